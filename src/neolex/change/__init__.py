@@ -1,0 +1,1 @@
+"""When, where and in what sense words are used."""

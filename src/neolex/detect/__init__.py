@@ -1,0 +1,1 @@
+"""What a word outside the dictionary is: evidence in, category out."""

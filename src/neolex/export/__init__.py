@@ -1,0 +1,1 @@
+"""The lexicon and the model in other tools' formats."""

@@ -1,0 +1,1 @@
+"""spaCy, scikit-learn and data frames."""

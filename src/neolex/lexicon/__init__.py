@@ -1,0 +1,1 @@
+"""Entries and people's reviews of them."""

@@ -1,0 +1,1 @@
+"""What a word means: candidate generators, one for each kind, under one ranker."""

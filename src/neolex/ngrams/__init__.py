@@ -1,0 +1,1 @@
+"""The Kneser-Ney trigram model of standard English."""

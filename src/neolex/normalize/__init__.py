@@ -1,0 +1,1 @@
+"""Informal text to standard text: lattices, decoding and edits."""

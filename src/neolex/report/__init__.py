@@ -1,0 +1,1 @@
+"""Templates and charts for report.html and the explorer."""

@@ -1,0 +1,1 @@
+"""Tokens with spans, word lists, and the similarity of spellings and sounds."""

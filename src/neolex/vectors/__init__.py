@@ -1,0 +1,1 @@
+"""Word vectors: training, mapping into a given space, files and neighbours."""
