@@ -1,0 +1,144 @@
+"""Dates in any common spelling, as days since 1970 in UTC. Day and month are never guessed."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, date, datetime
+from numbers import Real
+from typing import NamedTuple
+
+from neolex.errors import InputError
+
+_EPOCH = date(1970, 1, 1).toordinal()
+_SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal() - _EPOCH
+_YEARS = range(1000, 2200)
+_SERIALS = range(20_000, 80_000)  # spreadsheet days from 1954 to 2119
+_SECONDS = (1e8, 7e9)  # Unix times from 1973 to 2191; each finer unit is a thousand times that
+_MISSING = {"", "na", "n/a", "nan", "nat", "null", "none", "-", "0", "-1", "<na>"}
+_NUMBER = re.compile(r"\d+(\.\d*)?(e\+?\d+)?")
+_YEAR_LAST = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d./-])(.*)")
+_TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) [\d:]{8} \+0000 (\d{4})")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_LONGEST = 80
+
+
+class Either(NamedTuple):
+    """A date such as 01/02/2024, read both ways. None where that way gives no date."""
+
+    dmy: int | None
+    mdy: int | None
+
+
+def day_of(value: object) -> int | Either | None:
+    """None for an empty value, and ValueError for one that isn't a date."""
+    if isinstance(value, str):
+        return _from_text(value.strip().strip('"').lower())
+    if value is None or value != value:  # NaN and NaT
+        return None
+    if isinstance(value, datetime):
+        value = value.astimezone(UTC) if value.tzinfo else value
+    if isinstance(value, date):
+        if value.year not in _YEARS:
+            raise ValueError(value)
+        return value.toordinal() - _EPOCH
+    if isinstance(value, Real):
+        return _from_number(float(value))
+    return _from_text(str(value).lower())
+
+
+def boundary(text: str, option: str, last: bool = False) -> int:
+    """The first or last day of a year, month or day given as a filter."""
+    try:
+        year, month, day = [*map(int, text.strip()[:10].split("-")), None, None][:3]
+        assert year is not None
+        if day is not None or not last:
+            return date(year, 1 if month is None else month, 1 if day is None else day).toordinal() - _EPOCH
+        month = date(year, 12 if month is None else month, 1).month
+        return date(year + month // 12, month % 12 + 1, 1).toordinal() - _EPOCH - 1
+    except (ValueError, OverflowError):
+        raise InputError(f"{option} is {text!r}; write a date as 2024, 2024-03 or 2024-03-31") from None
+
+
+def _from_number(number: float) -> int | None:
+    if number in (0, -1):
+        return None
+    for unit in (1, 1e3, 1e6, 1e9):
+        if _SECONDS[0] <= number / unit < _SECONDS[1]:
+            return int(number / unit // 86_400)
+    if not 0 < number < _SECONDS[0]:
+        raise ValueError(number)
+    whole = int(number)
+    if whole in _SERIALS:
+        return whole + _SPREADSHEET_EPOCH
+    year, month, day = (whole, 1, 1) if whole in _YEARS else (whole // 10_000, whole // 100 % 100, whole % 100)
+    return _day(year, month, day)
+
+
+def _day(year: int, month: int, day: int) -> int:
+    if year not in _YEARS:
+        raise ValueError(year)
+    return date(year, month, day).toordinal() - _EPOCH
+
+
+def _from_text(text: str) -> int | Either | None:
+    if text in _MISSING:
+        return None
+    if len(text) > _LONGEST:
+        raise ValueError(text)
+    if _NUMBER.fullmatch(text):
+        return _from_number(float(text))
+    if found := _YEAR_LAST.fullmatch(text):
+        first, _, second, year, time = found.groups()
+        year = year if len(year) == 4 else ("19" if year >= "70" else "20") + year
+        time = time if re.search(r"[+-]\d\d:?\d\d$", time) else ""  # only a time zone can move the day
+        either = Either(_or_none(year, second, first, time), _or_none(year, first, second, time))
+        if either == (None, None):
+            raise ValueError(text)
+        return either.dmy if either.dmy == either.mdy else either
+    if found := _TWITTER.fullmatch(text):
+        return _day(int(found[3]), _MONTHS.index(found[1]) + 1, int(found[2]))
+    try:
+        return day_of(datetime.fromisoformat(text.upper()))
+    except ValueError:
+        return _spelled_out(text)
+
+
+def _or_none(year: str, month: str, day: str, time: str) -> int | None:
+    try:
+        plain = _day(int(year), int(month), int(day))
+        return _spelled_out(f"{year}-{month}-{day} {time}") if time else plain
+    except ValueError:
+        return None
+
+
+def _spelled_out(text: str) -> int:
+    from dateutil import parser
+
+    # A bare run of numbers must open with its year, or the parser would guess which of them is the month.
+    if not re.match(r"\d{4}", text) and not any(month in text for month in _MONTHS):
+        raise ValueError(text)
+    moment = parser.parse(text.upper(), default=datetime(1, 1, 1), tzinfos=lambda name, offset: offset or 0)
+    moment = moment.astimezone(UTC) if moment.tzinfo and moment.year in _YEARS else moment
+    return _day(moment.year, moment.month, moment.day)
+
+
+class DayOrder:
+    """Whether one file writes the day or the month first, settled by any date that can be read one way only."""
+
+    def __init__(self, file: str, given: str | None) -> None:
+        self.file, self.given, self.order = file, given, given
+        self.doubt: tuple[int, object] | None = None
+
+    def learn(self, either: Either, line: int, value: object) -> None:
+        shown = "dmy" if either.mdy is None else "mdy" if either.dmy is None else None
+        if shown and self.order not in (None, shown):
+            against = f"--date-order {self.given}" if self.given else "earlier dates; write them all as 2024-03-31"
+            raise InputError(f"the order of day and month in {value!r} contradicts {against}", self.file, line)
+        self.order = self.order or shown
+        self.doubt = None if self.order else self.doubt or (line, value)
+
+    def require(self) -> None:
+        if self.doubt:
+            line, value = self.doubt
+            cause = f"{value!r} could have the day or the month first; give --date-order dmy or --date-order mdy"
+            raise InputError(cause, self.file, line)

@@ -1,0 +1,217 @@
+"""One input file as a stream of text, whatever its compression, encoding and line ends."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from importlib import import_module
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import IO, Any
+
+from neolex.errors import InputError
+from neolex.posts import limits
+
+STANDARD_INPUT = "standard input"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "zstandard", ".zstd": "zstandard"}
+UNDECODED = re.compile("[\udc80-\udcff]")
+"""Bytes that aren't text in the file's encoding are carried as these, so that they can be written back."""
+
+_BLOCK_BYTES = 1 << 20
+_ZSTD_SLICE_BYTES = 4096  # zstd expands at most 32,768-fold, so one step yields at most 128 MiB
+_SIGNATURES = {
+    "gzip": rb"\x1f\x8b",
+    "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
+    "lzma": rb"\xfd7zXZ\x00",
+    "zstandard": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
+    "zip": rb"PK(\x03\x04|\x05\x06)",
+    "parquet": rb"PAR1[\x00-\x1f]",
+}
+_NOT_TEXT = {
+    rb"%PDF-": "a PDF; save its text as a .txt file",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as .xlsx or CSV",
+    rb"\{\\rtf": "rich text; save it as plain text",
+    rb"7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[ \x00]": "an archive that neolex can't open; unpack it first",
+    rb"\x80[\x02-\x05]": "a pickle, which could run code; save the data as CSV, JSON Lines or Parquet",
+    rb"SQLite format 3\x00": "a database; export the table as CSV",
+    rb"(?i)\s*<(!doctype html|html[\s>])": "a web page, perhaps from a failed download",
+    rb"version https://git-lfs": "a Git LFS pointer; run `git lfs pull` to get the file",
+}
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_BINARY_SHARE = 0.04  # of control characters: random bytes have 10%, text has next to none
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_ASCII = bytes(range(128))
+
+
+def suffix_of(name: str) -> str:
+    """The ending that tells the format: `.csv` for `Posts.CSV.gz`."""
+    return _without_compression(name).suffix.lower()
+
+
+def stem_of(name: str) -> str:
+    return _without_compression(name).stem
+
+
+def _without_compression(name: str) -> PurePath:
+    path = PurePath(name)
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+@contextmanager
+def open_input(path: Any, live: bool = False) -> Iterator[InputFile]:
+    """Open a path, a member of a zip file, or "-". With `live`, lines are handed on as soon as they arrive."""
+    if str(path) == "-":
+        yield InputFile(sys.stdin.buffer, STANDARD_INPUT, live)
+        return
+    try:
+        stream = open(path, "rb") if isinstance(path, str | os.PathLike) else path.open("rb")  # noqa: SIM115
+    except FileNotFoundError:
+        raise InputError("there is no such file", path) from None
+    except IsADirectoryError:
+        raise InputError("this is a folder; give a file", path) from None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise InputError(f"can't be opened ({getattr(error, 'strerror', None) or error})", path) from None
+    with stream:
+        yield InputFile(stream, str(path), live)
+
+
+class InputFile:
+    """An open file, read once. Iterating gives its lines, with their line ends."""
+
+    def __init__(self, stream: IO[bytes], name: str, live: bool = False) -> None:
+        self.name, self.suffix, self.live = name, suffix_of(name), live
+        self.encoding: str | None = None  # unknown while all is ASCII
+        self.mark, self.newline = b"", "\n"
+        self._stream: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
+        with self._reading():
+            start = self._stream.peek(16)
+        self.packing = next((name for name, magic in _SIGNATURES.items() if re.match(magic, start)), None)
+
+    def seekable(self) -> IO[bytes]:
+        """The bytes as they are, for formats that keep their index at the end."""
+        return self._stream if self._stream.seekable() else io.BytesIO(self._stream.read())
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines, for telling the format. Reading them doesn't use them up."""
+        if self.packing in ("zip", "parquet"):
+            raise InputError(f"this is a {self.packing} file, not text", self.name)
+        self._rest = self._decoded()
+        head = next(self._rest, "")
+        start = head[:4096]
+        if len(_CONTROLS.findall(start)) > 4 + _BINARY_SHARE * len(start):
+            raise InputError("this isn't text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8", self.name)
+        return head
+
+    def blocks(self) -> Iterator[str]:
+        """The text in stretches of whole lines."""
+        return filter(None, chain([self.head], self._rest))
+
+    def split(self, block: str) -> list[str]:
+        """A block's lines with their ends. Unlike `str.splitlines`, U+0085 and U+2028 break no line."""
+        return io.StringIO(block, newline=self.newline).readlines()
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(map(self.split, self.blocks()))
+
+    def read(self) -> str:
+        return "".join(self.blocks())
+
+    def _decoded(self) -> Iterator[str]:
+        for block in self._whole_lines(self._unmarked(self._chunks())):
+            if self.encoding is None and not block.isascii():
+                self.encoding = _encoding_of(block)
+            yield block.decode("cp1252" if self.encoding == "cp1252" else "utf-8", "surrogateescape")
+
+    def _unmarked(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Take off a byte-order mark, and recode UTF-16 so that a line end is one byte."""
+        first = next(chunks, b"")
+        for signature, what in _NOT_TEXT.items():
+            if re.match(signature, first) and not self.live:
+                raise InputError(f"this is {what}", self.name)
+        self.mark = next(filter(first.startswith, _MARKS), b"")
+        self.encoding = _MARKS.get(self.mark)
+        chunks = chain([first[len(self.mark) :]], chunks)
+        if self.encoding in (None, "utf-8"):
+            yield from chunks
+        else:
+            yield from (text.encode() for text in codecs.iterdecode(chunks, self.encoding, "replace"))
+
+    def _whole_lines(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        waiting: list[bytes] = []
+        size = lines = 0
+        for chunk in chunks:
+            if not lines and b"\n" not in chunk and b"\r" in chunk[:-1]:
+                self.newline = "\r"
+            newline = self.newline.encode()
+            end = chunk.rfind(newline) + 1
+            if end:
+                yield b"".join([*waiting, chunk[:end]])
+                waiting, size, lines = [], 0, lines + chunk.count(newline)
+            waiting.append(chunk[end:])
+            size += len(chunk) - end
+            if size > limits.LINE_BYTES:
+                cause = f"the line is longer than the limit of {limits.LINE_BYTES >> 20} MiB; put one post on each line"
+                raise InputError(cause, self.name, lines + 1)
+        yield b"".join(waiting)
+
+    def _chunks(self) -> Iterator[bytes]:
+        with self._reading():
+            if self.packing == "zstandard":
+                yield from _zstandard_chunks(self._stream)
+                return
+            stream = import_module(self.packing).open(self._stream) if self.packing else self._stream
+            read = stream.read1 if self.live and not self.packing else stream.read
+            while chunk := read(_BLOCK_BYTES):
+                yield chunk
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except EOFError:
+            raise InputError("the archive is cut short; download or copy it again", self.name) from None
+        except Exception as error:
+            # Each decompressor has an error class of its own, and importing them all would slow every start.
+            if isinstance(error, OSError | zlib.error) or type(error).__name__ in (
+                "LZMAError",
+                "ZstdError",
+                "BadZipFile",
+            ):
+                raise InputError(f"the file is damaged or can't be read ({error})", self.name) from None
+            raise
+
+
+def _zstandard_chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    """Frame by frame, since the library's file reader takes a cut frame for the end of the file."""
+    import zstandard
+
+    decompressor = zstandard.ZstdDecompressor(max_window_size=limits.ZSTD_WINDOW_BYTES)
+    frame, output = decompressor.decompressobj(), bytearray()
+    while data := (frame.eof and frame.unused_data) or stream.read(_ZSTD_SLICE_BYTES):
+        if frame.eof:
+            frame = decompressor.decompressobj()
+        output += frame.decompress(data)
+        if len(output) >= _BLOCK_BYTES:
+            yield bytes(output)
+            output.clear()
+    if not frame.eof:
+        raise EOFError
+    yield bytes(output)
+
+
+def _encoding_of(block: bytes) -> str:
+    """Judged on the line with the most to go on, so that one damaged line doesn't decide for the file."""
+    from charset_normalizer import from_bytes
+
+    telling = islice((line for line in block.splitlines() if not line.isascii()), 200)
+    sample = max(telling, key=lambda line: len(line.translate(None, _ASCII)))
+    matches = from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=100, preemptive_behaviour=False)
+    return "cp1252" if [match.encoding for match in matches] == ["cp1252"] else "utf-8"

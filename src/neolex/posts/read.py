@@ -1,0 +1,301 @@
+"""Posts from any source, as Arrow batches."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from neolex.errors import InputError
+from neolex.posts import limits, records
+from neolex.posts.dates import DayOrder, Either, boundary, day_of
+from neolex.posts.documents import Chunk
+from neolex.posts.fields import Layout, header_score, layout_of
+from neolex.posts.files import UNDECODED, open_input
+from neolex.posts.platforms import DELETED, html_text, unescape
+from neolex.posts.report import Input, ReadReport, Tally
+from neolex.posts.sources import paths_of, sources_of
+from neolex.settings import Settings
+
+__all__ = ["SCHEMA", "ReadReport", "read_posts"]
+
+SCHEMA = pa.schema([("text", pa.string()), ("day", pa.date32()), ("community", pa.string()), ("show", pa.bool_())])
+BATCH_BYTES = 8_000_000
+_UNSETTLED_POSTS = 500_000  # held back while waiting for a date that shows the order of day and month
+_COMMUNITY_CHARACTERS = 100
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOTICES = {"delete", "limit", "errors", "meta", "warning", "scrub_geo", "status_withheld", "disconnect", "__twarc"}
+
+
+def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[pa.RecordBatch]:
+    """Stream paths, "-", an iterable of strings or dicts, or a data frame. `report` is complete at the end."""
+    selection = _Selection(settings, report)
+    paths, items = paths_of(source)
+    if paths is None:
+        entry = Input("the posts given", "data frame" if hasattr(items, "columns") else "")
+        yield from _Reader(entry, entry.name, selection).batches(records.memory_chunks(items, settings))
+    sources = sources_of(paths or [], report)
+    for item in sources:
+        with open_input(item.path) as file:
+            entry = Input(item.name, records.format_of(file, header_score(settings), bool(settings.text_field)))
+            if entry.format == records.TEXT and settings.text_field and len(sources) == 1 and file.head:
+                raise InputError(f"--text-field is {settings.text_field!r}, but no header has that name", file.name)
+            reader = _Reader(entry, file.name, selection, item.community, alone=len(sources) == 1)
+            yield from reader.batches(records.file_chunks(file, entry.format, settings, reader.skip, reader.note))
+    selection.finish()
+
+
+class _Selection:
+    """What the inputs share: the filters, and one spelling for each community."""
+
+    def __init__(self, settings: Settings, report: ReadReport) -> None:
+        self.settings, self.report = settings, report
+        self.since = boundary(settings.since, "--since") if settings.since else None
+        self.until = boundary(settings.until, "--until", last=True) if settings.until else None
+        self.wanted = {_community_key(name): name for name in settings.communities}
+        self.spellings: dict[str, str] = {}
+
+    def community(self, value: object) -> str | None:
+        name = _SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", " ".join((_as_text(value) or "").split())))
+        name = name[:_COMMUNITY_CHARACTERS]
+        return self.spellings.setdefault(_community_key(name), name) if name else None
+
+    def apply(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        if self.wanted:
+            names = pa.array([self.spellings[key] for key in self.wanted if key in self.spellings], pa.string())
+            batch = self.keep(batch, pc.is_in(batch["community"], names), "in other communities")
+        for limit, test, why in (
+            (self.since, "greater_equal", "before --since"),
+            (self.until, "less_equal", "after --until"),
+        ):
+            if limit is not None:
+                batch = self.keep(batch, batch["day"].is_valid(), "without a date to filter by")
+                batch = self.keep(batch, pc.call_function(test, [batch["day"], pa.scalar(limit, pa.date32())]), why)
+        return batch
+
+    def keep(self, batch: pa.RecordBatch, mask: pa.Array, why: str) -> pa.RecordBatch:
+        if not mask.false_count:
+            return batch
+        self.report.left_out[why] += mask.false_count
+        return batch.filter(mask)
+
+    def finish(self) -> None:
+        if missing := [name for key, name in self.wanted.items() if key not in self.spellings]:
+            known = ", ".join(list(self.spellings.values())[:10])
+            hint = f"the communities include {known}" if known else "name their column with --community-field"
+            raise InputError(f"no post is from the community {missing[0]!r}; {hint}")
+
+
+def _community_key(name: str) -> str:
+    return re.sub(r"^/?r/|^#|\.$", "", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+@dataclass
+class _Posts:
+    texts: list[str]
+    days: list[Any]
+    communities: list[str | None]
+    show: list[bool]
+
+
+class _Reader:
+    """Turns one input's records into batches, and accounts for every record that doesn't become a post."""
+
+    def __init__(
+        self, entry: Input, file: str, selection: _Selection, community: str | None = None, alone: bool = True
+    ) -> None:
+        self.entry, self.file, self.selection, self.community, self.alone = entry, file, selection, community, alone
+        self.settings, self.report = selection.settings, selection.report
+        self.rows = Tally(file, "rows")
+        self.dates = Tally(file, "dates", "; choose another field with --date-field, or give it 'none'")
+        self.order = DayOrder(file, self.settings.date_order)
+        self.layout: Layout | None = None
+        self.keys: set[Any] = set()
+        self.has_either = False
+        self.report.inputs.append(entry)
+
+    def note(self, line: int, cause: str) -> None:
+        self.report.skip(self.entry.name, line, cause)
+
+    def skip(self, line: int, cause: str) -> None:
+        self.note(line, cause)
+        self.rows.add_bad(line, cause)
+
+    def batches(self, chunks: Iterable[Chunk]) -> Iterator[pa.RecordBatch]:
+        held: list[_Posts] = []
+        for lines, items in chunks:
+            held.append(self._posts(lines, items))
+            self.rows.judge(finished=False)
+            self.dates.judge(finished=False)
+            if not self.order.doubt or sum(len(posts.texts) for posts in held) > _UNSETTLED_POSTS:
+                self.order.require()
+                for posts in held:
+                    yield from self._batches_of(posts)
+                held.clear()
+        self.rows.judge()
+        self.dates.judge()
+        self.order.require()
+
+    def _posts(self, lines: Sequence[int], items: list[Any]) -> _Posts:
+        size = len(items)
+        posts = _Posts(items, [None] * size, [None] * size, [True] * size)
+        left_out: dict[int, str] = {}
+        kinds = set(map(type, items))
+        if dict in kinds and not (keys := set().union(*(item for item in items if type(item) is dict))) <= _NOTICES:
+            rows = items if kinds == {dict} else [item if type(item) is dict else {} for item in items]
+            layout = self._layout(rows, keys)
+            platform = layout.platform
+            posts.texts = layout.texts(rows)
+            if kinds != {dict}:
+                posts.texts = [
+                    text if type(item) is dict else item for text, item in zip(posts.texts, items, strict=True)
+                ]
+            posts.days = self._days(lines, layout.column(rows, platform.date))
+            posts.communities = self._communities(layout.column(rows, platform.community))
+            for position in layout.where(rows, platform.private):
+                posts.show[position] = False
+            for position in layout.where(rows, platform.personal):
+                posts.communities[position] = self.selection.community("personal")
+            left_out = {at: why for why, tests in platform.leave_out.items() for at in layout.where(rows, tests)}
+        if (
+            self.community
+            and not (self.layout and self.layout.platform.community)
+            and not self.settings.community_field
+        ):
+            self.entry.fields["community"] = "the file's name"
+            posts.communities = [self.selection.community(self.community)] * size
+        self.rows.good += size
+        if left_out or not _all_plain(posts.texts):
+            posts = self._sift(posts, lines, items, left_out)
+        return posts
+
+    def _layout(self, rows: list[dict[Any, Any]], keys: set[Any]) -> Layout:
+        """Looked at again when new fields turn up, since dumps change their layout over the years."""
+        if self.layout is None or not (keys <= self.keys or self.layout.platform.name):
+            self.keys |= keys
+            known = dict.fromkeys(self.keys, None)
+            self.layout = layout = layout_of([*rows, known], self.settings, self.file, self.alone)
+            platform = layout.platform
+            if platform.name and platform.name not in self.entry.format:
+                self.entry.format = f"{platform.name} {self.entry.format}".strip()
+            parts = {"text": platform.title + platform.text, "date": platform.date, "community": platform.community}
+            self.entry.fields = {
+                part: " and ".join(used) for part, names in parts.items() if (used := layout.used(names))
+            }
+        return self.layout
+
+    def _sift(self, posts: _Posts, lines: Sequence[int], items: list[Any], left_out: dict[int, str]) -> _Posts:
+        kept, texts = [], []
+        for position, value in enumerate(posts.texts):
+            text = _as_text(value)
+            if position in left_out:
+                self.report.left_out[left_out[position]] += 1
+            elif value is None and (why := self._absence(items[position])):
+                self.report.left_out[why] += 1
+            elif cause := _fault(value, text):
+                self.rows.good -= 1
+                self.skip(lines[position], cause)
+            else:
+                kept.append(position)
+                texts.append(_SURROGATE.sub("\ufffd", text or ""))
+        return _Posts(texts, *([column[at] for at in kept] for column in (posts.days, posts.communities, posts.show)))
+
+    def _absence(self, item: Any) -> str | None:
+        """Why a record rightly has no text; None if it should have some."""
+        if not isinstance(item, dict):
+            return "empty"
+        if item and item.keys() <= _NOTICES or self.layout and self.layout.platform.events:
+            return "not a post"
+        return "empty" if self.layout and self.layout.has_text_field(item) else None
+
+    def _days(self, lines: Sequence[int], values: list[Any]) -> list[Any]:
+        values = _hashable(values)
+        days: dict[Any, Any] = {}
+        bad = set()
+        for value in dict.fromkeys(values):
+            try:
+                days[value] = day_of(value)
+            except (ValueError, OverflowError, TypeError):
+                days[value] = None
+                bad.add(value)
+        found = [days[value] for value in values]
+        self.dates.good += len(found) - found.count(None)
+        if bad or Either in set(map(type, days.values())):
+            for line, value, day in zip(lines, values, found, strict=True):
+                if isinstance(day, Either):
+                    self.has_either = True
+                    self.order.learn(day, line, value)
+                elif value in bad:
+                    self.note(line, "only the date, which can't be read; the post is kept")
+                    self.dates.add_bad(line, f"{str(value)[:40]!r} isn't a date")
+        return found
+
+    def _communities(self, values: list[Any]) -> list[str | None]:
+        values = _hashable(values)
+        names = {value: self.selection.community(value) for value in dict.fromkeys(values)}
+        return [names[value] for value in values]
+
+    def _batches_of(self, posts: _Posts) -> Iterator[pa.RecordBatch]:
+        if self.has_either:
+            order = self.order.order or "dmy"
+            posts.days = [getattr(day, order) if isinstance(day, Either) else day for day in posts.days]
+        if markup := self.layout and self.layout.platform.markup:
+            posts.texts = list(map(html_text if markup == "html" else unescape, posts.texts))
+        columns = [posts.texts, pa.array(posts.days, pa.int32()).view(pa.date32()), posts.communities, posts.show]
+        batch = pa.record_batch(columns, schema=SCHEMA)
+        text = pc.utf8_trim_whitespace(batch["text"])
+        batch = batch.set_column(0, "text", text)
+        batch = self.selection.keep(batch, pc.not_equal(text, ""), "empty")
+        batch = self.selection.keep(
+            batch, pc.invert(pc.is_in(batch["text"], pa.array(DELETED, pa.string()))), "deleted"
+        )
+        batch = self.selection.apply(batch)
+        self.entry.posts += len(batch)
+        yield from _bounded(batch)
+
+
+def _bounded(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+    if batch["text"].nbytes > BATCH_BYTES and len(batch) > 1:
+        yield from _bounded(batch[: len(batch) // 2])
+        yield from _bounded(batch[len(batch) // 2 :])
+    elif len(batch):
+        yield batch
+
+
+def _all_plain(texts: list[Any]) -> bool:
+    """Whether all are strings of a fit length that UTF-8 can hold, as nearly all chunks are."""
+    try:
+        "".join(texts).encode()
+    except (TypeError, UnicodeEncodeError):
+        return False
+    return max(map(len, texts), default=0) <= limits.POST_CHARACTERS
+
+
+def _as_text(value: object) -> str | None:
+    """A spreadsheet turns the post "100" into a number, and a data frame a missing one into NaN."""
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "surrogateescape")
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    return None if value is None or isinstance(value, dict | list | tuple) else str(value)
+
+
+def _fault(value: object, text: str | None) -> str | None:
+    if text is None:
+        return "the row has no text field" if value is None else f"the text is a {type(value).__name__}, not a string"
+    if len(text) > limits.POST_CHARACTERS:
+        return f"the post is longer than the limit of {limits.POST_CHARACTERS:,} characters"
+    return "the text has bytes that don't fit the file's encoding" if UNDECODED.search(text) else None
+
+
+def _hashable(values: list[Any]) -> list[Any]:
+    """MongoDB exports wrap a value in an object, as {"$date": ...}."""
+    if {dict, list}.isdisjoint(map(type, values)):
+        return values
+    values = [next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value for value in values]
+    return [str(value) if isinstance(value, dict | list) else value for value in values]

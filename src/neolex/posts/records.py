@@ -1,0 +1,181 @@
+"""Any one file, frame or iterable as chunks of records: dicts of fields, or bare strings."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count, islice
+from typing import Any
+
+from neolex.errors import InputError
+from neolex.posts import documents, fields, grids
+from neolex.posts.documents import CHUNK_RECORDS, Chunk, Skip
+from neolex.posts.files import InputFile
+from neolex.posts.platforms import TWITTER_AAE
+from neolex.settings import Settings
+
+TEXT, DELIMITED, JSON, XLSX, PARQUET, AAE = "text", "CSV", "JSON", "xlsx", "Parquet", "TwitterAAE"
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+
+
+def format_of(file: InputFile, score: grids.HeaderScore, named_field: bool = False) -> str:
+    """By content where that is certain, else by the file's ending, else by whether it opens with a header."""
+    if file.packing in ("zip", "parquet"):
+        return XLSX if file.packing == "zip" else PARQUET
+    if file.suffix in (".xlsx", ".parquet", ".zip") and (file.head or file.suffix != ".zip"):
+        raise InputError(f"this isn't a whole {file.suffix[1:]} file; save or download it again", file.name)
+    lines = file.split(file.head[:100_000])[:20]
+    if lines and TWITTER_AAE.fullmatch(lines[0]) and (lines[0].count("\t") > 5 or file.suffix not in TABLE_SUFFIXES):
+        return AAE
+    if file.suffix in TABLE_SUFFIXES:
+        return DELIMITED
+    if documents.is_json(file):
+        return JSON
+    return DELIMITED if lines and _opens_with_header(lines, score, named_field) else TEXT
+
+
+def _opens_with_header(lines: list[str], score: grids.HeaderScore, named_field: bool) -> bool:
+    """A post may well say "ok, text", so a header has no space after a separator, and a row under it."""
+    if named_field:
+        return any(score(set(map(grids.label, re.split("[,;\t|]", line)))) >= fields.HAS_TEXT for line in lines)
+    for delimiter in "\t,;|":
+        cells = lines[0].rstrip().split(delimiter)
+        is_labels = all(re.fullmatch(r'"?([\w.:-]+( [\w.:-]+){0,2})?"?', cell) for cell in cells)
+        if is_labels and len(cells) > 1 and any(delimiter in line for line in lines[1:]):
+            return score(set(map(grids.label, cells))) >= fields.HAS_TEXT
+    return False
+
+
+def file_chunks(file: InputFile, format: str, settings: Settings, skip: Skip, note: Skip) -> Iterator[Chunk]:
+    """`skip` hears of unreadable rows, and `note` of what is passed over without being at fault."""
+    score = fields.header_score(settings)
+    if format == TEXT:
+        yield from _numbered(line.rstrip("\r\n") for line in file)
+    elif format == JSON:
+        for lines, values in documents.chunks(file, skip):
+            yield unwrapped(lines, values, settings.text_field)
+    elif format == AAE:
+        yield from _chunked(_twitter_aae(file, skip))
+    elif format == PARQUET:
+        yield from _numbered(record for batch in parquet_batches(file) for record in arrow_records(batch))
+    elif format == DELIMITED:
+        yield from _chunked(_grid_records(grids.delimited(file, score), skip, note))
+    else:
+        with grids.sheets(file, score) as sheets:
+            chosen = sheets_of_posts(sheets, file.name)
+            for sheet in sheets:
+                if any(sheet is other for other in chosen):
+                    yield from _chunked(_grid_records(sheet, skip, note))
+                else:
+                    note(1, f"the sheet {sheet.sheet!r} has no column of posts")
+
+
+def sheets_of_posts(sheets: list[grids.Grid], file: str) -> list[grids.Grid]:
+    best = max((sheet.score for sheet in sheets), default=0)
+    if best < fields.HAS_TEXT and len(sheets) > 1:
+        names = ", ".join(repr(sheet.sheet) for sheet in sheets)
+        raise InputError(f"none of the sheets {names} has a known text column; name it with --text-field", file)
+    return [sheet for sheet in sheets if sheet.score == best]
+
+
+def memory_chunks(source: Any, settings: Settings) -> Iterator[Chunk]:
+    """Rows of a data frame or items of an iterable, numbered from 1."""
+    if hasattr(source, "iloc") and hasattr(source, "columns"):  # pandas, whose columns may mix types
+        frame = source.reset_index() if source.index.name not in (None, *source.columns) else source
+        parts = (
+            frame.iloc[start : start + CHUNK_RECORDS].astype(object) for start in range(0, len(frame), CHUNK_RECORDS)
+        )
+        source = (record for part in parts for record in part.where(part.notna(), None).to_dict("records"))
+    elif hasattr(source, "__arrow_c_stream__") and hasattr(source, "schema"):
+        import pyarrow as pa
+
+        source = (record for batch in pa.RecordBatchReader.from_stream(source) for record in arrow_records(batch))
+    elif isinstance(source, Mapping):
+        source = [source]
+    for lines, items in _numbered(source):
+        # Copies, since opening an envelope writes its community into the posts.
+        yield unwrapped(lines, [_as_record(item) for item in items], settings.text_field)
+
+
+def _as_record(item: Any) -> Any:
+    if isinstance(item, Mapping):
+        return dict(item)
+    return item._asdict() if hasattr(item, "_asdict") else item
+
+
+def unwrapped(lines: Iterable[int], values: list[Any], text_field: str | None) -> Chunk:
+    kinds = set(map(type, values))
+    if len(values) > 1 and (kinds == {str} or kinds == {dict} and not fields.may_be_wrapped(set().union(*values))):
+        return list(lines), values
+    found = [
+        (line, post)
+        for line, value in zip(lines, values, strict=True)
+        for post in fields.posts_in(_by_rows(value, text_field), text_field, outermost=len(values) == 1)
+    ]
+    return [line for line, _ in found], [post for _, post in found]
+
+
+def _by_rows(value: Any, text_field: str | None) -> Any:
+    """Turn a table stored by columns, as pandas writes JSON, into rows."""
+    if not isinstance(value, dict) or not value or not all(isinstance(cells, dict | list) for cells in value.values()):
+        return value
+    columns = {name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()}
+    keys = next(iter(columns.values())).keys()
+    is_table = all(cells.keys() == keys for cells in columns.values()) and all(str(key).isdigit() for key in keys)
+    if not is_table or any(isinstance(cell, dict) for cells in columns.values() for cell in cells.values()):
+        return value
+    return [{name: cells[key] for name, cells in columns.items()} for key in keys]
+
+
+def parquet_batches(file: InputFile) -> Iterator[Any]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        table = pq.ParquetFile(file.seekable())
+        yield from table.iter_batches(CHUNK_RECORDS)
+        if not table.metadata.num_rows:
+            yield pa.RecordBatch.from_pylist([], schema=table.schema_arrow)
+    except (pa.ArrowException, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"this isn't a whole Parquet file ({cause})", file.name) from None
+
+
+def arrow_records(batch: Any) -> list[dict[str, Any]]:
+    import pyarrow as pa
+
+    for position, column in enumerate(batch.schema):
+        if pa.types.is_timestamp(column.type):  # Python's datetime has no nanoseconds
+            batch = batch.set_column(position, column.name, batch[position].cast(pa.timestamp("us"), safe=False))
+    return batch.to_pylist()
+
+
+def _grid_records(grid: grids.Grid, skip: Skip, note: Skip) -> Iterator[tuple[int, Any]]:
+    for row in grid.above:
+        if not row.blank:
+            note(row.line, "it is above the header")
+    for row in grid.rows:
+        if row.fault:
+            skip(row.line, row.fault)
+        elif not row.blank and not (grid.header and row.cells == grid.header.cells):
+            yield row.line, dict(zip(grid.names, row.cells, strict=False))
+
+
+def _twitter_aae(file: InputFile, skip: Skip) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(file, 1):
+        try:
+            if line.strip():
+                date, text = TWITTER_AAE.fullmatch(line).groups()  # type: ignore[union-attr]
+                yield number, {"created_at": date, "full_text": json.loads(text, strict=False)}
+        except (AttributeError, ValueError):
+            skip(number, "the sixth column isn't a JSON string")
+
+
+def _numbered(items: Iterable[Any]) -> Iterator[Chunk]:
+    return _chunked(zip(count(1), items))
+
+
+def _chunked(numbered: Iterator[tuple[int, Any]]) -> Iterator[Chunk]:
+    while pairs := list(islice(numbered, CHUNK_RECORDS)):
+        yield [line for line, _ in pairs], [record for _, record in pairs]

@@ -1,0 +1,98 @@
+"""An account of reading: every row is a post, left out for a stated reason, or listed as unreadable."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from neolex.errors import InputError
+
+LISTED_ROWS = 1000  # the manifest is read by every command, so it lists this many and counts the rest
+LISTED_INPUTS = 200
+_SAID = 5
+_VERDICT_ROWS = 5000  # so many bad rows are enough to judge a file by, without reading the rest
+
+
+@dataclass
+class Input:
+    name: str
+    format: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+    posts: int = 0
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    line: int | None
+    cause: str
+
+
+@dataclass
+class ReadReport:
+    """Filled in while posts are read. No cause quotes a post, so the report is as fit to share as the model."""
+
+    inputs: list[Input] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    skipped_count: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def posts(self) -> int:
+        return sum(entry.posts for entry in self.inputs)
+
+    def skip(self, file: str, line: int | None, cause: str) -> None:
+        self.skipped_count += 1
+        if len(self.skipped) < LISTED_ROWS:
+            self.skipped.append(Skipped(file, line, cause))
+
+    def as_dict(self) -> dict[str, Any]:
+        inputs, rest = self.inputs[:LISTED_INPUTS], self.inputs[LISTED_INPUTS:]
+        if rest:
+            inputs.append(Input(f"{len(rest):,} more files", posts=sum(entry.posts for entry in rest)))
+        return {
+            "inputs": [asdict(entry) for entry in inputs],
+            "posts": self.posts,
+            "left_out": dict(+self.left_out),
+            "skipped": [asdict(row) for row in self.skipped],
+            "skipped_count": self.skipped_count,
+        }
+
+
+def describe(account: dict[str, Any]) -> list[str]:
+    """A few lines for the user, from `ReadReport.as_dict()` or a manifest that includes it."""
+    alike: dict[str, list[dict[str, Any]]] = {}
+    for entry in account["inputs"]:
+        fields = ", ".join(f"{part} from {name}" for part, name in entry["fields"].items())
+        alike.setdefault("; ".join(filter(None, [entry["format"], fields])), []).append(entry)
+    lines = []
+    for how, entries in alike.items():
+        names = entries[0]["name"] if len(entries) == 1 else f"{len(entries):,} files"
+        posts = sum(entry["posts"] for entry in entries)
+        lines.append(f"Read {posts:,} post{'s' * (posts != 1)} from {names}" + (f" ({how})." if how else "."))
+    if account["left_out"]:
+        lines.append("Left out: " + ", ".join(f"{why} ({n:,})" for why, n in account["left_out"].items()) + ".")
+    lines += [f"Skipped {InputError(row['cause'], row['file'], row['line'])}." for row in account["skipped"][:_SAID]]
+    if account["skipped_count"] > _SAID:
+        lines.append(f'Skipped {account["skipped_count"] - _SAID:,} more; see "skipped" in manifest.json.')
+    return lines
+
+
+class Tally:
+    """The good and bad rows of one file. A few bad ones are skipped; a file of mostly bad ones is an error."""
+
+    def __init__(self, file: str, noun: str, advice: str = "") -> None:
+        self.file, self.noun, self.advice = file, noun, advice
+        self.good = self.bad = 0
+        self.first: tuple[int, str] | None = None
+
+    def add_bad(self, line: int, cause: str) -> None:
+        self.bad += 1
+        self.first = min(self.first or (line, cause), (line, cause))
+
+    def judge(self, finished: bool = True) -> None:
+        if self.first and self.bad > self.good and (finished or self.bad > _VERDICT_ROWS):
+            line, cause = self.first
+            count = f"; {self.bad:,} of {self.good + self.bad:,} {self.noun} can't be read" * (self.bad > 1)
+            raise InputError(cause + count + self.advice, self.file, line)

@@ -1,0 +1,144 @@
+"""Users' small files (tables, word lists, pairs), read as people save them, and CSV that is safe to open."""
+
+from __future__ import annotations
+
+import csv
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import IO, Any
+
+from neolex.errors import InputError
+from neolex.posts import documents, grids
+from neolex.posts.files import UNDECODED, InputFile, open_input
+
+open_text = open_input
+"""`with open_text(path) as file:` then iterate over its lines, or `file.read()`."""
+
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
+_WORD_COLUMN = "word|words|term|terms|token|entry"
+
+
+class Row(dict[str, str]):
+    """The asked-for cells of one row, and its line for messages."""
+
+    line: int = 0
+
+
+def read_table(
+    path: Any, *columns: str, optional: Sequence[str] = (), headerless: bool = False, strip: bool = True
+) -> list[Row]:
+    """Rows of a CSV, TSV, xlsx or JSON file, as strings under the names asked for.
+
+    A column is "name" or "name|alias|alias", in any letter case. An optional one that the file lacks is "".
+    With `headerless`, a file whose header names none of them is read by position. A bad row is an error.
+    """
+    wanted = {column.partition("|")[0]: list(map(grids.label, column.split("|"))) for column in (*columns, *optional)}
+    required = list(wanted)[: len(columns)]
+
+    def score(labels: set[str]) -> int:
+        found = [name for name, aliases in wanted.items() if not labels.isdisjoint(aliases)]
+        return len(found) if set(required) <= set(found) else 0
+
+    with open_input(path) as file:
+        names, rows = _cells(file, score, headerless)
+    if not names and not rows:
+        return []
+    labels = list(map(grids.label, names))
+    places = {name: next((labels.index(a) for a in aliases if a in labels), None) for name, aliases in wanted.items()}
+    if missing := [name for name in required if places[name] is None]:
+        if not headerless or len(names) < len(required):
+            found = ", ".join(repr(name[:40]) for name in names[:20])
+            raise InputError(f"there is no column {missing[0]!r}; the columns are {found}", file.name)
+        places = {name: place for place, name in enumerate(wanted)}
+    table = []
+    for line, cells, _, fault in rows:
+        row = Row({name: _cell(cells, place, strip) for name, place in places.items()})
+        if fault or any(map(UNDECODED.search, row.values())):
+            raise InputError(fault or "some bytes don't fit the file's encoding; save it as UTF-8", file.name, line)
+        row.line = line
+        table.append(row)
+    return table
+
+
+def read_pairs(path: Any, first: str, second: str, strip: bool = True) -> list[tuple[str, str]]:
+    """Two named columns, or the first two of a file with no header."""
+    rows = read_table(path, first, second, headerless=True, strip=strip)
+    return [(row[first.partition("|")[0]], row[second.partition("|")[0]]) for row in rows]
+
+
+def read_word_list(path: Any) -> list[str]:
+    """One word or phrase a line, or a table's `word` column or else its first. A line that opens "# " is a comment."""
+    with open_input(path) as file:
+        is_table = file.packing == "zip" or file.suffix in (".csv", ".tsv") or documents.is_json(file)
+        lines = [] if is_table else [line.strip() for line in file]
+    if is_table:
+        words = [row["word"] for row in read_table(path, _WORD_COLUMN, headerless=True)]
+    else:
+        words = [line.partition("\t")[0] for line in lines if not line.startswith(("# ", "```"))]
+        if len(words) == 1 and "," in words[0]:
+            words = words[0].split(",")
+    return list(dict.fromkeys(filter(None, (unicodedata.normalize("NFC", " ".join(word.split())) for word in words))))
+
+
+def _cells(file: InputFile, score: grids.HeaderScore, headerless: bool) -> tuple[list[str], list[grids.Row]]:
+    if file.packing == "zip":
+        with grids.sheets(file, score) as sheets:
+            return _grid_cells(max(sheets, key=lambda sheet: sheet.score), headerless) if sheets else ([], [])
+    if file.suffix == ".xlsx":
+        raise InputError("this isn't a whole xlsx file; save it again", file.name)
+    if not documents.is_json(file):
+        return _grid_cells(grids.delimited(file, score, headerless), headerless)
+    records = []
+    for line, _, value, fault in chain.from_iterable(documents.values(file)):
+        if fault:
+            raise InputError(fault, file.name, line)
+        if value is not None:
+            cells = value if isinstance(value, list) else [value]
+            records.append((line, value if isinstance(value, dict) else {str(n): v for n, v in enumerate(cells, 1)}))
+    names = list(dict.fromkeys(name for _, record in records for name in record))
+    if names and not score(set(map(grids.label, names))) and names[0] != "1" and headerless:
+        raise InputError(f"none of the fields {', '.join(map(repr, names[:20]))} is one that is needed", file.name)
+    return names, [grids.Row(line, [record.get(name) for name in names]) for line, record in records]
+
+
+def _grid_cells(grid: grids.Grid, headerless: bool) -> tuple[list[str], list[grids.Row]]:
+    rows = list(grid.rows)
+    if headerless and not grid.score:
+        rows = [*grid.above, *filter(None, [grid.header]), *rows]
+    return grid.names, [row for row in rows if not row.blank]
+
+
+def _cell(cells: Sequence[Any], place: int | None, strip: bool) -> str:
+    value = cells[place] if place is not None and place < len(cells) else None
+    if isinstance(value, str):
+        text = value[1:] if value.startswith("'") and _FORMULA.match(value) else value
+        return text.strip() if strip else text
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value).removesuffix(".0")
+
+
+def spreadsheet_safe(text: str) -> str:
+    """An apostrophe before what a spreadsheet would run as a formula. `read_table` takes it off again."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def write_csv(rows: Iterable[Mapping[str, Any]], file: IO[str], columns: Sequence[str] | None = None) -> None:
+    """Write to a text file opened with newline="". Lists and dicts become JSON, and None an empty cell."""
+    remaining: Iterator[Mapping[str, Any]] = iter(rows)
+    first = next(remaining, None)
+    columns = list(columns or first or ())
+    writer = csv.writer(file)
+    if columns:
+        writer.writerow(map(_written, columns))
+    for row in chain([] if first is None else [first], remaining):
+        writer.writerow([_written(row.get(name)) for name in columns])
+
+
+def _written(value: object) -> object:
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return spreadsheet_safe(value) if isinstance(value, str) else value
