@@ -1,0 +1,164 @@
+"""The one tokenizer.
+
+No token holds whitespace or looks past it, so a post can be split into chunks first and each distinct chunk tokenized
+once. Every pattern is possessive or bounded, which keeps the time linear in the length of the text.
+"""
+
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+from neolex.text.markup import mask
+
+WORD, NUMBER, CODE, HYPHENATED, HASHTAG, HANDLE, URL, EMOJI, PUNCT, BREAK, ALNUM = range(11)
+"""ALNUM mixes letters and digits and may be a word (gr8, b12). CODE never is (my_notes, U.K., r/nba, f*ck)."""
+
+WORDLIKE = (WORD, ALNUM, HASHTAG)
+"""The types that can have an entry in a lexicon."""
+
+LONGEST_WORD = 64
+"""Longer runs of letters are CODE: no word is that long, and comparing spellings costs the square of the length."""
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    key: str
+    type: int
+
+
+_APOSTROPHE = r"(?:['’‘ʼ`´]|&(?:amp;)?(?:#0?39|#x27|apos);)"
+_PARTS = {
+    "A": _APOSTROPHE,
+    "L": r"[^\W\d_]",
+    "W": r"(?:[^\W_]++[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff\u3099]*+)++",  # with combining marks
+    "END": r"(?![^\W_])",
+    "PATH": r"""(?:[^\s<>()\[\]".,!?;:]++|[.,!?;:]++(?=[^\s<>()\[\]"])|\([^\s()]*+\))*+""",
+    "EMAIL": r"\w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)++",
+    "MENTION": r"@\w++(?:[.@-]\w++)*+",
+    "PICTURE": r"[\U0001f000-\U0001faff\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff©®™‼⁉]"
+    r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+",
+}
+_PATTERNS = [
+    # The first two only spare the commonest tokens a walk through all the others.
+    (WORD, r"""[a-z]++(?:['’][a-z]++)?(?=[,!?;()\[\]"”]|[.:*]*+$)"""),
+    (PUNCT, r"""[,()\[\]"“”]|[.!?]$"""),
+    (BREAK, r"[\n\u2028\u2029]"),
+    (
+        None,  # markdown, spoiler marks, and characters that don't show
+        r"&(?:amp;)*+(?:#x200b|#8203|nbsp);|>!|!<"
+        r"|[*_~^\\\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe0f\ufeff]++",
+    ),
+    (URL, r"(?:(?:https?|ftp)://|www\.(?=\w))<PATH>"),
+    (HANDLE, r"<EMAIL>|<MENTION>|/?u/[\w\\-]{2,}+"),
+    (
+        URL,
+        r"(?:[a-z0-9][a-z0-9-]{0,62}+\.){1,4}"
+        r"(?:(?:com|org|net|edu|gov|io|co\.uk)<END>(?:/<PATH>)?|[a-z]{2,4}/(?=\w)<PATH>)",
+    ),
+    (EMOJI, r"[\U0001f1e6-\U0001f1ff]{1,2}|[\d#]\ufe0f?\u20e3|<PICTURE>(?:\u200d<PICTURE>)*+"),
+    (HASHTAG, r"(?<![\w&])#(?=\d*+<L>)<W>(?:_++<W>)*+"),
+    (
+        CODE,
+        r"/?r/\w{2,}+|(?<![\w/])(?:/[\w.-]++){2,}+|(?<!\S)/[sj]<END>|\$<L>++"  # communities, paths, tone, tickers
+        r"|<L>(?:\.<L><END>)++\.?|<L>(?:/|&(?:amp;)?)<L><END>|w/"  # U.K., w/o, R&D
+        r"|<W>(?:(?:(?:\\?_++|\*++|\$++|\\)<W>)++|\$++"  # my_notes, f*ck, a$$
+        r"|\.(?:py|js|exe|txt|jpe?g|png|gif|pdf|html?|json|csv|dll|zip|mp[34])<END>)",
+    ),
+    (
+        NUMBER,
+        r"[$£€]?\d++(?:[.,:/-]\d++){0,8}+(?:%|<A>?s<END>|(?:st|nd|rd|th|[ap]m|[kmgt]b|[kcm]m|[kmbxpgvwhdl]|lbs?|kg|oz"
+        r"|ft|hrs?|mins?|yrs?|mph|fps|[gm]?hz|mg|ml|ish)?<END>)(?!-<L>)",
+    ),
+    (WORD, r"(?:(?<!\w)<A>(?=(?:em|cause|bout|till?|round)<END>))?<W>(?:(?:<A>|-)<W>)*+(?:(?<=<L><L>in)<A>)?"),
+    (EMOJI, r"[:;=]['-]?(?:[)(]++|[dpo3/\]\[]++<END>)|(?:<|&lt;)/?3++<END>|[>-][._]++[<-]"),
+    (PUNCT, r"&(?:amp;)*+(?:[a-z]{2,6}|#\d{2,6}|#x[\da-f]{2,5});|&(?:amp;)++|[!?]++|[.…]++|[-–—]++|\S"),
+]
+_TYPES = [None, *(kind for kind, _ in _PATTERNS)]
+_CHUNK = re.compile(r"[^ \t\n\r\f\v]+|\n")
+_HANDLE = re.compile(
+    rf"(?<!\w){_PARTS['EMAIL']}|{_PARTS['MENTION']}|\b(u/|user/|(?:twitter|x|instagram)\.com/)[\w\\-]{{2,}}+", re.I
+)
+_APOSTROPHES = re.compile(_APOSTROPHE)
+_FIXED_KEYS = {URL: "<url>", HANDLE: "<user>", BREAK: "\n"}
+_PUNCTUATION_KEYS = dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’`´", "'") | dict.fromkeys("–—", "-")
+_ENTITY_KEYS = {"gt;": ">", "lt;": "<", "quot;": '"', "#39;": "'"}
+
+
+@cache
+def _token() -> re.Pattern[str]:
+    """Compiled on first use: it takes longer than most one-word commands."""
+    groups = "|".join(f"({pattern})" for _, pattern in _PATTERNS)
+    return re.compile(re.sub(r"<([A-Z]+)>", lambda part: _PARTS[part[1]], groups), re.IGNORECASE)
+
+
+def key_of(word: str) -> str:
+    """The form under which a word is counted and looked up.
+
+    >>> key_of("Ain’t")
+    "ain't"
+    """
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    return unicodedata.normalize("NFC", _APOSTROPHES.sub("'", word.lower()))
+
+
+def tokenize(text: str) -> list[Token]:
+    """A post's tokens, with spans into the text as given.
+
+    >>> [token.key for token in tokenize("Tmrw, @sam? :p")]
+    ['tmrw', ',', '<user>', '?', ':p']
+    """
+    return [
+        Token(chunk.start() + start, chunk.start() + end, key, kind)
+        for chunk in _CHUNK.finditer(mask(text))
+        for start, end, key, kind in tokenize_chunk(chunk[0])
+    ]
+
+
+def tokenize_chunk(chunk: str) -> list[Token]:
+    """The tokens of one run of text without spaces."""
+    if chunk.isascii() and len(chunk) <= LONGEST_WORD:
+        if chunk.isalpha():
+            return [Token(0, len(chunk), chunk.lower(), WORD)]
+        if chunk[-1:] in ',.?!)"' and len(chunk) > 2 and (word := chunk[:-1]).isalpha():
+            return [Token(0, len(word), word.lower(), WORD), Token(len(word), len(chunk), chunk[-1], PUNCT)]
+    tokens = []
+    for match in _token().finditer(chunk):
+        kind = _TYPES[match.lastindex or 0]
+        if kind == WORD:
+            key = key_of(match[0]).strip("'")
+            tokens.append(Token(*match.span(), key[: LONGEST_WORD + 1], _word_type(key)))
+        elif kind == PUNCT:
+            tokens.append(Token(*match.span(), _punctuation_key(match[0]), kind))
+        elif kind is not None:
+            key = _FIXED_KEYS.get(kind) or key_of(match[0]).replace("\ufe0f", "").replace("/r/", "r/")
+            tokens.append(Token(*match.span(), key[: LONGEST_WORD + 1], CODE if len(key) > LONGEST_WORD else kind))
+    return tokens
+
+
+def without_handles(text: str) -> str:
+    """The text with people's handles and addresses replaced, inside quotations and links too."""
+    if "@" not in text and "/" not in text:
+        return text
+    return _HANDLE.sub(lambda match: (match[1] or "@") + "user", text)
+
+
+def _word_type(key: str) -> int:
+    if not key or len(key) > LONGEST_WORD:
+        return CODE
+    if key.isalpha():
+        return WORD
+    if "-" in key:
+        return HYPHENATED
+    return ALNUM if any(map(str.isdigit, key)) else WORD
+
+
+def _punctuation_key(mark: str) -> str:
+    """Runs and typographic variants of a mark share one key."""
+    if mark[0] == "&":
+        return _ENTITY_KEYS.get(mark[1:].replace("amp;", ""), "&")
+    if mark[0] in ".…":
+        return "." if mark == "." else "..."
+    return "?" if "?" in mark else _PUNCTUATION_KEYS.get(mark[0], mark[0])
