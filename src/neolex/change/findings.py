@@ -90,3 +90,4 @@ class Shift:
     related: tuple[str, ...]  # what the word is used like now, or here
     usual: tuple[str, ...]  # and what before, or elsewhere
     summary: str
+    posts: tuple[int, ...] = ()  # examples of the use that differs

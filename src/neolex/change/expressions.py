@@ -1,0 +1,73 @@
+"""Which of the runs of words that took off are new expressions, rather than names or ordinary collocations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from neolex.change.history import History
+from neolex.corpus.vocabulary import Vocabulary
+from neolex.text.case import LOWER
+from neolex.text.wordlists import stem
+from neolex.text.wordnet import wordnet
+
+_EVIDENCE = 13.0  # most of the false takeoffs lie just above the bar, and an entry should be surer than that
+_NEW = 10.0  # times as common as before its takeoff
+_OWN_RISE = 8.0  # times the rise of each of its words: "wearing masks" only rose with "masks"
+_COHESION = 0.012  # of the posts with its rarest word: "beautiful eyes" is one of many such pairs
+_BOUND = 0.4  # with this share it is what the word is for ("fidget spinner"), and may rise with it
+_LEAST_DISSEMINATION = 0.25  # below this, it is one community's bot or ritual
+_CAPITALIZED = 0.3
+
+
+@cache
+def _function_words() -> tuple[frozenset[str], frozenset[str]]:
+    """The words that can't start an expression, and those that can't end one."""
+    lines = (Path(__file__).parent / "data" / "function_words.txt").read_text("utf-8").splitlines()
+    words = [word for line in lines if not line.startswith("#") for word in line.split()]
+    starts, ends = (frozenset(word.lstrip("<>") for word in words if word[0] != allowed) for allowed in "<>")
+    return starts, ends
+
+
+def trimmed(run: tuple[int, ...], words: Sequence[str]) -> tuple[int, ...]:
+    """Without function words at its ends."""
+    starts, ends = _function_words()
+    while run and words[run[0]] in starts:
+        run = run[1:]
+    while run and words[run[-1]] in ends:
+        run = run[:-1]
+    return run
+
+
+def new_expressions(
+    candidates: np.ndarray, runs: Sequence[tuple[int, ...]], history: History, vocabulary: Vocabulary
+) -> list[int]:
+    """The terms that deserve an entry, strongest rise first. Of "loot box" and "loot boxes", only the stronger does."""
+    chosen: dict[tuple[str, ...], int] = {}
+    for term in candidates[np.argsort(-history.terms["rise"][candidates], kind="stable")].tolist():
+        words = [vocabulary.words[word] for word in runs[term]]
+        if _is_new(term, runs[term], history) and not _is_known(words, vocabulary):
+            chosen.setdefault(tuple(map(stem, words)), term)
+    return list(chosen.values())
+
+
+def _is_new(term: int, run: tuple[int, ...], history: History) -> bool:
+    record = history.terms[term]
+    if record["rise"] < _EVIDENCE or record["growth"] < _NEW or 0 < record["dissemination"] < _LEAST_DISSEMINATION:
+        return False
+    series = history.series_of(np.array([term, *run]))
+    before, after = series[:, : record["takeoff"]].sum(axis=1) + 0.5, series[:, record["takeoff"] :].sum(axis=1) + 0.5
+    growth, cohesion = after / before, after[0] / after[1:].min()
+    return cohesion >= _BOUND or (cohesion >= _COHESION and growth[0] >= _OWN_RISE * growth[1:].max())
+
+
+def _is_known(words: list[str], vocabulary: Vocabulary) -> bool:
+    """Whether WordNet has it, or it is a name with a space put in ("door dash")."""
+    if (joined := vocabulary.index.get("".join(words))) is not None:
+        cases = vocabulary.cases[joined]
+        if cases.sum() - cases[LOWER] > max(_CAPITALIZED * cases.sum(), 2):
+            return True
+    return bool(wordnet().synsets(" ".join(words)))

@@ -1,0 +1,132 @@
+"""The calendar of a corpus: how long a period is, and which periods have posts."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from neolex.errors import InputError
+
+UNITS = ("day", "week", "month", "quarter", "year")
+
+FEWEST_PERIODS = 6
+"""With fewer, shuffling the periods too often gives back the true order for any rise to stand out."""
+
+_MOST_PERIODS = 200  # sixteen years of months
+_ENOUGH_PERIODS = 12  # a longer unit is worth its fuller periods only while this many remain
+_FILLED = 0.6  # the share of periods that must have posts: one day a month is monthly data, not daily
+_THIN_POSTS = 1000  # in a smaller period, most words have no use at all
+_STRAY = 0.005  # the share of posts at either end whose dates may be errors, such as 1970-01-01
+_RECENT = 1 / 8
+_EPOCH = date(1970, 1, 1)
+_BARS = "▁▂▃▄▅▆▇█"
+_SPARKLINE_WIDTH = 24
+
+
+def date_of(day: int) -> date:
+    return _EPOCH + timedelta(int(day))
+
+
+def day_of(when: date | str | int) -> int:
+    """Days since 1970 of a date, or of the first day of "2020" or "2020-03"."""
+    if isinstance(when, date):
+        return ((when.date() if isinstance(when, datetime) else when) - _EPOCH).days
+    parts = re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", str(when).strip())
+    try:
+        return day_of(date(*map(int, parts.groups("1") if parts else (0, 0, 0))))
+    except ValueError:
+        raise InputError(f"{when!r} is not a date; write it like 2020, 2020-03 or 2020-03-15") from None
+
+
+def label(start: date, unit: str) -> str:
+    """A period's name, no more exact than the period."""
+    if unit == "quarter":
+        return f"{start.year} Q{(start.month + 2) // 3}"
+    return start.isoformat()[: {"year": 4, "month": 7}.get(unit, 10)]
+
+
+def ordinals(days: np.ndarray, unit: str) -> np.ndarray:
+    """The number of each day's period, counting from 1970. Weeks start on Monday."""
+    if unit in ("day", "week"):
+        return days if unit == "day" else (days + 3) // 7
+    return days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) // _months(unit)
+
+
+def _first_days(numbers: np.ndarray, unit: str) -> np.ndarray:
+    if unit in ("day", "week"):
+        return numbers if unit == "day" else numbers * 7 - 3
+    return (numbers * _months(unit)).astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
+
+
+def _months(unit: str) -> int:
+    return {"month": 1, "quarter": 3, "year": 12}[unit]
+
+
+def _without_strays(volumes: np.ndarray) -> np.ndarray:
+    upto = np.cumsum(volumes)
+    return (upto > _STRAY * upto[-1]) & (upto - volumes < (1 - _STRAY) * upto[-1])
+
+
+def _choose_unit(days: np.ndarray, posts: np.ndarray) -> str:
+    """The shortest unit whose periods are few enough, mostly filled and not thin."""
+    days = days[_without_strays(posts)]
+    filled = [np.unique(ordinals(days, unit)) for unit in UNITS]
+    for unit, periods, longer in zip(UNITS, filled, filled[1:], strict=False):
+        full = len(periods) >= _FILLED * (periods[-1] - periods[0] + 1) and posts.sum() >= _THIN_POSTS * len(periods)
+        merges_nothing = len(longer) == len(periods) > 1
+        if len(periods) <= _MOST_PERIODS and not merges_nothing and (full or len(longer) < _ENOUGH_PERIODS):
+            return unit
+    return UNITS[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Calendar:
+    """Only periods with posts are listed, so a missing month is neither a fall nor a zero."""
+
+    unit: str
+    starts: np.ndarray  # each period's first day
+    words: np.ndarray  # and how many words were written in it
+
+    @classmethod
+    def of(cls, days: np.ndarray, posts: np.ndarray, words: np.ndarray) -> Calendar:
+        """The calendar for these rising days, each with so many posts and words."""
+        unit = _choose_unit(days, posts) if len(days) else "month"
+        numbers, period = np.unique(ordinals(days, unit), return_inverse=True)
+        return cls(unit, _first_days(numbers, unit), np.bincount(period, words).astype(np.int64))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def dates(self) -> list[date]:
+        return [date_of(day) for day in self.starts.tolist()]
+
+    @property
+    def recent(self) -> int:
+        """The first of the periods that stand for the present."""
+        return max(0, len(self) - max(2, round(len(self) * _RECENT)))
+
+    @property
+    def span(self) -> int:
+        """In days, without stray dates."""
+        return int(np.ptp(self.starts[_without_strays(self.words)]))
+
+    def bins(self, most: int) -> np.ndarray:
+        """Each period's place among at most so many equal stretches of time. Stray dates join the ends."""
+        numbers = ordinals(self.starts, self.unit)
+        first, last = numbers[_without_strays(self.words)][[0, -1]]
+        return (numbers.clip(first, last) - first) * min(most, last - first + 1) // (last - first + 1)
+
+    def sparklines(self, counts: np.ndarray) -> list[str]:
+        """A line for each row of counts by period. The lowest bar is no use; a blank is a stretch without posts."""
+        bins = self.bins(_SPARKLINE_WIDTH)
+        spread = np.eye(bins.max() + 1, dtype=np.float32)[bins]
+        words = self.words @ spread
+        rates = counts @ spread / np.maximum(words, 1)
+        heights = np.ceil((len(_BARS) - 1) * (rates / np.maximum(rates.max(axis=1, keepdims=True), 1e-30)))
+        marks = np.array([*_BARS, " "])[np.where(words > 0, heights.astype(np.intp), len(_BARS))]
+        return np.ascontiguousarray(marks).view(f"U{len(words)}").ravel().tolist()

@@ -1,0 +1,200 @@
+"""Finding when a term took off or fell away, with the false discovery rate measured by shuffling the periods.
+
+A rise is the stretch of periods that differs most from everything before it, by a Poisson likelihood ratio. The ratio
+is divided by the term's own burstiness, and a period that towers over both its neighbours is cut down first.
+A fall is a rise in reversed time.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numba import njit
+
+from neolex.change.findings import EMERGING, ESTABLISHED, FADING
+from neolex.change.periods import Calendar
+from neolex.workers import in_order
+
+FALSE_DISCOVERY_RATE = 0.05
+FEWEST_POSTS = 8
+"""Damped posts. A term with fewer has too little data for a status."""
+
+_LEAST_GROWTH = 3.0  # a smaller change is drift in who posts and about what, however certain
+_LEAST_EVIDENCE = 6.0  # log likelihood ratio; below it nothing is a rise, however few the false ones
+_LEAD_IN_EVIDENCE = 5.0  # for an earlier, slower start of a rise that is already certain
+_LEAD_IN_RATE = 0.12  # and the share of the rise's rate that it must reach,
+_SHORT_LEAD_IN = 12  # unless it holds the very first uses and lasts at most so many periods
+_SHORTEST = 2  # periods, both in a rise and before it
+_ABOVE_EARLIER = 1.5  # times any earlier stretch as long, or it is only the season come round again
+_MOST_SHUFFLES = 40
+_QUICK_ROWS = 600_000  # shuffling stops after this many rows in all, once anything is certain
+_ROWS_AT_ONCE = 10_000
+
+_FADED = 0.5  # of the rate during the rise
+_STILL_GROWING = 1.5
+_YOUNG_DAYS = 3 * 365  # or a quarter of the span, if that is longer; twice as long for a term that is still growing
+_CLEARLY = 2.0  # standard errors
+
+
+@dataclass(frozen=True)
+class Changes:
+    """One item for each row of counts. `start` and `end` are the periods of the rise, the end left out."""
+
+    rise: np.ndarray  # the evidence; 0 unless significant
+    start: np.ndarray
+    end: np.ndarray
+    growth: np.ndarray
+    fall: np.ndarray  # the evidence; 0 unless significant
+
+    @classmethod
+    def of(cls, counts: np.ndarray, words: np.ndarray, workers: int) -> Changes:
+        """Every rise and fall in these (terms, periods) counts that might be significant."""
+        rise, start, end, growth = _scan_all(counts, words, None, workers).T
+        fall = _scan_all(counts[:, ::-1], words[::-1], None, workers)[:, 0]
+        return cls(rise, start.astype(np.int64), end.astype(np.int64), growth, fall)
+
+    def above(self, rise: float, fall: float) -> Changes:
+        return replace(self, rise=self.rise * (self.rise >= rise), fall=self.fall * (self.fall >= fall))
+
+    def bars(self, counts: np.ndarray, words: np.ndarray, seed: int, workers: int) -> list[float]:
+        """The evidence that a rise needs, and a fall.
+
+        Each bar is the lowest at which shuffled periods yield at most a twentieth as many as the true order does. Few
+        discoveries need many shuffles to show that; thousands need one.
+        """
+        ranked = [-np.sort(-evidence[evidence > 0]) for evidence in (self.rise, self.fall)]
+        false = [np.zeros(len(evidence)) for evidence in ranked]
+        bars = [np.inf, np.inf]
+        for shuffles in range(1, _MOST_SHUFFLES + 1):
+            chance = np.sort(-_scan_all(counts, words, (seed, shuffles), workers)[:, 0])
+            settled = True
+            for side, evidence in enumerate(ranked):
+                false[side] += chance.searchsorted(-evidence, side="right")
+                sure, possible = (_discoveries(false[side] + doubt, shuffles) for doubt in (1, 0))
+                bars[side] = float(evidence[sure - 1]) if sure else np.inf
+                settled &= sure >= 0.9 * possible
+            if settled or (shuffles * len(counts) >= _QUICK_ROWS and min(bars) < np.inf):
+                break
+        return bars
+
+
+def _discoveries(false: np.ndarray, shuffles: int) -> int:
+    allowed = FALSE_DISCOVERY_RATE * shuffles * np.arange(1, len(false) + 1)
+    return int(np.flatnonzero(false <= allowed).max(initial=-1)) + 1
+
+
+def statuses(counts: np.ndarray, calendar: Calendar, changes: Changes) -> np.ndarray:
+    """Emerging: took off, and not long ago. Fading: fell, or is down to half the rate of its rise."""
+    status = np.where(changes.fall > 0, FADING, ESTABLISHED)
+    rose = np.flatnonzero(changes.rise)
+    start, recent, rows = changes.start[rose], calendar.recent, np.arange(len(rose))
+    posts = np.pad(np.cumsum(counts[rose], axis=1), ((0, 0), (1, 0)))
+    words = np.append(0, np.cumsum(calendar.words))
+    now = posts[:, -1] - posts[:, recent]
+
+    def expected_now(end: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+        """Recent posts at the rate from the takeoff up to `end`, and whether those seen clearly differ."""
+        end = np.maximum(end, start + 1)
+        scale = (words[-1] - words[recent]) / (words[end] - words[start])
+        expected = (posts[rows, end] - posts[rows, start]) * scale
+        return expected, (start < recent) & (abs(now - expected) > _CLEARLY * np.sqrt(expected * (1 + scale)))
+
+    expected, differs = expected_now(np.minimum(changes.end[rose], recent))
+    faded = differs & (now < _FADED * expected)
+    expected, differs = expected_now(recent)
+    age, young = calendar.starts[-1] - calendar.starts[start], max(_YOUNG_DAYS, calendar.span / 4)
+    emerging = age <= young * np.where(differs & (now > _STILL_GROWING * expected), 2, 1)
+    status[rose] = np.select([faded, emerging], [FADING, EMERGING], status[rose])
+    return status
+
+
+def peaks(counts: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """The best period of the best three running, each judged by its rate less a standard error."""
+
+    def floor(posts: np.ndarray, volume: np.ndarray) -> np.ndarray:
+        return (posts - np.sqrt(posts) / 2) / volume.astype(np.float32)
+
+    wide, wide_words = np.pad(counts, ((0, 0), (1, 1))), np.pad(words, 1)
+    running = floor(wide[:, :-2] + counts + wide[:, 2:], wide_words[:-2] + words + wide_words[2:])
+    near = (running.argmax(axis=1)[:, None] + np.arange(-1, 2)).clip(0, len(words) - 1)
+    best = floor(np.take_along_axis(counts, near, axis=1), words[near]).argmax(axis=1)
+    return near[np.arange(len(near)), best]
+
+
+def _scan_all(counts: np.ndarray, words: np.ndarray, shuffle: tuple[int, int] | None, workers: int) -> np.ndarray:
+    def scan(first: int) -> np.ndarray:
+        rows = counts[first : first + _ROWS_AT_ONCE]
+        order = np.tile(np.arange(len(words)), (len(rows), 1))
+        if shuffle:
+            order = np.random.default_rng([*shuffle, first]).permuted(order, axis=1)
+        return _scan(np.ascontiguousarray(rows, np.float32), words.astype(np.float64), order)
+
+    return np.concatenate([np.zeros((0, 4)), *in_order(scan, range(0, len(counts), _ROWS_AT_ONCE), workers)])
+
+
+@njit(cache=True, nogil=True)
+def _evidence(posts: np.ndarray, words: np.ndarray, start: int, end: int) -> float:
+    """The log likelihood ratio of a rise over [start, end), from running totals; 0 if the rise is small."""
+    before, during = posts[start], posts[end] - posts[start]
+    share = words[start] / words[end]
+    if during * share <= _LEAST_GROWTH * before * (1 - share):
+        return 0.0
+    evidence = during * np.log(during / (posts[end] * (1 - share)))
+    return evidence + before * np.log(before / (posts[end] * share)) if before > 0 else evidence
+
+
+@njit(cache=True, nogil=True)
+def _scan(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """Each row's best rise as (evidence, start, end, growth), with its periods taken in the order given."""
+    periods = len(volumes)
+    found = np.zeros((len(counts), 4))
+    posts, words = np.zeros(periods + 1), np.zeros(periods + 1)
+    for row in range(len(counts)):
+        jumps = largest = second = pairs = 0.0
+        for at in range(periods):
+            period, volume = order[row, at], volumes[order[row, at]]
+            left, right = order[row, abs(at - 1)], order[row, at + 1 if at + 1 < periods else at - 1]
+            beside = max((counts[row, left] + 1) / volumes[left], (counts[row, right] + 1) / volumes[right])
+            count, last = counts[row, period], counts[row, left]
+            posts[at + 1], words[at + 1] = posts[at] + min(count, 2 * beside * volume), words[at] + volume
+            if at and count + last > 0:
+                jump = (count * volumes[left] - last * volume) ** 2 / ((count + last) * volume * volumes[left])
+                second, largest = max(second, min(largest, jump)), max(largest, jump)
+                jumps, pairs = jumps + jump, pairs + 1
+        # The mean chi-square between neighbours, less the two largest, which may be the two ends of the rise itself.
+        burstiness = max(1.0, (jumps - largest - second) / max(pairs - 2, 1.0))
+
+        best, start, end = _LEAST_EVIDENCE * burstiness, 0, 0
+        for first in range(_SHORTEST, periods - _SHORTEST + 1):
+            if (posts[first + 1] - posts[first]) * words[first] <= posts[first] * (words[first + 1] - words[first]):
+                continue
+            length, stop = _SHORTEST, 0
+            while stop < periods:
+                stop, length = min(first + length, periods), length + (length + 1) // 2
+                evidence = _evidence(posts, words, first, stop)
+                if evidence > best:
+                    best, start, end = evidence, first, stop
+        if not start:
+            continue
+
+        rate, length = (posts[end] - posts[start]) / (words[end] - words[start]), end - start
+        for first in range(start - length + 1):
+            # One post is forgiven, so that a stray use in a thin period is no season.
+            earlier = (posts[first + length] - posts[first] - 1) / (words[first + length] - words[first])
+            if _ABOVE_EARLIER * earlier > rate:
+                best = 0.0
+
+        # The best stretch of a gradual rise starts partway up, so step back over any significant lead-in.
+        stop = end
+        while start < stop:
+            stop, lead = start, _LEAD_IN_EVIDENCE * burstiness
+            for first in range(_SHORTEST, stop):
+                least = _LEAD_IN_RATE * rate * (words[stop] - words[first])
+                if posts[stop] - posts[first] >= least or (posts[first] == 0 and stop - first <= _SHORT_LEAD_IN):
+                    evidence = _evidence(posts, words, first, stop)
+                    if evidence > lead:
+                        lead, start = evidence, first
+        found[row, 0], found[row, 1], found[row, 2] = best / burstiness, start, end
+        found[row, 3] = rate * words[start] / (posts[start] + 0.5)
+    return found

@@ -1,0 +1,120 @@
+"""The rows of `neolex trends` and `Model.trends`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from neolex.change import summaries
+from neolex.change.findings import COMPARISONS, EMERGING, FADING, Trend
+from neolex.change.periods import FEWEST_PERIODS
+from neolex.change.store import Change
+from neolex.errors import InputError
+
+Row = dict[str, Any]
+
+_TREND_FIELDS = ("status", "takeoff", "peak", "first_seen", "growth", "rate", "recent_rate", "sparkline")
+
+
+def trend_rows(
+    change: Change | None,
+    since: date | str | int | None = None,
+    community: str | None = None,
+    senses: bool = False,
+    against: str | None = None,
+    all: bool = False,
+) -> list[Row]:
+    """Rising and fading terms, a community's terms, or dictionary words with a shifted sense. docs/trends.md has the
+    fields. No rows means too little data or no change, and `why_empty` says which."""
+    if change is None:
+        raise InputError("the built-in model has no dates or communities; build a model from your posts and name it")
+    day = None if since is None else change.day_in_corpus(since)
+    if senses or against is not None:
+        return _shift_rows(change, day, community, against)
+
+    terms = change.tables["terms"]
+    if community is None:
+        usages = {}
+        chosen = np.flatnonzero((terms["rise"] > 0) | (terms["status"] == FADING))
+    else:
+        usages = {usage.word: usage for usage in change.characteristic(community)}
+        chosen = np.array([change.number(word) for word in usages], np.int64)
+    chosen = chosen[terms["listed"][chosen] | all]
+    if day is not None:
+        chosen = chosen[change.takeoff_days()[chosen] >= day]
+    records = terms[chosen]
+    group = np.select([records["status"] == EMERGING, records["status"] == FADING, records["rise"] > 0], [0, 2, 1], 3)
+    evidence = np.maximum(records["rise"], records["fall"] * (records["status"] == FADING))
+    order = np.lexsort((-evidence, group))
+
+    words = [change.texts[term] for term in chosen[order].tolist()]
+    rows = []
+    for word, trend, record, strength in zip(words, change.trends(words), records[order], evidence[order], strict=True):
+        row = {"word": word, **_trend_fields(trend), "evidence": round(float(strength), 1)}
+        row |= {"count": int(record["uses"]), "communities": int(record["communities"])}
+        row |= {"name": bool(record["name"])}
+        if usage := usages.get(word):
+            row |= {"community": usage.community, "posts": usage.posts, "log_odds": usage.log_odds, "z": usage.z}
+        rows.append(row)
+    return rows
+
+
+def _trend_fields(trend: Trend | None) -> Row:
+    return {name: _plain(getattr(trend, name, None)) for name in _TREND_FIELDS}
+
+
+def _plain(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, date) else list(value) if isinstance(value, tuple) else value
+
+
+def _shift_rows(change: Change, day: int | None, community: str | None, against: str | None) -> list[Row]:
+    """One row for each word, under the first of COMPARISONS that flags it."""
+    asked = {against, "time" if day is not None else None, "community" if community is not None else None} - {None}
+    if against is not None and against not in COMPARISONS:
+        raise InputError(f"against is {against!r}; choose one of {', '.join(COMPARISONS)}")
+    if len(asked) > 1:
+        raise InputError("senses are compared in one way at a time; give only one of since, community and against")
+    shifts = change.tables["shifts"]
+    if asked:
+        shifts = shifts[shifts["against"] == COMPARISONS.index(asked.pop())]
+    if day is not None:
+        shifts = shifts[change.calendar.starts[shifts["where"]] >= day]
+    if community is not None:
+        shifts = shifts[shifts["where"] == change.community_number(community)]
+    shifts = shifts[np.lexsort((-shifts["score"], shifts["against"]))]
+    rows = []
+    for record in shifts[np.sort(np.unique(shifts["term"], return_index=True)[1])]:
+        row = {name: _plain(value) for name, value in asdict(change.shift(record)).items() if name != "posts"}
+        rows.append(row | {"count": int(change.tables["terms"]["uses"][record["term"]])})
+    return rows
+
+
+def why_empty(
+    change: Change,
+    since: date | str | int | None = None,
+    community: str | None = None,
+    senses: bool = False,
+    against: str | None = None,
+    all: bool = False,
+) -> str:
+    """Why `trend_rows` gave no rows for the same arguments."""
+    senses = senses or against is not None
+    periods, posts = len(change.calendar), f"{change.calendar.words.sum():,} dated words"
+    if against == "community" and len(change.community_names) < 2:
+        return f"Nothing to show: {summaries.ONE_COMMUNITY}."
+    if since is not None or against == "time" or not (senses or community):
+        if not periods:
+            return f"Too little data for trends: {summaries.UNDATED}."
+        if periods < FEWEST_PERIODS:
+            return f"Too little data for trends: they need posts from {FEWEST_PERIODS} dates, and these have {periods}."
+    where = "".join(f" {word} {value}" for word, value in (("in", community), ("since", since)) if value is not None)
+    if senses:
+        return (
+            f"No dictionary word's use differs clearly{where}. There may be too little data: it takes dozens of uses."
+        )
+    if since is None and community is not None:
+        return f"Too little data: no word is clearly more common{where} than elsewhere."
+    return f"No word rose or fell by more than chance{where}. {posts} may be too little data to show it."

@@ -1,0 +1,249 @@
+"""A model's change folder, and the questions that it answers."""
+
+from __future__ import annotations
+
+import json
+from bisect import bisect_left
+from collections.abc import Sequence
+from datetime import date
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from neolex.change import summaries
+from neolex.change.findings import COMPARISONS, STATUSES, Period, Sense, Share, Shift, Spread, Trend, Usage
+from neolex.change.periods import Calendar, date_of, day_of
+from neolex.change.records import ERAS, NONE, community_key
+from neolex.corpus.store import NO_DATE
+from neolex.errors import InputError
+
+TABLES = ("terms", "counts", "usages", "expressions", "senses", "shifts")
+_MILLION = 1e6
+_Z_95 = 1.96
+_SHOWN_COMMUNITIES = 5
+
+
+class Change:
+    """Words are given as keys: in lower case, and phrases with one space between their words."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        summary = json.loads((folder / "change.json").read_bytes())
+        self.calendar = Calendar(summary["unit"], *(np.array(summary[name], np.int64) for name in ("starts", "words")))
+        self.community_names: list[str] = summary["communities"]  # largest first
+        self.tables = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in (*TABLES, "order")}
+
+    @classmethod
+    def load(cls, folder: Path) -> Change:
+        return cls(Path(folder))
+
+    @classmethod
+    def save(
+        cls, folder: Path, calendar: Calendar, communities: list[str], texts: list[str], **tables: np.ndarray
+    ) -> Change:
+        """Tables other than `terms` and `counts` must be in order of term, except that expressions are ranked."""
+        summary = {"unit": calendar.unit, "starts": calendar.starts.tolist(), "words": calendar.words.tolist()}
+        (folder / "change.json").write_text(json.dumps(summary | {"communities": communities}))
+        (folder / "terms.txt").write_bytes("".join(f"{text}\n" for text in texts).encode())
+        np.save(folder / "order.npy", np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int32))
+        for name in TABLES:
+            np.save(folder / f"{name}.npy", np.asarray(tables[name]))
+        return cls(folder)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Each term's words."""
+        return (self.folder / "terms.txt").read_bytes().decode().split("\n")[:-1]
+
+    @property
+    def dated(self) -> bool:
+        return len(self.calendar) > 0
+
+    @property
+    def unit(self) -> str:
+        return self.calendar.unit
+
+    def number(self, word: str) -> int:
+        """The word's row in the table of terms, or NONE."""
+        order = self.tables["order"].data
+        at = bisect_left(order, word, key=self.texts.__getitem__)
+        return order[at] if word and at < len(order) and self.texts[order[at]] == word else NONE
+
+    def count(self, word: str) -> int:
+        term = self.number(word)
+        return 0 if term == NONE else int(self.tables["terms"]["uses"][term])
+
+    def _rows(self, table: str, term: int) -> np.ndarray:
+        terms = self.tables[table]["term"]
+        return self.tables[table][bisect_left(terms, term) : bisect_left(terms, term + 1)]
+
+    def _words(self, terms: np.ndarray) -> tuple[str, ...]:
+        return tuple(self.texts[term] for term in terms.tolist() if term != NONE)
+
+    # When
+
+    def trend(self, word: str) -> Trend | None:
+        """None unless the word is in a dated post."""
+        return self.trends([word], periods=True)[0]
+
+    def trends(self, words: Sequence[str], periods: bool = False) -> list[Trend | None]:
+        terms = np.array([self.number(word) for word in words], np.int64)
+        dated = np.flatnonzero(terms != NONE)
+        dated = dated[self.tables["terms"]["first_day"][terms[dated]] != NO_DATE]
+        found = dict(zip(dated.tolist(), self._trends(terms[dated], periods), strict=True)) if len(dated) else {}
+        return [found.get(at) for at in range(len(words))]
+
+    def _trends(self, terms: np.ndarray, periods: bool) -> list[Trend]:
+        calendar, records, counts = self.calendar, self.tables["terms"][terms], self._by_period(terms)
+        rates = counts["uses"].sum(axis=1) * _MILLION / calendar.words.sum()
+        recent = counts["uses"][:, calendar.recent :].sum(axis=1) * _MILLION / calendar.words[calendar.recent :].sum()
+        # A word that only ever came in a burst has no damped counts to draw.
+        lines = calendar.sparklines(np.where(counts["damped"].any(axis=1)[:, None], counts["damped"], counts["uses"]))
+        trends = []
+        for row, record in enumerate(records[["first_day", "takeoff", "peak", "status", "growth"]].tolist()):
+            first_seen, status, growth = date_of(record[0]), STATUSES[record[3]], round(record[4], 1) or None
+            takeoff, peak = (None if at == NONE else max(calendar.dates[at], first_seen) for at in record[1:3])
+            summary = summaries.of_trend(first_seen, takeoff, peak, status, growth, calendar)
+            history = self._periods(counts[row]) if periods else ()
+            numbers = _rounded(rates[row]), _rounded(recent[row]), growth
+            trends.append(Trend(first_seen, takeoff, peak, status, *numbers, self.unit, lines[row], summary, history))
+        return trends
+
+    def _by_period(self, terms: np.ndarray) -> np.ndarray:
+        """COUNT records, (terms, periods)."""
+        ends = self.tables["terms"]["last_count"]
+        sizes = ends[terms] - np.where(terms > 0, ends[terms - 1], 0)
+        counts = self.tables["counts"][np.arange(sizes.sum()) + np.repeat(ends[terms] - np.cumsum(sizes), sizes)]
+        dense = np.zeros((len(terms), len(self.calendar)), counts.dtype)
+        dense[np.repeat(np.arange(len(terms)), sizes), counts["period"]] = counts
+        return dense
+
+    def _periods(self, counts: np.ndarray) -> tuple[Period, ...]:
+        """The interval is Byar's, for as many independent events as there are damped posts."""
+        per_use, uses = _MILLION / self.calendar.words, counts["uses"]
+        events = np.maximum(counts["damped"].astype(np.float64), uses > 0)
+        per_event = per_use * np.maximum(uses, 1) / np.maximum(events, 1)
+        low, high = (
+            per_event * n * (1 - 1 / (9 * np.maximum(n, 1)) + side * _Z_95 / (3 * np.sqrt(np.maximum(n, 1)))) ** 3
+            for n, side in ((events, -1), (events + 1, 1))
+        )
+        rates = (map(_rounded, column) for column in (uses * per_use, low, high, counts["damped"] * per_use))
+        return tuple(map(Period, self.calendar.dates, uses.tolist(), *rates, counts["communities"].tolist()))
+
+    def takeoff_days(self) -> np.ndarray:
+        """Each term's takeoff, or NO_DATE."""
+        terms = self.tables["terms"]
+        starts = np.append(self.calendar.starts, NO_DATE)[terms["takeoff"]]
+        return np.where(terms["takeoff"] == NONE, NO_DATE, np.maximum(starts, terms["first_day"]))
+
+    def since(self, when: date | str | int) -> list[str]:
+        """The words and expressions that took off then or later, strongest first; then those first seen then or later."""
+        day, terms = self.day_in_corpus(when), self.tables["terms"]
+        found = np.flatnonzero((self.takeoff_days() >= day) | (terms["first_day"] >= day))
+        found = found[np.lexsort((-terms["posts"][found], -terms["rise"][found]))]
+        listed = terms["listed"][found].tolist()
+        return [text for text, kept in zip(self._words(found), listed, strict=True) if kept or " " not in text]
+
+    def day_in_corpus(self, when: date | str | int) -> int:
+        day = day_of(when)
+        if not self.dated:
+            raise InputError(summaries.UNDATED)
+        return day
+
+    # Where
+
+    def communities(self, word: str) -> Spread | None:
+        """None unless the corpus has two communities or more, and one of them uses the word."""
+        term = self.number(word)
+        if term == NONE or len(self.community_names) < 2 or not self.tables["terms"][term]["communities"]:
+            return None
+        record = self.tables["terms"][term]
+        first = None if record["first_community"] == NONE else self.community_names[record["first_community"]]
+        usages = tuple(self._usages(self._rows("usages", term)[:_SHOWN_COMMUNITIES]))
+        facts = first, int(record["communities"]), round(float(record["dissemination"]), 2), usages
+        return Spread(*facts, summaries.of_spread(*facts, len(self.community_names)))
+
+    def spreads(self, words: Sequence[str]) -> list[Spread | None]:
+        return [self.communities(word) for word in words]
+
+    def characteristic(self, community: str) -> list[Usage]:
+        """What the community uses clearly more than all the others do, most characteristic first."""
+        usages = self.tables["usages"]
+        usages = usages[usages["community"] == self.community_number(community)]
+        return self._usages(usages[np.argsort(-usages["score"], kind="stable")])
+
+    def _usages(self, records: np.ndarray) -> list[Usage]:
+        return [
+            Usage(self.texts[term], self.community_names[community], posts, *(round(x, 2) for x in scores))
+            for term, community, posts, *scores in records.tolist()
+        ]
+
+    def community_number(self, name: str) -> int:
+        if len(self.community_names) < 2:
+            raise InputError(summaries.ONE_COMMUNITY)
+        keys = [community_key(known) for known in self.community_names]
+        key = community_key(name)
+        if key in keys:
+            return keys.index(key)
+        near = get_close_matches(key, keys[:5000], 3, 0.7) + [known for known in keys if key and key in known]
+        names = [self.community_names[keys.index(known)] for known in list(dict.fromkeys(near))[:5]]
+        hint = "the nearest are" if names else "the largest are"
+        raise InputError(f"there is no community {name!r}; {hint} {', '.join(names or self.community_names[:5])}")
+
+    # Expressions and senses
+
+    def expressions(self) -> list[str]:
+        """The new expressions of several words, strongest rise first."""
+        return list(self._words(self.tables["expressions"]["term"]))
+
+    def posts(self, expression: str) -> tuple[int, ...]:
+        """An expression's example posts."""
+        table = self.tables["expressions"]
+        return _posts(table["posts"][table["term"] == self.number(expression)])
+
+    def senses(self, word: str) -> tuple[Sense, ...]:
+        """The groups into which the word's uses fall, largest first; none unless there are two or more."""
+        records = self._rows("senses", self.number(word))
+        totals = records["eras"].sum(axis=0).tolist()
+        eras, firsts = np.unique(self.calendar.bins(ERAS), return_index=True) if self.dated else (np.zeros(0, int),) * 2
+        dates = {era: self.calendar.dates[at] for era, at in zip(eras.tolist(), firsts, strict=True) if totals[era]}
+        return tuple(
+            Sense(
+                round(float(record["uses"] / records["uses"].sum()), 3),
+                self._words(record["related"]),
+                _posts(record["posts"]),
+                tuple(
+                    Share(dates[era], round(int(record["eras"][era]) / totals[era], 3), totals[era]) for era in dates
+                ),
+            )
+            for record in records
+        )
+
+    def shifts(self, word: str) -> tuple[Shift, ...]:
+        """The ways in which a dictionary word's use differs from what might be expected."""
+        return tuple(map(self.shift, self._rows("shifts", self.number(word))))
+
+    def shift(self, record: Any) -> Shift:
+        against = COMPARISONS[record["against"]]
+        since = self.calendar.dates[record["where"]] if against == "time" else None
+        community = self.community_names[record["where"]] if against == "community" else None
+        facts = since, community, self._words(record["related"]), tuple(filter(None, record["usual"].tolist()))
+        summary = summaries.of_shift(against, *facts, self.unit)
+        score = round(float(record["score"]), 2)
+        return Shift(self.texts[record["term"]], against, score, *facts, summary, _posts(record["posts"]))
+
+    def example_posts(self) -> list[int]:
+        """Every post that a sense, shift or expression gives as an example."""
+        posts = [self.tables[name]["posts"].ravel() for name in ("expressions", "senses", "shifts")]
+        return list(_posts(np.unique(np.concatenate(posts))))
+
+
+def _posts(numbers: np.ndarray) -> tuple[int, ...]:
+    return tuple(numbers[numbers != NONE].tolist())
+
+
+def _rounded(rate: float) -> float:
+    return float(f"{rate:.4g}")

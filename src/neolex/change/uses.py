@@ -1,0 +1,79 @@
+"""A random sample of each term's uses, with the tokens around them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from neolex.change.terms import Terms
+from neolex.corpus.store import LOWER, Corpus, Shard
+from neolex.corpus.vocabulary import END
+from neolex.workers import in_order
+
+REACH = 5
+"""Tokens on either side of a use's first word."""
+
+HIDDEN = 2
+_READABLE = (8, 60)  # tokens
+
+
+@dataclass(frozen=True)
+class Uses:
+    """In order of term, and at most one from each post. Posts in other languages are left out."""
+
+    terms: np.ndarray
+    posts: np.ndarray
+    windows: np.ndarray  # (uses, 2 * REACH + 1) word ids; END beyond the post
+    capitals: np.ndarray  # the same shape in bits: bit n is set if token n has a capital and doesn't open a sentence
+    awkwardness: np.ndarray  # 0 for a good example, 1 if the post is very short or long, HIDDEN if it can't be shown
+
+    def examples(self) -> np.ndarray:
+        """The posts that may be shown, the most readable first."""
+        order = np.argsort(self.awkwardness, kind="stable")
+        return self.posts[order[self.awkwardness[order] != HIDDEN]]
+
+    def bounds(self, terms: int) -> np.ndarray:
+        """Term t's uses are those from bounds[t] up to bounds[t + 1]."""
+        return self.terms.searchsorted(np.arange(terms + 1))
+
+    def capitalized(self, offset: int | np.ndarray = 0) -> np.ndarray:
+        return (self.capitals >> (REACH + offset) & 1).astype(bool)
+
+    def __getitem__(self, which: np.ndarray | slice) -> Uses:
+        return Uses(*(getattr(self, field.name)[which] for field in fields(self)))
+
+
+def sample_uses(corpus: Corpus, terms: Terms, chances: np.ndarray, seed: int, workers: int) -> Uses:
+    """Takes each use with its term's chance."""
+    offsets = np.arange(-REACH, REACH + 1, dtype=np.int32)
+    chances = chances.astype(np.float32)
+
+    def sample(shard: Shard) -> Uses:
+        ids, starts = shard.ids, shard.starts
+        found, at = terms.find(ids)
+        drawn = np.flatnonzero(
+            np.random.default_rng([seed, shard.first_post]).random(len(at), np.float32) < chances[found]
+        )
+        found, at = found[drawn], at[drawn]
+        posts = starts.searchsorted(at, side="right") - 1
+        _, once = np.unique(found.astype(np.int64) << 32 | posts, return_index=True)
+        once = once[~shard.foreign[posts[once]]]
+        found, at, posts = found[once], at[once], posts[once]
+        windows = sliding_window_view(np.pad(ids, (REACH, REACH + 1)), len(offsets))[at]
+        first, stop = ((starts[posts + side] - at).astype(np.int32)[:, None] for side in (0, 1))
+        windows[(offsets < first) | (offsets >= stop)] = END
+        marked = np.pad((shard.case != LOWER) & (np.roll(ids, 1) != END), (REACH, 16))
+        capitals = np.packbits(sliding_window_view(marked, 16)[at].ravel(), bitorder="little").view("<u2")
+        length = (stop - first).ravel()
+        awkwardness = np.where(shard.show[posts], (length < _READABLE[0]) | (length > _READABLE[1]), np.uint8(HIDDEN))
+        return Uses(found, (posts + shard.first_post).astype(np.int32), windows, capitals, awkwardness)
+
+    empty = Uses(
+        *(np.zeros(shape, np.int32) for shape in (0, 0, (0, len(offsets)))), np.zeros(0, "u2"), np.zeros(0, "u1")
+    )
+    parts = [empty, *in_order(sample, corpus.shards, workers)]
+    uses = Uses(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Uses)))
+    parts.clear()
+    return uses[np.argsort(uses.terms, kind="stable")]

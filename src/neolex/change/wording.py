@@ -1,0 +1,62 @@
+"""What the words around a rising term say about it: a bot's formula, a name, or part of a longer expression."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from neolex.change.uses import REACH, Uses
+from neolex.corpus.vocabulary import END
+
+SAMPLE = 48
+"""Uses of a term that are enough to judge it."""
+
+_FORMULA_WORDS = 5  # of the ten tokens around two uses: people hardly ever agree on so many by chance
+_FIXED = 0.7  # the share of uses in which a neighbour must be the same for it to belong to the expression
+_ONE_COMMUNITY = 0.9
+_NAME = 0.4
+LONGEST = 5
+
+
+def is_formula(uses: Uses, length: int, counted: np.ndarray, communities: np.ndarray) -> bool:
+    """Whether most uses repeat another's wording, as a bot's do when it varies only a name or a number.
+
+    Many people type the same few words ("ok boomer"), so a short post counts only if one community has them all.
+    """
+    around = np.delete(uses.windows, np.s_[REACH : REACH + length], axis=1)
+    words = counted[around]
+    around = around * words
+    same = around[:, None] == around
+    copies = (same & words).sum(axis=2) >= _FORMULA_WORDS
+    if len(communities) and communities.min() >= 0 and _mode(communities)[1] >= _ONE_COMMUNITY:
+        copies |= same.all(axis=2)
+    np.fill_diagonal(copies, False)
+    return bool(2 * copies.any(axis=1).sum() > len(around))
+
+
+def is_name(uses: Uses, length: int) -> bool:
+    """Whether any of its words is often capitalized where it doesn't open a sentence."""
+    for offset in range(length):
+        inside = uses.windows[:, REACH + offset - 1] != END
+        if uses.capitalized(offset).sum() > max(_NAME * inside.sum(), len(inside) / 4, 2):
+            return True
+    return False
+
+
+def completed(run: tuple[int, ...], uses: Uses, counted: np.ndarray) -> tuple[int, ...]:
+    """The run with the words that nearly always stand beside it: "him cook" becomes "let him cook"."""
+    first = REACH
+    while len(run) < LONGEST and len(uses.terms):
+        (left, left_share), (right, right_share) = (_mode(uses.windows[:, at]) for at in (first - 1, first + len(run)))
+        if counted[right] and right_share >= _FIXED:
+            run = (*run, right)
+        elif counted[left] and left_share >= _FIXED:
+            run, first = (left, *run), first - 1
+        else:
+            break
+    return run
+
+
+def _mode(values: np.ndarray) -> tuple[int, float]:
+    """The commonest value and its share."""
+    distinct, counts = np.unique(values, return_counts=True)
+    return int(distinct[counts.argmax()]), counts.max() / len(values)
