@@ -7,8 +7,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
-
 from neolex.errors import InputError
 from neolex.posts import limits
 from neolex.posts.files import InputFile
@@ -20,12 +18,11 @@ Skip = Callable[[int, str], None]
 """Told the line and the cause of each row that can't be read."""
 
 CHUNK_RECORDS = 5000
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".js")
+SUFFIXES = (".json", ".jsonl", ".ndjson", ".js")
 _ASSIGNMENT = r"window\.[\w.]+\s*="
 _OPENING = re.compile(rf'\s*({_ASSIGNMENT}|(\[\s*)?\{{\s*"[^"\n]*"\s*:)')
 _BETWEEN_VALUES = re.compile(rf"(?:[\s,;]+|{_ASSIGNMENT})*+")
-_TOO_DEEP = "the JSON is nested too deeply"
-_decode = msgspec.json.Decoder().decode
+TOO_DEEP = "the JSON is nested too deeply"
 _decode_at = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -39,7 +36,7 @@ class Value(NamedTuple):
 
 
 def is_json(file: InputFile) -> bool:
-    return file.suffix in _SUFFIXES or bool(_OPENING.match(file.head))
+    return file.suffix in SUFFIXES or bool(_OPENING.match(file.head))
 
 
 def is_lines(file: InputFile) -> bool:
@@ -52,17 +49,20 @@ def is_lines(file: InputFile) -> bool:
 
 def chunks(file: InputFile, skip: Skip) -> Iterator[Chunk]:
     if is_lines(file):
-        number = 1
+        import msgspec
+
+        number, decode_lines = 1, msgspec.json.Decoder().decode_lines
         for block in file.blocks():
-            lines = block.removesuffix(file.newline).split(file.newline)
-            numbers = range(number, number + len(lines))
+            numbers = range(number, number + block.count(file.newline) + (block[-1] != file.newline))
             try:
-                records = list(map(_decode, lines))
+                records = decode_lines(block)
             except (ValueError, RecursionError):
-                yield _chunk(list(map(_parse, numbers, lines)), skip)
-            else:
+                records = []
+            if len(records) == len(numbers):
                 yield numbers, records
-            number += len(lines)
+            else:
+                yield _chunk(list(map(_parse, numbers, file.split(block))), skip)
+            number = numbers.stop
     else:
         yield from (_chunk(group, skip) for group in values(file))
 
@@ -99,7 +99,7 @@ def _parse(line: int, raw: str) -> Value:
 
 def _cause(error: Exception) -> str:
     if isinstance(error, RecursionError):
-        return _TOO_DEEP
+        return TOO_DEEP
     return f"not valid JSON ({getattr(error, 'msg', 'a number is too long').removesuffix(' at').lower()})"
 
 

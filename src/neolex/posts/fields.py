@@ -1,20 +1,19 @@
-"""Which fields of a file hold the text, the date and the community, and where in it the posts are."""
+"""Which fields of a file hold the text, the date and the community."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from neolex.errors import InputError
 from neolex.posts.dates import day_of
 from neolex.posts.grids import HeaderScore, label
-from neolex.posts.platforms import DELETED, PLATFORMS, Platform, Test
+from neolex.posts.layout import UNKNOWN, FieldPath, Layout, is_empty, is_record
+from neolex.posts.platforms import NOTICES, PLATFORMS, Platform
 from neolex.settings import Settings
-
-Path = tuple[Any, ...]
 
 _KINDS_OF_POST = "tweet comment post message review status"
 TEXT_NAMES = frozenset(
@@ -31,10 +30,6 @@ NO_FIELD = "none"
 
 _DATE_LIKE = re.compile(r"^date|date$|time(stamp)?$|^created|^posted|^published|^sent(at|on)?$|^(day|when|month|year)$")
 _ANOTHER_DATE = re.compile("user|author|account|birth|retriev|updat|edit|scrape|collect|export|join|modif|candidate")
-_ENVELOPES = frozenset(
-    {"tweet", "tweets", "data", "statuses", "children", "messages", "thread", "post", "posts", "replies", "feed"}
-    | {"records", "orderedItems", "comments", "items", "results", "rows"}
-)
 _SAMPLE_RECORDS = 300
 _DEPTH = 3
 _PROSE_SHARE = 0.3  # of values with a space between two words; ids, names and labels have next to none
@@ -54,107 +49,25 @@ def header_score(settings: Settings) -> HeaderScore:
     return score
 
 
-def may_be_wrapped(keys: set[Any]) -> bool:
-    return not _ENVELOPES.isdisjoint(keys)
-
-
-def posts_in(value: Any, text_field: str | None, outermost: bool = False) -> Iterator[Any]:
-    """The posts inside a page of results, a thread or an export. They inherit its channel or community."""
-    waiting = [value]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, list):
-            waiting.extend(reversed(value))
-        elif not isinstance(value, dict):
-            yield value
-        else:
-            is_post = _has_text(value, text_field)
-            keys = [key for key in value if key in (("replies", "comments") if is_post else _ENVELOPES)]
-            if outermost and not keys and not is_post:
-                keys = [key for key in value if isinstance(value[key], list) and any(map(_is_record, value[key]))]
-            inside = [value[key] for key in keys if isinstance(value[key], dict | list)]
-            if is_post or not inside:
-                yield value
-            for content in reversed(inside):
-                is_wrapper = isinstance(content, dict) and not is_post
-                shared = [key for key in value if key not in keys and (is_wrapper or label(key) in COMMUNITY_NAMES)]
-                for child in filter(_is_record, content if isinstance(content, list) else [content]):
-                    child.update({key: value[key] for key in shared if key not in child})
-                waiting.append(content)
-        outermost = False
-
-
-def _is_record(value: object) -> bool:
-    return isinstance(value, dict)
-
-
-def _has_text(record: dict[Any, Any], text_field: str | None) -> bool:
-    if text_field:
-        return not {label(text_field), label(text_field.partition(".")[0])}.isdisjoint(map(label, record))
-    return any(isinstance(value, str) and _is_text_name(key) for key, value in record.items() if key != "status")
-
-
-def _is_text_name(name: object) -> bool:
+def is_text_name(name: object) -> bool:
     return label(name).rstrip("0123456789") in TEXT_NAMES
 
 
-@dataclass(frozen=True)
-class Layout:
-    """A platform's description, tied to the way that one file spells its fields."""
+class Layouts:
+    """A file's layout, looked at again when new fields turn up, since dumps change over the years."""
 
-    platform: Platform
-    paths: dict[str, Path]
+    def __init__(self, settings: Settings, file: str, alone: bool = True) -> None:
+        self.settings, self.file, self.alone = settings, file, alone
+        self.layout, self.keys = UNKNOWN, dict[Any, None]()
 
-    def column(self, records: list[dict[Any, Any]], names: Sequence[str]) -> list[Any]:
-        """For each record, the first of the named fields that it fills."""
-        found: list[Any] | None = None
-        for name in names:
-            first, *rest = self._path(name)
-            values = [record.get(first) for record in records]
-            for key in rest:
-                values = [value.get(key) if isinstance(value, dict) else None for value in values]
-            if found is not None:
-                values = [
-                    new if _is_empty(old) and new is not None else old for old, new in zip(found, values, strict=True)
-                ]
-            found = values
-        return [None] * len(records) if found is None else found
-
-    def texts(self, records: list[dict[Any, Any]]) -> list[Any]:
-        """Each record's text, under its title if it has one."""
-        texts = self.column(records, self.platform.text)
-        for position, title in enumerate(self.column(records, self.platform.title) if self.platform.title else ()):
-            if title and isinstance(title, str) and title not in DELETED:
-                text = texts[position]
-                has_text = isinstance(text, str) and text and text not in DELETED
-                texts[position] = f"{title}\n\n{text}" if has_text else title
-        return texts
-
-    def has_text_field(self, record: dict[Any, Any]) -> bool:
-        return any(self._path(name)[0] in record for name in self.platform.text)
-
-    def _path(self, name: str) -> Path:
-        return self.paths.get(label(name)) or tuple(name.split("."))
-
-    def where(self, records: list[dict[Any, Any]], tests: Sequence[Test]) -> set[int]:
-        """The positions of the records that pass any of the tests."""
-        return {
-            position
-            for name, test in tests
-            for position, value in enumerate(self.column(records, [name]))
-            if value is not None and test(value)
-        }
-
-    def used(self, names: Sequence[str]) -> list[str]:
-        """Those of the fields that the file has, as it spells them."""
-        return [".".join(map(str, self.paths[label(name)])) for name in names if label(name) in self.paths]
+    def of(self, records: list[dict[Any, Any]], keys: set[Any]) -> Layout:
+        if not (keys <= self.keys.keys() or keys <= NOTICES or self.layout.platform.name):
+            self.keys |= dict.fromkeys(key for record in records for key in record)
+            self.layout = _layout_of([*records, self.keys], self.settings, self.file, self.alone)
+        return self.layout
 
 
-def _is_empty(value: object) -> bool:
-    return value is None or (isinstance(value, str) and not value) or isinstance(value, float) and value != value
-
-
-def layout_of(records: list[dict[Any, Any]], settings: Settings, file: str, alone: bool = True) -> Layout:
+def _layout_of(records: list[dict[Any, Any]], settings: Settings, file: str, alone: bool) -> Layout:
     """Recognize the platform, or else choose by the fields' names and values. Doubt is an error."""
     sample, keys = records[:_SAMPLE_RECORDS], set[Any]()
     for record in records:
@@ -162,7 +75,7 @@ def layout_of(records: list[dict[Any, Any]], settings: Settings, file: str, alon
             keys.update(record)
             sample.append(record)
     paths = {label(".".join(map(str, path))): path for record in sample for path in _paths(record)}
-    chooser = _Chooser(Layout(Platform("", (), ()), paths), sample, file)
+    chooser = _Chooser(replace(UNKNOWN, paths=paths), sample, file)
     platform = chooser.platform()
     known = bool(platform.name)
     # Among several inputs, a named field is meant for those that need it.
@@ -179,7 +92,7 @@ def layout_of(records: list[dict[Any, Any]], settings: Settings, file: str, alon
     return Layout(replace(platform, text=text, date=date, community=community), paths)
 
 
-def _paths(record: dict[Any, Any], depth: int = _DEPTH) -> Iterator[Path]:
+def _paths(record: dict[Any, Any], depth: int = _DEPTH) -> Iterator[FieldPath]:
     for key, value in record.items():
         yield (key,)
         if isinstance(value, dict) and depth > 1:
@@ -192,7 +105,7 @@ class _Chooser:
         self.top = [name for name, path in layout.paths.items() if len(path) == 1]
 
     def values(self, name: str) -> list[Any]:
-        return [value for value in self.layout.column(self.sample, [name]) if not _is_empty(value)]
+        return [value for value in self.layout.column(self.sample, [name]) if not is_empty(value)]
 
     def spelled(self, names: Sequence[str], conjunction: str = "and") -> str:
         *first, last = [repr(name[:40]) for name in self.layout.used(names)[:20]] or ["none"]
@@ -202,9 +115,9 @@ class _Chooser:
         for platform in PLATFORMS:
             if any(all(label(name) in self.layout.paths for name in mark.split("+")) for mark in platform.marks):
                 own = set(map(label, platform.text))
-                if not any(_is_text_name(name) and name not in own and self.is_prose(name) for name in self.top):
+                if not any(is_text_name(name) and name not in own and self.is_prose(name) for name in self.top):
                     return platform
-        return self.layout.platform
+        return UNKNOWN.platform
 
     def own(self, names: tuple[str, ...]) -> tuple[str, ...]:
         return names if self.layout.used(names) else ()
@@ -230,18 +143,18 @@ class _Chooser:
         return 2 * good > len(values)
 
     def text(self) -> tuple[str, ...]:
-        named = [name for name in self.top if _is_text_name(name) and not any(map(_is_record, self.values(name)))]
+        named = [name for name in self.top if is_text_name(name) and not any(map(is_record, self.values(name)))]
         prose = [name for name in self.top if self.is_prose(name)]
         sure = [name for name in named if name in prose or name == "text"]
         # A column called "comments" or "status" may hold counts or labels, so prose under another name comes first.
         likely = sure or [name for name in named if name in ("body", "content")] or prose or named
-        likely = likely or [name for name in self.layout.paths if _is_text_name(name.rpartition(".")[2])]
+        likely = likely or [name for name in self.layout.paths if is_text_name(name.rpartition(".")[2])]
         likely = likely or (self.top if len(self.top) == 1 else [])
         if not likely:
             cause = f"no field looks like the posts' text; give --text-field with one of {self.spelled(self.top, 'or')}"
             raise InputError(cause, self.file)
         columns = [self.layout.column(self.sample, [name]) for name in likely]
-        if any(sum(not _is_empty(value) for value in row) > 1 for row in zip(*columns, strict=True)):
+        if any(sum(not is_empty(value) for value in row) > 1 for row in zip(*columns, strict=True)):
             raise InputError(f"the text could be in {self.spelled(likely, 'or')}; choose with --text-field", self.file)
         return tuple(likely)
 

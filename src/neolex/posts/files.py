@@ -9,7 +9,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from importlib import import_module
 from itertools import chain, islice
@@ -82,6 +82,15 @@ def open_input(path: Any, live: bool = False) -> Iterator[InputFile]:
         yield InputFile(stream, str(path), live)
 
 
+@contextmanager
+def compressed(out: IO[bytes], name: str) -> Iterator[IO[bytes]]:
+    """Compress what is written to `out` if the name's ending asks for it."""
+    module = COMPRESSIONS.get(PurePath(name).suffix.lower())
+    options = {"closefd": False} if module == "zstandard" else {}
+    with import_module(module).open(out, "wb", **options) if module else nullcontext(out) as stream:
+        yield stream
+
+
 class InputFile:
     """An open file, read once. Iterating gives its lines, with their line ends."""
 
@@ -89,11 +98,12 @@ class InputFile:
         self.name, self.suffix, self.live = name, suffix_of(name), live
         self.encoding: str | None = None  # unknown while all is ASCII
         self.mark, self.newline = b"", "\n"
-        self._stream: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
+        self._stream: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
         with self._reading():
             start = self._stream.peek(16)
         self.packing = next((name for name, magic in _SIGNATURES.items() if re.match(magic, start)), None)
 
+    @cached_property
     def seekable(self) -> IO[bytes]:
         """The bytes as they are, for formats that keep their index at the end."""
         return self._stream if self._stream.seekable() else io.BytesIO(self._stream.read())
@@ -124,8 +134,19 @@ class InputFile:
     def read(self) -> str:
         return "".join(self.blocks())
 
+    def encode(self, text: str) -> bytes:
+        """Text as this file would hold it, with any bytes that couldn't be decoded as they were."""
+        try:
+            data = text.encode("cp1252" if self.encoding == "cp1252" else "utf-8", "surrogateescape")
+        except UnicodeEncodeError as error:
+            cause = f"its encoding can't hold {error.object[error.start]!r}; save the file as UTF-8"
+            raise InputError(cause, self.name) from None
+        if self.encoding and self.encoding.startswith("utf-16"):
+            return data.decode("utf-8", "surrogatepass").encode(self.encoding, "surrogatepass")
+        return data
+
     def _decoded(self) -> Iterator[str]:
-        for block in self._whole_lines(self._unmarked(self._chunks())):
+        for block in self._whole_lines(self._unmarked(self.byte_chunks())):
             if self.encoding is None and not block.isascii():
                 self.encoding = _encoding_of(block)
             yield block.decode("cp1252" if self.encoding == "cp1252" else "utf-8", "surrogateescape")
@@ -142,7 +163,11 @@ class InputFile:
         if self.encoding in (None, "utf-8"):
             yield from chunks
         else:
-            yield from (text.encode() for text in codecs.iterdecode(chunks, self.encoding, "replace"))
+            try:
+                for text in codecs.iterdecode(chunks, self.encoding, "surrogatepass"):
+                    yield text.encode("utf-8", "surrogatepass")
+            except UnicodeDecodeError:
+                raise InputError("the file is cut short inside a UTF-16 character", self.name) from None
 
     def _whole_lines(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         waiting: list[bytes] = []
@@ -162,7 +187,8 @@ class InputFile:
                 raise InputError(cause, self.name, lines + 1)
         yield b"".join(waiting)
 
-    def _chunks(self) -> Iterator[bytes]:
+    def byte_chunks(self) -> Iterator[bytes]:
+        """The decompressed bytes, for a caller that reads them instead of the text."""
         with self._reading():
             if self.packing == "zstandard":
                 yield from _zstandard_chunks(self._stream)
@@ -171,6 +197,8 @@ class InputFile:
             read = stream.read1 if self.live and not self.packing else stream.read
             while chunk := read(_BLOCK_BYTES):
                 yield chunk
+
+    _chunks = byte_chunks
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -22,6 +22,7 @@ HeaderScore = Callable[[set[str]], int]
 _SAMPLE_ROWS = 200
 _PREAMBLE_ROWS = 30  # titles and export details above the header
 _LABEL_CHARACTERS, _LABEL_WORDS = 40, 4  # a cell with more is a value, unless known names stand beside it
+_EVEN_SHARE = 0.6  # of rows with the same number of cells, in a table with no known header
 _VALUE = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*|https?://\S+")
 
 
@@ -51,6 +52,7 @@ class Grid:
     score: int
     delimiter: str = ""
     sheet: str | None = None
+    member: str = ""  # the sheet's file within the workbook
 
 
 def label(name: object) -> str:
@@ -62,54 +64,61 @@ def delimited(file: InputFile, score: HeaderScore, ragged: bool = False) -> Grid
     """With `ragged`, rows of a table with no known header may have any number of cells."""
     lines = iter(file)
     sample = list(islice(lines, _SAMPLE_ROWS))
-    delimiter = delimiter_of(sample, score, "\t" if file.suffix in (".tsv", ".tab") else ",")
-    _, header, points = _find_header(list(_rows(sample, delimiter, True)), score)
-    padded = not points or f"{delimiter} " in (header.raw if header else "")
-    grid = _grid(_rows(chain(sample, lines), delimiter, padded), score, delimiter)
-    if ragged and not grid.score:
-        return grid
-    grid.rows = (row if len(row.cells) <= len(grid.names) else _overlong(row, grid) for row in grid.rows)
+    usual = "\t" if file.suffix in (".tsv", ".tab") else ","
+    fits = {delimiter: _fit(sample, delimiter, score) for delimiter in usual + ",;\t|"}
+    delimiter = max(fits, key=fits.__getitem__)
+    points, _, evenness, padded = fits[delimiter]
+    if evenness < _EVEN_SHARE and not points and not ragged:  # not a table, but lines of text with a few commas
+        grid = _grid((_whole(row) for row in _rows(chain(sample, lines), usual, False)), score, usual)
+    else:
+        grid = _grid(_rows(chain(sample, lines), delimiter, padded), score, delimiter)
+    if grid.score or not ragged:
+        grid.rows = (row if len(row.cells) <= len(grid.names) else _overlong(row, grid) for row in grid.rows)
     return grid
 
 
-def delimiter_of(lines: list[str], score: HeaderScore, usual: str = ",") -> str:
-    """The separator that shows the best header, and then the most even rows."""
+def _fit(lines: list[str], delimiter: str, score: HeaderScore) -> tuple[int, bool, float, bool]:
+    """How good a header a separator shows, whether it is a tab in every row, how even the rows are, and whether a
+    space follows it."""
+    rows = list(_rows(lines, delimiter, True))
+    start, header, points = _find_header(rows, score)
+    widths = Counter(len(row.cells) for row in rows[start:] if not row.blank)
+    width = len(header.cells) if header and points else max(widths, key=widths.__getitem__, default=0)
+    evenness = widths[width] / widths.total() if width > 1 else 0
+    padded = width > 1 and f"{delimiter} " in (header or rows[start]).raw
+    return points, delimiter == "\t" and evenness == 1, evenness, padded
 
-    def merit(delimiter: str) -> tuple[int, bool, float]:
-        rows = list(_rows(lines, delimiter, True))
-        widths = Counter(len(row.cells) for row in rows if not row.blank)
-        width, count = widths.most_common(1)[0] if widths else (0, 0)
-        evenness = count / widths.total() if width > 1 else 0
-        return _find_header(rows, score)[2], delimiter == "\t" and evenness == 1, evenness
 
-    return max(dict.fromkeys(usual + ",;\t|"), key=merit)
+def _whole(row: Row) -> Row:
+    """With one column, a separator can only be part of the text."""
+    return row if len(row.cells) < 2 and not row.fault else Row(row.line, [row.raw.rstrip("\r\n")], row.raw)
 
 
 @contextmanager
 def sheets(file: InputFile, score: HeaderScore) -> Iterator[list[Grid]]:
     """Every visible sheet of a workbook that holds anything."""
-    book = open_workbook(file, read_only=True, data_only=True)
+    book = _open_workbook(file)
     try:
-        grids = [sheet_grid(sheet, file.name, score) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        grids = [_sheet_grid(sheet, file.name, score) for sheet in book.worksheets if sheet.sheet_state == "visible"]
         yield [grid for grid in grids if grid.names]
     finally:
         book.close()
 
 
-def open_workbook(file: InputFile, **options: bool) -> Any:
+def _open_workbook(file: InputFile) -> Any:
     import warnings
     import zipfile
 
     import openpyxl
 
-    stream = file.seekable()
+    stream = file.seekable
     with _workbook_faults(file.name), warnings.catch_warnings(action="ignore"):
         if sum(member.file_size for member in zipfile.ZipFile(stream).infolist()) > limits.WORKBOOK_BYTES:
             raise InputError(f"unpacks to over {limits.WORKBOOK_BYTES >> 30} GiB; save it as CSV", file.name)
-        return openpyxl.load_workbook(stream, **options)
+        return openpyxl.load_workbook(stream, read_only=True, data_only=True)
 
 
-def sheet_grid(sheet: Any, file_name: str, score: HeaderScore) -> Grid:
+def _sheet_grid(sheet: Any, file_name: str, score: HeaderScore) -> Grid:
     from openpyxl.utils.escape import unescape
 
     def rows() -> Iterator[Row]:
@@ -117,10 +126,9 @@ def sheet_grid(sheet: Any, file_name: str, score: HeaderScore) -> Grid:
             for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
                 yield Row(number, [unescape(cell) if isinstance(cell, str) else cell for cell in cells])
 
-    if sheet.parent.read_only:
-        sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table short
+    sheet.reset_dimensions()  # some programs record a wrong size, which would cut the table short
     grid = _grid(rows(), score)
-    grid.sheet = sheet.title
+    grid.sheet, grid.member = sheet.title, sheet._worksheet_path
     grid.rows = (row._replace(cells=[*row.cells, *[None] * (len(grid.names) - len(row.cells))]) for row in grid.rows)
     return grid
 
@@ -158,21 +166,26 @@ def _find_header(rows: list[Row], score: HeaderScore) -> tuple[int, Row | None, 
     usual = max(Counter(row.filled for _, row in used).most_common(), key=lambda pair: pair[::-1])[0]
     first = next(number for number, row in used if row.filled >= min(usual, max(2, usual - 1)))
 
-    def merit(number: int, row: Row) -> tuple[int, int]:
-        labels = {label(cell) for cell in row.cells if _is_filled(cell)}
-        if number not in (used[0][0], first):
-            # Further down, a cell that says "comment" or "text" may well be a value.
-            others = {label(cell) for _, other in used if other.cells != row.cells for cell in other.cells[:50]}
-            if not _is_labels(row) or not score(labels - others) or (usual == 1 and not rows[number - 1].blank):
-                return 0, 0
-        return score(labels), row.filled
+    def may_be_value(number: int, row: Row) -> bool:
+        """In the middle of a table, a lone cell that says "comment" or "text" is no header."""
+        if number in (used[0][0], first):
+            return False
+        labels, before = set(map(label, row.cells)), rows[number - 1]
+        is_lone = score(labels) == max(score({name}) for name in labels)
+        is_inside = not before.blank and before.filled >= row.filled and (usual == 1 or _is_labels(rows[first]))
+        return not _is_labels(row) or (is_lone and is_inside)
 
-    named = [(number, row) for number, row in used[:_PREAMBLE_ROWS] if score(set(map(label, row.cells)))]
-    merits = {number: merit(number, row) for number, row in named}
-    best = max(merits, key=merits.__getitem__, default=None)
-    if best is not None and merits[best][0]:
+    merits = {number: (score(set(map(label, row.cells))), row.filled) for number, row in used[:_PREAMBLE_ROWS]}
+    named = [number for number in merits if merits[number][0] and not may_be_value(number, rows[number])]
+    if named:
+        best = max(named, key=merits.__getitem__)
         return best, rows[best], merits[best][0]
-    return (first, rows[first], 0) if _is_labels(rows[first]) else (0, None, 0)
+    top = rows[first]
+    recurs = any(
+        a == b and _is_filled(a) for _, row in used if row != top for a, b in zip(top.cells, row.cells, strict=False)
+    )
+    is_lone_phrase = top.filled == 1 and any(" " in str(cell).strip() for cell in top.cells)
+    return (first, top, 0) if _is_labels(top) and not recurs and not is_lone_phrase else (0, None, 0)
 
 
 def _is_filled(cell: object) -> bool:
@@ -192,8 +205,8 @@ def _is_labels(row: Row) -> bool:
 def _overlong(row: Row, grid: Grid) -> Row:
     if not any(map(_is_filled, row.cells[len(grid.names) :])):
         return row
-    if len(grid.names) == 1:  # with one column, a comma can only be part of the text
-        return row._replace(cells=[row.raw.rstrip("\r\n")])
+    if len(grid.names) == 1:
+        return _whole(row)
     return row._replace(fault=f"the row has {len(row.cells)} cells and the header {len(grid.names)}; quote the text")
 
 

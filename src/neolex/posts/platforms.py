@@ -54,6 +54,10 @@ def _is_unlisted(audience: object) -> bool:
 
 
 DELETED = frozenset({"[deleted]", "[removed]", "[ Removed by Reddit ]", "[deleted by user]"})
+NOTICES = frozenset(
+    {"delete", "limit", "errors", "meta", "warning", "scrub_geo", "status_withheld", "disconnect", "__twarc"}
+)
+"""A record with no other fields is a message from Twitter's API."""
 
 PLATFORMS = (
     Platform(

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import pyarrow as pa
@@ -15,9 +16,10 @@ from neolex.errors import InputError
 from neolex.posts import limits, records
 from neolex.posts.dates import DayOrder, Either, boundary, day_of
 from neolex.posts.documents import Chunk
-from neolex.posts.fields import Layout, header_score, layout_of
-from neolex.posts.files import UNDECODED, open_input
-from neolex.posts.platforms import DELETED, html_text, unescape
+from neolex.posts.fields import Layouts, header_score
+from neolex.posts.files import open_input
+from neolex.posts.layout import SURROGATE, UNKNOWN, Layout, as_text, fault_in
+from neolex.posts.platforms import DELETED, NOTICES, html_text, unescape
 from neolex.posts.report import Input, ReadReport, Tally
 from neolex.posts.sources import paths_of, sources_of
 from neolex.settings import Settings
@@ -28,8 +30,6 @@ SCHEMA = pa.schema([("text", pa.string()), ("day", pa.date32()), ("community", p
 BATCH_BYTES = 8_000_000
 _UNSETTLED_POSTS = 500_000  # held back while waiting for a date that shows the order of day and month
 _COMMUNITY_CHARACTERS = 100
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_NOTICES = {"delete", "limit", "errors", "meta", "warning", "scrub_geo", "status_withheld", "disconnect", "__twarc"}
 
 
 def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[pa.RecordBatch]:
@@ -42,9 +42,8 @@ def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[
     sources = sources_of(paths or [], report)
     for item in sources:
         with open_input(item.path) as file:
-            entry = Input(item.name, records.format_of(file, header_score(settings), bool(settings.text_field)))
-            if entry.format == records.TEXT and settings.text_field and len(sources) == 1 and file.head:
-                raise InputError(f"--text-field is {settings.text_field!r}, but no header has that name", file.name)
+            text_field = settings.text_field if len(sources) == 1 or file.suffix != ".txt" else None
+            entry = Input(item.name, records.format_of(file, header_score(settings), text_field))
             reader = _Reader(entry, file.name, selection, item.community, alone=len(sources) == 1)
             yield from reader.batches(records.file_chunks(file, entry.format, settings, reader.skip, reader.note))
     selection.finish()
@@ -59,9 +58,10 @@ class _Selection:
         self.until = boundary(settings.until, "--until", last=True) if settings.until else None
         self.wanted = {_community_key(name): name for name in settings.communities}
         self.spellings: dict[str, str] = {}
+        self.community = cache(self._community)
 
-    def community(self, value: object) -> str | None:
-        name = _SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", " ".join((_as_text(value) or "").split())))
+    def _community(self, value: object) -> str | None:
+        name = SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", " ".join((as_text(value) or "").split())))
         name = name[:_COMMUNITY_CHARACTERS]
         return self.spellings.setdefault(_community_key(name), name) if name else None
 
@@ -109,13 +109,13 @@ class _Reader:
     def __init__(
         self, entry: Input, file: str, selection: _Selection, community: str | None = None, alone: bool = True
     ) -> None:
-        self.entry, self.file, self.selection, self.community, self.alone = entry, file, selection, community, alone
+        self.entry, self.file, self.selection, self.community = entry, file, selection, community
         self.settings, self.report = selection.settings, selection.report
         self.rows = Tally(file, "rows")
         self.dates = Tally(file, "dates", "; choose another field with --date-field, or give it 'none'")
         self.order = DayOrder(file, self.settings.date_order)
         self.layout: Layout | None = None
-        self.keys: set[Any] = set()
+        self.layouts = Layouts(self.settings, file, alone)
         self.has_either = False
         self.report.inputs.append(entry)
 
@@ -146,8 +146,8 @@ class _Reader:
         posts = _Posts(items, [None] * size, [None] * size, [True] * size)
         left_out: dict[int, str] = {}
         kinds = set(map(type, items))
-        if dict in kinds and not (keys := set().union(*(item for item in items if type(item) is dict))) <= _NOTICES:
-            rows = items if kinds == {dict} else [item if type(item) is dict else {} for item in items]
+        rows = items if kinds == {dict} else [item if type(item) is dict else {} for item in items]
+        if not (keys := set().union(*rows)) <= NOTICES:
             layout = self._layout(rows, keys)
             platform = layout.platform
             posts.texts = layout.texts(rows)
@@ -156,7 +156,7 @@ class _Reader:
                     text if type(item) is dict else item for text, item in zip(posts.texts, items, strict=True)
                 ]
             posts.days = self._days(lines, layout.column(rows, platform.date))
-            posts.communities = self._communities(layout.column(rows, platform.community))
+            posts.communities = list(map(self.selection.community, _hashable(layout.column(rows, platform.community))))
             for position in layout.where(rows, platform.private):
                 posts.show[position] = False
             for position in layout.where(rows, platform.personal):
@@ -175,43 +175,34 @@ class _Reader:
         return posts
 
     def _layout(self, rows: list[dict[Any, Any]], keys: set[Any]) -> Layout:
-        """Looked at again when new fields turn up, since dumps change their layout over the years."""
-        if self.layout is None or not (keys <= self.keys or self.layout.platform.name):
-            self.keys |= keys
-            known = dict.fromkeys(self.keys, None)
-            self.layout = layout = layout_of([*rows, known], self.settings, self.file, self.alone)
-            platform = layout.platform
+        if (layout := self.layouts.of(rows, keys)) is not self.layout:
+            self.layout, platform = layout, layout.platform
             if platform.name and platform.name not in self.entry.format:
                 self.entry.format = f"{platform.name} {self.entry.format}".strip()
-            parts = {"text": platform.title + platform.text, "date": platform.date, "community": platform.community}
-            self.entry.fields = {
-                part: " and ".join(used) for part, names in parts.items() if (used := layout.used(names))
-            }
-        return self.layout
+            self.entry.fields = layout.fields()
+        return layout
 
     def _sift(self, posts: _Posts, lines: Sequence[int], items: list[Any], left_out: dict[int, str]) -> _Posts:
         kept, texts = [], []
         for position, value in enumerate(posts.texts):
-            text = _as_text(value)
+            text = as_text(value)
             if position in left_out:
                 self.report.left_out[left_out[position]] += 1
             elif value is None and (why := self._absence(items[position])):
                 self.report.left_out[why] += 1
-            elif cause := _fault(value, text):
+            elif cause := fault_in(value, text):
                 self.rows.good -= 1
                 self.skip(lines[position], cause)
             else:
                 kept.append(position)
-                texts.append(_SURROGATE.sub("\ufffd", text or ""))
-        return _Posts(texts, *([column[at] for at in kept] for column in (posts.days, posts.communities, posts.show)))
+                texts.append(SURROGATE.sub("\ufffd", text or ""))
+        columns: list[Any] = [posts.days, posts.communities, posts.show]
+        return _Posts(texts, *([column[at] for at in kept] for column in columns))
 
     def _absence(self, item: Any) -> str | None:
-        """Why a record rightly has no text; None if it should have some."""
         if not isinstance(item, dict):
             return "empty"
-        if item and item.keys() <= _NOTICES or self.layout and self.layout.platform.events:
-            return "not a post"
-        return "empty" if self.layout and self.layout.has_text_field(item) else None
+        return (self.layout or UNKNOWN).why_no_text(item)
 
     def _days(self, lines: Sequence[int], values: list[Any]) -> list[Any]:
         values = _hashable(values)
@@ -234,11 +225,6 @@ class _Reader:
                     self.note(line, "only the date, which can't be read; the post is kept")
                     self.dates.add_bad(line, f"{str(value)[:40]!r} isn't a date")
         return found
-
-    def _communities(self, values: list[Any]) -> list[str | None]:
-        values = _hashable(values)
-        names = {value: self.selection.community(value) for value in dict.fromkeys(values)}
-        return [names[value] for value in values]
 
     def _batches_of(self, posts: _Posts) -> Iterator[pa.RecordBatch]:
         if self.has_either:
@@ -274,23 +260,6 @@ def _all_plain(texts: list[Any]) -> bool:
     except (TypeError, UnicodeEncodeError):
         return False
     return max(map(len, texts), default=0) <= limits.POST_CHARACTERS
-
-
-def _as_text(value: object) -> str | None:
-    """A spreadsheet turns the post "100" into a number, and a data frame a missing one into NaN."""
-    if isinstance(value, bytes):
-        return value.decode("utf-8", "surrogateescape")
-    if isinstance(value, float):
-        return "" if value != value else str(value).removesuffix(".0")
-    return None if value is None or isinstance(value, dict | list | tuple) else str(value)
-
-
-def _fault(value: object, text: str | None) -> str | None:
-    if text is None:
-        return "the row has no text field" if value is None else f"the text is a {type(value).__name__}, not a string"
-    if len(text) > limits.POST_CHARACTERS:
-        return f"the post is longer than the limit of {limits.POST_CHARACTERS:,} characters"
-    return "the text has bytes that don't fit the file's encoding" if UNDECODED.search(text) else None
 
 
 def _hashable(values: list[Any]) -> list[Any]:

@@ -11,16 +11,24 @@ from typing import Any
 from neolex.errors import InputError
 from neolex.posts import documents, fields, grids
 from neolex.posts.documents import CHUNK_RECORDS, Chunk, Skip
+from neolex.posts.envelopes import unwrapped
 from neolex.posts.files import InputFile
 from neolex.posts.platforms import TWITTER_AAE
 from neolex.settings import Settings
 
 TEXT, DELIMITED, JSON, XLSX, PARQUET, AAE = "text", "CSV", "JSON", "xlsx", "Parquet", "TwitterAAE"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+FORMAT_OF_SUFFIX = {
+    **dict.fromkeys(TABLE_SUFFIXES, DELIMITED),
+    **dict.fromkeys(documents.SUFFIXES, JSON),
+    **{".xlsx": XLSX, ".parquet": PARQUET},
+}
 
 
-def format_of(file: InputFile, score: grids.HeaderScore, named_field: bool = False) -> str:
+def format_of(file: InputFile, score: grids.HeaderScore, text_field: str | None = None) -> str:
     """By content where that is certain, else by the file's ending, else by whether it opens with a header."""
+    if file.packing == "zip" and file.suffix == ".zip":
+        raise InputError("this is a zip of other files; unpack it first", file.name)
     if file.packing in ("zip", "parquet"):
         return XLSX if file.packing == "zip" else PARQUET
     if file.suffix in (".xlsx", ".parquet", ".zip") and (file.head or file.suffix != ".zip"):
@@ -32,13 +40,15 @@ def format_of(file: InputFile, score: grids.HeaderScore, named_field: bool = Fal
         return DELIMITED
     if documents.is_json(file):
         return JSON
-    return DELIMITED if lines and _opens_with_header(lines, score, named_field) else TEXT
+    if not lines or not text_field:
+        return DELIMITED if lines and _opens_with_header(lines, score) else TEXT
+    if text_field.isdigit() or any(score(set(map(grids.label, re.split("[,;\t|]", line)))) for line in lines):
+        return DELIMITED
+    raise InputError(f"--text-field is {text_field!r}, but no header has that name", file.name)
 
 
-def _opens_with_header(lines: list[str], score: grids.HeaderScore, named_field: bool) -> bool:
+def _opens_with_header(lines: list[str], score: grids.HeaderScore) -> bool:
     """A post may well say "ok, text", so a header has no space after a separator, and a row under it."""
-    if named_field:
-        return any(score(set(map(grids.label, re.split("[,;\t|]", line)))) >= fields.HAS_TEXT for line in lines)
     for delimiter in "\t,;|":
         cells = lines[0].rstrip().split(delimiter)
         is_labels = all(re.fullmatch(r'"?([\w.:-]+( [\w.:-]+){0,2})?"?', cell) for cell in cells)
@@ -56,17 +66,17 @@ def file_chunks(file: InputFile, format: str, settings: Settings, skip: Skip, no
         for lines, values in documents.chunks(file, skip):
             yield unwrapped(lines, values, settings.text_field)
     elif format == AAE:
-        yield from _chunked(_twitter_aae(file, skip))
+        yield from _chunked(twitter_aae(enumerate(file, 1), skip))
     elif format == PARQUET:
         yield from _numbered(record for batch in parquet_batches(file) for record in arrow_records(batch))
     elif format == DELIMITED:
-        yield from _chunked(_grid_records(grids.delimited(file, score), skip, note))
+        yield from _grid_chunks(grids.delimited(file, score), skip, note)
     else:
         with grids.sheets(file, score) as sheets:
             chosen = sheets_of_posts(sheets, file.name)
             for sheet in sheets:
                 if any(sheet is other for other in chosen):
-                    yield from _chunked(_grid_records(sheet, skip, note))
+                    yield from _grid_chunks(sheet, skip, note)
                 else:
                     note(1, f"the sheet {sheet.sheet!r} has no column of posts")
 
@@ -104,36 +114,12 @@ def _as_record(item: Any) -> Any:
     return item._asdict() if hasattr(item, "_asdict") else item
 
 
-def unwrapped(lines: Iterable[int], values: list[Any], text_field: str | None) -> Chunk:
-    kinds = set(map(type, values))
-    if len(values) > 1 and (kinds == {str} or kinds == {dict} and not fields.may_be_wrapped(set().union(*values))):
-        return list(lines), values
-    found = [
-        (line, post)
-        for line, value in zip(lines, values, strict=True)
-        for post in fields.posts_in(_by_rows(value, text_field), text_field, outermost=len(values) == 1)
-    ]
-    return [line for line, _ in found], [post for _, post in found]
-
-
-def _by_rows(value: Any, text_field: str | None) -> Any:
-    """Turn a table stored by columns, as pandas writes JSON, into rows."""
-    if not isinstance(value, dict) or not value or not all(isinstance(cells, dict | list) for cells in value.values()):
-        return value
-    columns = {name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()}
-    keys = next(iter(columns.values())).keys()
-    is_table = all(cells.keys() == keys for cells in columns.values()) and all(str(key).isdigit() for key in keys)
-    if not is_table or any(isinstance(cell, dict) for cells in columns.values() for cell in cells.values()):
-        return value
-    return [{name: cells[key] for name, cells in columns.items()} for key in keys]
-
-
 def parquet_batches(file: InputFile) -> Iterator[Any]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
-        table = pq.ParquetFile(file.seekable())
+        table = pq.ParquetFile(file.seekable)
         yield from table.iter_batches(CHUNK_RECORDS)
         if not table.metadata.num_rows:
             yield pa.RecordBatch.from_pylist([], schema=table.schema_arrow)
@@ -151,19 +137,23 @@ def arrow_records(batch: Any) -> list[dict[str, Any]]:
     return batch.to_pylist()
 
 
-def _grid_records(grid: grids.Grid, skip: Skip, note: Skip) -> Iterator[tuple[int, Any]]:
+def _grid_chunks(grid: grids.Grid, skip: Skip, note: Skip) -> Iterator[Chunk]:
     for row in grid.above:
         if not row.blank:
             note(row.line, "it is above the header")
-    for row in grid.rows:
+    return _chunked(grid_records(grid, grid.rows, skip))
+
+
+def grid_records(grid: grids.Grid, rows: Iterable[grids.Row], skip: Skip) -> Iterator[tuple[int, Any]]:
+    for row in rows:
         if row.fault:
             skip(row.line, row.fault)
         elif not row.blank and not (grid.header and row.cells == grid.header.cells):
             yield row.line, dict(zip(grid.names, row.cells, strict=False))
 
 
-def _twitter_aae(file: InputFile, skip: Skip) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(file, 1):
+def twitter_aae(lines: Iterable[tuple[int, str]], skip: Skip) -> Iterator[tuple[int, Any]]:
+    for number, line in lines:
         try:
             if line.strip():
                 date, text = TWITTER_AAE.fullmatch(line).groups()  # type: ignore[union-attr]

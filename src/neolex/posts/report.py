@@ -73,9 +73,13 @@ def describe(account: dict[str, Any]) -> list[str]:
         lines.append(f"Read {posts:,} post{'s' * (posts != 1)} from {names}" + (f" ({how})." if how else "."))
     if account["left_out"]:
         lines.append("Left out: " + ", ".join(f"{why} ({n:,})" for why, n in account["left_out"].items()) + ".")
-    lines += [f"Skipped {InputError(row['cause'], row['file'], row['line'])}." for row in account["skipped"][:_SAID]]
+    return lines + describe_skipped(account, "Skipped", '; see "skipped" in manifest.json')
+
+
+def describe_skipped(account: dict[str, Any], verb: str, where: str) -> list[str]:
+    lines = [f"{verb} {InputError(row['cause'], row['file'], row['line'])}." for row in account["skipped"][:_SAID]]
     if account["skipped_count"] > _SAID:
-        lines.append(f'Skipped {account["skipped_count"] - _SAID:,} more; see "skipped" in manifest.json.')
+        lines.append(f"{verb} {account['skipped_count'] - _SAID:,} more{where}.")
     return lines
 
 

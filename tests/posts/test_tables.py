@@ -1,0 +1,69 @@
+"""Word lists, pairs and sheets."""
+
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from neolex.errors import InputError
+from neolex.posts.tables import read_pairs, read_table, read_word_list, write_csv
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "# mine\n#tbt\r\n\r\n cafe\u0301 \r\nbrain  rot\nword"),
+        ("a.txt", "#tbt\t5\ncafé\t3\nbrain rot\t2\nword\t1\n".encode("utf-16")),
+        ("a.txt", "#tbt, café, brain rot, word"),
+        ("a.csv", "My list\n\nCount;Word\n1;#tbt\n2;café\n3;brain rot\n4;word\n".encode("cp1252")),
+        ("a.csv", "#tbt\ncafé\nbrain rot\nword\n"),
+        ("a.json", '["#tbt", "café", "brain rot", "word"]'),
+    ],
+    ids=range(6),
+)
+def test_word_lists(save, name, content):
+    assert read_word_list(save(name, content)) == ["#tbt", "café", "brain rot", "word"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "u there, m8\tyou there, mate\nok\tok\n",
+        '"u there, m8","you there, mate"\nok,ok\n',
+        "Pairs\n\nOutput;Raw;Note\nyou there, mate;u there, m8;\nok;ok;same\n",
+        '{"raw": "u there, m8", "normal": "you there, mate"}\n{"normal": "ok", "raw": "ok"}\n',
+    ],
+)
+def test_pairs(save, content):
+    pairs = read_pairs(save("pairs", content), "raw", "normal|output")
+    assert pairs == [("u there, m8", "you there, mate"), ("ok", "ok")]
+
+
+def test_a_sheet_gives_strings_and_lines(workbook):
+    rows = read_table(
+        workbook(A=[["notes"]], B=[["Word", "Count"], [], [420, 3.0]]), "word", optional=["count", "note"]
+    )
+    assert (rows, rows[0].line) == ([{"word": "420", "count": "3", "note": ""}], 3)
+
+
+def test_faults_name_the_column_or_the_line(save):
+    with pytest.raises(InputError, match="no column 'label'; the columns are 'word', 'kind'"):
+        read_table(save("a.csv", "word,kind\na,b\n"), "word", "label")
+    with pytest.raises(InputError, match="line 3: the row has 3 cells"):
+        read_table(save("a.csv", "word,label\na,b\nc,d,e\n"), "word", "label")
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(texts=st.lists(st.text("=+-@' \t\r\n\",;aé", max_size=6), min_size=1, max_size=4))
+def test_written_cells_are_no_formulas_and_read_back_the_same(tmp_path_factory, texts):
+    import csv
+
+    rows, file = [{"n": str(n), "word": text} for n, text in enumerate(texts)], io.StringIO(newline="")
+    write_csv(rows, file)
+    assert not any(
+        cells[1].lstrip().startswith(tuple("=+-@")) for cells in csv.reader(io.StringIO(file.getvalue(), ""))
+    )
+    path = tmp_path_factory.getbasetemp() / "sheet.csv"
+    path.write_bytes(file.getvalue().encode())
+    assert read_table(path, "n", "word", strip=False) == rows
