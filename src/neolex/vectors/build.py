@@ -1,0 +1,52 @@
+"""The vectors stage of a build."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from neolex.corpus.phrases import Phrases
+from neolex.corpus.pieces import Pieces
+from neolex.corpus.store import Corpus
+from neolex.settings import Settings
+from neolex.vectors.adapt import adapt_space, space_of_file
+from neolex.vectors.refine import finish_space
+from neolex.vectors.skipgram import Recipe, train_skipgram
+from neolex.vectors.space import Space
+from neolex.vectors.units import write_units
+
+MIN_COUNT = 5
+DEFAULT_RECIPE = Recipe(window=2, epochs=5, rate=0.05, sample=2e-5, phrase_share=0.4, piece_share=0.05, beside=2)
+
+
+def train_space(
+    corpus: Corpus, phrases: Phrases, pieces: Pieces, settings: Settings, folder: Path, base: Space | None = None
+) -> Space:
+    """Starts from the user's vector file if there is one, else from `base`, else from nothing."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    min_count = min(MIN_COUNT, settings.count_threshold(corpus.tokens))
+    units = write_units(corpus, phrases, pieces, min_count, folder / "units.tmp", settings.workers)
+    with threadpool_limits(settings.workers):
+        if settings.vectors is not None:
+            space = adapt_space(space_of_file(settings.vectors, units, pieces), units, bool(settings.adapt), settings)
+        elif base is not None:
+            space = adapt_space(base, units, settings.adapt is not False, settings)
+        else:
+            inputs, outputs = train_skipgram(units, recipe_for(settings, units.length), settings.seed, settings.workers)
+            space = finish_space(units, inputs, outputs, pieces, settings)
+    units.path.unlink()
+    space.save(folder)
+    return Space.load(folder)
+
+
+def recipe_for(settings: Settings, tokens: int) -> Recipe:
+    recipe = DEFAULT_RECIPE if settings.preset == "default" else Recipe()
+    return replace(
+        recipe,
+        dimensions=settings.dimensions,
+        window=settings.window or recipe.window,
+        epochs=settings.epochs or recipe.epochs,
+    )

@@ -1,0 +1,78 @@
+"""From skip-gram's raw vectors to a space."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from neolex.corpus.pieces import Pieces
+from neolex.settings import Settings
+from neolex.vectors.contexts import mean_contexts, topics_of
+from neolex.vectors.mapping import TRUSTED_USES, ContextMap, context_weights
+from neolex.vectors.rows import quantized, ridge, unit
+from neolex.vectors.space import Space
+from neolex.vectors.spelling import Lenders
+from neolex.vectors.units import Units
+
+WHITENING = 0.25
+"""Each principal direction is scaled by its variance to minus this power: 0 changes nothing, 0.5 evens them all."""
+OUTPUT_SHARE = 0.0
+LEAST_MAPPED = 0.0
+HALF_MAPPED = 200
+PENALTY = 0.3
+
+
+def finish_space(units: Units, inputs: np.ndarray, outputs: np.ndarray, pieces: Pieces, settings: Settings) -> Space:
+    """The presets keep skip-gram's vectors as they are. The default mends what it does badly for rare words."""
+    refine = settings.preset == "default"
+    keys, counts = units.words + units.phrases, units.counts[len(units.marks) :]
+    piece_uses = np.bincount(units.piece_rows, np.repeat(units.counts[: units.tokens], np.diff(units.piece_starts)))
+    piece_uses = piece_uses[len(units.counts) :]
+    used_pieces = np.flatnonzero(piece_uses)
+    rows = np.append(len(units.marks) + np.arange(len(keys)), len(units.counts) + used_pieces)
+    vectors = unit(inputs[rows])
+    if refine:
+        vectors = _evened(vectors + OUTPUT_SHARE * unit(outputs[rows]), np.append(counts, piece_uses[used_pieces]))
+    vectors, piece_vectors = vectors[: len(keys)], vectors[len(keys) :]
+
+    mapping = ContextMap.untrained(
+        np.zeros(inputs.shape[1], np.float32) if refine else vectors.sum(axis=0) / (len(vectors) + 10)
+    )
+    centred = mapping.centred(vectors)
+    weights = context_weights(counts)
+    contexts = mean_contexts(units, centred, weights, settings.seed, settings.workers)
+    mapping = mapping.fitted(contexts, centred, counts, PENALTY)
+    topics = topics_of(contexts, counts)
+    if refine:
+        mapped = np.maximum(HALF_MAPPED / (HALF_MAPPED + counts), LEAST_MAPPED).astype(np.float32)[:, None]
+        vectors = centred = unit((1 - mapped) * centred + mapped * mapping.predict(contexts))
+    del contexts
+    if refine and settings.pieces:
+        words = slice(len(units.words))
+        pulls = Lenders(keys, counts, vectors.__getitem__).pull(units.words, counts[words], vectors[words])
+        vectors[words] = unit(vectors[words] + pulls)
+
+    used = np.flatnonzero((counts > 0) & vectors.any(axis=1))
+    return Space(
+        [keys[i] for i in used[used < len(units.words)].tolist()],
+        [keys[i] for i in used[used >= len(units.words)].tolist()],
+        counts[used].clip(max=2**31 - 1).astype(np.int32),
+        np.zeros(0, np.float32),
+        quantized(vectors[used]),
+        mapping.with_topics(centred, topics, counts),
+        pieces,
+        [units.pieces[i] for i in used_pieces.tolist()],
+        quantized(piece_vectors),
+        np.arange(len(used), dtype=np.int32),
+        quantized(topics[used]),
+    )
+
+
+def _evened(vectors: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    """Takes out what all vectors of like frequency share, and damps the strongest directions (Mu and Viswanath 2018)."""
+    frequency = np.log(uses.clip(5, 20_000) / TRUSTED_USES).astype(np.float32)
+    trend = np.vander(frequency / 4, 4).astype(np.float32)
+    vectors = unit(vectors - trend @ ridge(trend, vectors, np.ones(len(uses)), 1.0))
+    weighted = vectors * np.minimum(uses / TRUSTED_USES, 1).astype(np.float32)[:, None]
+    variances, directions = np.linalg.eigh((weighted.T @ vectors).astype(np.float64))
+    scales = (variances.clip(0) + variances.mean() / 10 + 1e-9) ** -WHITENING
+    return unit(vectors @ ((directions * scales) @ directions.T).astype(np.float32))

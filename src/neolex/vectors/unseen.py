@@ -1,0 +1,101 @@
+"""Vectors for strings that a space lacks, from their parts, their spelling and their contexts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from neolex.vectors.mapping import AROUND, LEFT, REACH, RIGHT, TRUSTED_USES, context_weights, is_mark, mark_vector
+from neolex.vectors.rows import unit
+from neolex.vectors.spelling import LENDER_USES, Lenders
+
+if TYPE_CHECKING:
+    from neolex.vectors.space import Space
+
+PARTS_WORTH = 2.0
+"""A word's parts say about as much as this many uses."""
+SHORTEST_PART = 3
+_LONGEST_GUESS = 200  # characters
+_RUNS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|\d+|[^\w\s#'.,/-]")
+
+
+class Guesser:
+    def __init__(self, space: Space) -> None:
+        self.space, self.mapping = space, space.mapping
+
+    def guess(self, word: str, contexts: Iterable[Sequence[str]]) -> np.ndarray:
+        """A unit vector, or zeros if nothing about the word is known."""
+        word = word[:_LONGEST_GUESS]
+        mean, uses = self.mean_context(word, contexts)
+        counts = np.array([uses])
+        rough = combined(self.from_parts([word]), self.mapping.predict(mean[None]), counts)
+        return self.mapping.restored(self.sharpened([word], counts * 0, rough))[0]
+
+    def from_parts(self, words: Sequence[str]) -> np.ndarray:
+        """Centred vectors: the mean of each word's parts, in which the long ones count most."""
+        vectors = np.zeros((len(words), self.space.dimensions), np.float32)
+        for vector, word in zip(vectors, words, strict=True):
+            for part in (part for run in _RUNS.findall(word) for part in self._parts(run)):
+                known = self.space.vector(part) if len(part) >= SHORTEST_PART else None
+                if known is not None or (known := self.space.piece_vector(part)) is not None:
+                    vector += len(part) ** 2 * (known - self.mapping.mean)
+        return unit(vectors)
+
+    def sharpened(self, words: Sequence[str], uses: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        """Centred vectors, drawn towards the words that they look and act like. A phrase stays where it is."""
+        pulls = self._lenders.pull(["" if " " in word else word for word in words], uses, vectors)
+        return unit(vectors + pulls) * vectors.any(axis=1, keepdims=True)
+
+    def mean_context(self, word: str, contexts: Iterable[Sequence[str]]) -> tuple[np.ndarray, int]:
+        """What `contexts.mean_contexts` gives for a corpus, for one word in a few posts; and its number of uses."""
+        total, uses, wanted = np.zeros((3, self.space.dimensions), np.float32), 0, word.split(" ")
+        for context in contexts:
+            keys = ["</s>", *context, "</s>"]
+            places = [at for at, key in enumerate(keys) if key == wanted[0] and keys[at : at + len(wanted)] == wanted]
+            for first in places[: TRUSTED_USES - uses]:
+                after = first + len(wanted)
+                total[LEFT] += self._beside(keys[first - 1])
+                total[RIGHT] += self._beside(keys[min(after, len(keys) - 1)])
+                total[AROUND] += self._around(keys[max(first - REACH, 0) : first] + keys[after : after + REACH], word)
+                uses += 1
+            if not places and uses < TRUSTED_USES and (around := self._around(keys[: 2 * REACH], word)).any():
+                total[AROUND] += around
+                uses += 1
+        return total / max(uses, 1), uses
+
+    def _beside(self, key: str) -> np.ndarray | float:
+        if (vector := self.space.vector(key)) is not None:
+            return self.mapping.centred(vector)
+        return mark_vector(key, self.space.dimensions) if is_mark(key) else 0.0
+
+    def _around(self, keys: list[str], word: str) -> np.ndarray:
+        ids = self.space.ids(key for key in keys if key != word)
+        ids = ids[ids >= 0]
+        return self._weights[ids] @ self.mapping.centred(self.space.rows(ids))
+
+    def _parts(self, run: str) -> list[str]:
+        """The run itself, else two common words that make it up, else its pieces."""
+        index, support = self.space.index, self.space.support
+        if run in index:
+            return [run]
+        halves = [(run[:cut], run[cut:]) for cut in range(SHORTEST_PART, len(run) - SHORTEST_PART + 1)]
+        known = [(min(support[index[a]], support[index[b]]), a, b) for a, b in halves if a in index and b in index]
+        if known and max(known)[0] >= LENDER_USES:
+            return list(max(known)[1:])
+        return self.space.pieces.split(run.replace("'", ""))
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        return context_weights(self.space.support)
+
+    @cached_property
+    def _lenders(self) -> Lenders:
+        return Lenders(self.space.keys, self.space.support, lambda ids: self.mapping.centred(self.space.rows(ids)))
+
+
+def combined(from_parts: np.ndarray, from_contexts: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    return unit(PARTS_WORTH * from_parts + uses.astype(np.float32)[:, None] * from_contexts)
