@@ -1,0 +1,183 @@
+"""What a reviewer can decide about a word, and what a word's decisions add up to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from neolex.errors import InputError
+from neolex.lexicon.logbook import one_line, person
+from neolex.meanings.meaning import Meaning
+from neolex.metrics.matching import relaxed
+from neolex.settings import CATEGORIES, KINDS, LISTED
+from neolex.text.offensive import allowed
+from neolex.text.tokens import LONGEST_WORD, key_of, without_handles
+
+ACTIONS = ("accept", "reject", "recategorize", "define", "reject-meaning", "clear")
+INFORMAL = (*LISTED, "typo")
+"""The categories whose words have meanings. Any other is left as it is written."""
+
+LONGEST_MEANING = 200
+_LONGEST_NOTE = 2_000
+_RESPELT = 50  # percent of letters in common from which a meaning is taken for the word's usual spelling
+_CATEGORY_OF_KIND = {"initialism": "initialism", "respelling": "variant", "clipping": "variant"}
+
+
+class Decision(NamedTuple):
+    """A row of the log. `id` and `time` are filled in when it is saved."""
+
+    word: str
+    action: str  # one of ACTIONS, or "undo"
+    category: str | None = None
+    meaning: str | None = None
+    kind: str | None = None
+    note: str = ""
+    reviewer: str = ""
+    time: str = ""
+    undoes: int | None = None
+    id: int = 0
+
+    def checked(self) -> Decision:
+        """This decision in the form that is saved, or an InputError that says what is wrong with it."""
+        word, action = review_key(self.word), self.action
+        category, kind = (choice.strip().lower() or None if choice else None for choice in (self.category, self.kind))
+        meaning = checked_meaning(word, self.meaning or "", action != "reject-meaning") or None
+        for name, value, known in (
+            ("action", action, ACTIONS),
+            ("category", category, CATEGORIES),
+            ("kind", kind, KINDS),
+        ):
+            if value is not None and value not in known:
+                raise InputError(f"there is no {name} {value[:40]!r}; choose one of {', '.join(known)}")
+        if category is None and action in ("accept", "recategorize"):
+            raise InputError(f"to {action} {word!r}, give its category")
+        if meaning is None and action in ("define", "reject-meaning"):
+            raise InputError(f"the meaning of {word!r} is empty; write one")
+        if action == "reject" and category in LISTED:
+            raise InputError(f"a rejected word isn't a {category}; choose one of {', '.join(CATEGORIES[3:])}")
+        if action == "define" and category not in (None, *INFORMAL):
+            raise InputError(f"{category} words have no meaning; choose one of {', '.join(INFORMAL)} for {word!r}")
+        if action == "reject":
+            category = category or "junk"
+        if action in ("reject", "recategorize", "clear") or action == "accept" and category not in INFORMAL:
+            meaning = None
+        kind = kind or guess_kind(word, meaning) if meaning and action != "reject-meaning" else None
+        note = one_line(self.note, "note", _LONGEST_NOTE)
+        return Decision(word, action, category, meaning, kind, note, person(self.reviewer), self.time)
+
+
+@dataclass(frozen=True)
+class Review:
+    """What stands of the decisions on a word. Where a field is None, the model still speaks."""
+
+    word: str
+    category: str | None = None
+    meaning: str | None = None
+    kind: str | None = None
+    wrong: tuple[str, ...] = ()  # meanings that were rejected
+    note: str = ""
+    action: str = ""  # this and the rest are the latest decision's
+    reviewer: str = ""
+    time: str = ""
+    id: int = 0
+
+    @property
+    def verdict(self) -> tuple[object, ...]:
+        """Equal for two reviews that have the same effect."""
+        return self.category, self.meaning, self.kind, frozenset(self.wrong)
+
+    @property
+    def reason(self) -> str:
+        """It names nobody, since it goes into exports."""
+        done = {
+            "accept": "accepted it",
+            "reject": "found that it isn't a new word",
+            "recategorize": "set its category",
+            "define": "wrote its meaning",
+            "reject-meaning": "rejected a meaning",
+        }
+        return f"A reviewer {done[self.action]} on {self.time[:10]}."
+
+    def apply(self, category: str, meanings: Sequence[Meaning]) -> tuple[str, tuple[Meaning, ...]]:
+        """The model's category and meanings, overridden."""
+        category = self.category or category
+        if self.meaning and self.kind:
+            category = category if category in INFORMAL else _CATEGORY_OF_KIND.get(self.kind, "coinage")
+            same = [meaning for meaning in meanings if meaning.text.lower() == self.meaning.lower()]
+            evidence = ("confirmed by a reviewer", *same[0].evidence) if same else ("given by a reviewer",)
+            return category, (Meaning(self.meaning, 1.0, self.kind, evidence, "reviewed"),)
+        if self.category and category not in INFORMAL or self.action == "reject":
+            return category, ()
+        wrong = set(map(relaxed, self.wrong))
+        return category, tuple(meaning for meaning in meanings if relaxed(meaning.text) not in wrong)
+
+
+def standing(decisions: Sequence[Decision]) -> list[Decision]:
+    """Those that weren't undone."""
+    undone = {decision.undoes for decision in decisions}
+    return [decision for decision in decisions if decision.action != "undo" and decision.id not in undone]
+
+
+def add_up(decisions: Iterable[Decision], review: Review | None = None) -> Review | None:
+    """One word's decisions, in order. Each changes only what it speaks of, so two reviewers' work combines."""
+    for decision in decisions:
+        review = None if decision.action == "clear" else _after(review or Review(decision.word), decision)
+    return review
+
+
+def _after(review: Review, decision: Decision) -> Review:
+    category, meaning, kind, wrong = decision.category or review.category, review.meaning, review.kind, review.wrong
+    if decision.meaning:
+        wrong = tuple(text for text in wrong if relaxed(text) != relaxed(decision.meaning))
+        if decision.action == "reject-meaning":
+            wrong += (decision.meaning,)
+            meaning = None if meaning and relaxed(meaning) == relaxed(decision.meaning) else meaning
+        else:
+            meaning, kind = decision.meaning, decision.kind
+            category = category if category in INFORMAL else None
+    elif decision.action == "reject" or decision.category not in (None, *INFORMAL):
+        meaning = None
+    latest = {name: getattr(decision, name) for name in ("action", "reviewer", "time", "id")}
+    note = decision.note or review.note
+    return replace(review, category=category, meaning=meaning, kind=meaning and kind, wrong=wrong, note=note, **latest)
+
+
+def review_key(word: str) -> str:
+    key = key_of(one_line(word, "word", 2 * LONGEST_WORD))
+    if not key:
+        raise InputError("the word is empty")
+    if without_handles(key) != key:
+        raise InputError(f"{key!r} is someone's handle or address, which a lexicon doesn't hold")
+    return key
+
+
+def checked_meaning(word: str, text: str, offered: bool = True) -> str:
+    """`offered` says that the meaning will be shown, or put into people's text."""
+    meaning = one_line(text, "meaning", LONGEST_MEANING)
+    if offered and key_of(meaning) == word:
+        raise InputError(f"the meaning of {word!r} is the word itself; to leave it as written, make it standard")
+    if offered and not allowed(word, meaning):
+        raise InputError(
+            f"this meaning has a slur or obscenity that {word!r} doesn't spell; describe it in other words"
+        )
+    return meaning
+
+
+def guess_kind(word: str, meaning: str) -> str:
+    """For a reviewer who gives none.
+
+    >>> guess_kind("iykyk", "if you know you know"), guess_kind("finna", "fixing to"), guess_kind("yeet", "throw")
+    ('initialism', 'respelling', 'novel')
+    """
+    from rapidfuzz.fuzz import ratio
+
+    word, words = "".join(filter(str.isalnum, word)), meaning.lower().replace("-", " ").split()
+    joined = "".join(filter(str.isalnum, meaning.lower()))
+    if len(words) > 1 and joined == word:
+        return "compound"
+    if len(words) > 1 and ratio(word, "".join(part[0] for part in words)) >= 80:
+        return "initialism"
+    if len(joined) > len(word) + 1 and joined.startswith(word):
+        return "clipping"
+    return "respelling" if ratio(word, joined) >= _RESPELT else "novel"

@@ -1,0 +1,112 @@
+"""The SQLite file that holds people's work, beside the parts that a rebuild replaces.
+
+It keeps SQLite's rollback journal rather than a write-ahead log, so that at rest it is one file, which can be copied
+and can be read on a read-only disk. Each use has its own connection, so threads and forked processes share nothing.
+"""
+
+from __future__ import annotations
+
+import datetime
+import os
+import sqlite3
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from neolex.errors import InputError, ModelError
+
+FORMAT_VERSION = 1
+_APPLICATION = 0x6E6C7872  # "nlxr"
+_PATIENCE = 30  # seconds to wait for another writer
+_LONGEST_NAME = 80
+
+
+class Logbook:
+    def __init__(self, path: Path | None) -> None:
+        """None stands for the built-in model's, which is empty and stays so."""
+        self.path = path
+
+    def stamp(self) -> tuple[int, ...] | None:
+        """Changes when the file does, as finely as the disk keeps time. None if there is no file."""
+        try:
+            found = os.stat(self.path) if self.path else None
+        except FileNotFoundError:
+            return None
+        return found and (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        if self.stamp() is None:
+            return []
+        with self._connected("rw") as database:  # a reader rolls back a crashed write, where the disk lets it
+            database.execute("BEGIN")
+            return database.execute(query, values).fetchall() if self._is_set_up(database) else []
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that no other writer overlaps. It is on the disk when the block ends, or not at all."""
+        if self.path is None:
+            raise InputError("the built-in model can't hold reviews; build a model from your posts, and review that")
+        with self._connected("rwc") as database:
+            database.execute("PRAGMA synchronous = EXTRA")
+            database.execute("BEGIN IMMEDIATE")
+            if not self._is_set_up(database):
+                for statement in (Path(__file__).parent / "reviews.sql").read_text("utf-8").split(";"):
+                    database.execute(statement)
+                database.execute(f"PRAGMA application_id = {_APPLICATION}")
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            yield database
+            database.execute("COMMIT")
+
+    def add(self, table: str, *values: object) -> None:
+        """Append one row, and stamp it with the time."""
+        with self.writing() as database:
+            database.execute(f"INSERT INTO {table} VALUES (NULL, {'?, ' * len(values)}?)", (*values, now()))
+
+    def _is_set_up(self, database: sqlite3.Connection) -> bool:
+        query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        application, version, tables = database.execute(query).fetchone()
+        if tables and application != _APPLICATION:
+            raise ModelError(f"{self.path}: this file doesn't hold neolex's reviews; move it out of the model")
+        if version > FORMAT_VERSION:
+            cause = f"a newer neolex wrote these reviews (format {version}; this one reads {FORMAT_VERSION})"
+            raise ModelError(f"{self.path}: {cause}; upgrade neolex")
+        return bool(tables)
+
+    @contextmanager
+    def _connected(self, mode: str) -> Iterator[sqlite3.Connection]:
+        assert self.path is not None
+        address = f"{self.path.absolute().as_uri()}?mode={mode}"
+        try:
+            with closing(sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)) as database:
+                yield database
+        except sqlite3.Error as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+                cause = "another program has the reviews locked; close it and try again"
+            elif name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM", "SQLITE_FULL", "SQLITE_IOERR")):
+                doing = "saved" if mode == "rwc" else "read"
+                cause = f"the reviews can't be {doing} ({error}); the model's folder must be writable and have room"
+            else:
+                cause = f"the reviews are damaged ({error}); restore this file from a copy, or move it aside"
+            raise ModelError(f"{self.path}: {cause}") from None
+
+
+def now() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
+
+
+def one_line(text: str, what: str, longest: int) -> str:
+    """Something that a person typed, with its spacing tidied."""
+    tidy = unicodedata.normalize("NFC", " ".join(text.split()))
+    if any(unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff" for character in tidy):
+        raise InputError(f"the {what} {text[:40]!r} holds a control character; remove it")
+    if len(tidy) > longest:
+        raise InputError(f"the {what} has {len(tidy):,} characters; shorten it to {longest:,}")
+    return tidy
+
+
+def person(name: str) -> str:
+    """The name that work is saved under."""
+    return one_line(name, "name", _LONGEST_NAME) or "anonymous"

@@ -1,0 +1,144 @@
+"""People's corrections of a lexicon: saved at once, and laid over whatever the model says."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from threading import Lock
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from neolex.errors import InputError
+from neolex.lexicon.decisions import Decision, Review, add_up, review_key, standing
+from neolex.lexicon.logbook import Logbook, now, person
+
+if TYPE_CHECKING:
+    from neolex.lexicon.entry import Entry
+
+History = Mapping[str, Sequence[Decision]]
+"""Each word's decisions, oldest first, undone ones too."""
+
+_ALL = f"SELECT {', '.join(Decision._fields)} FROM decisions ORDER BY id"
+_ADD = f"INSERT INTO decisions ({', '.join(Decision._fields[:-1])}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with the same time
+
+
+class Reviews:
+    """Each way of deciding returns the saved Decision, whose id `undo` takes."""
+
+    def __init__(self, path: Path | None) -> None:
+        """The file is made by the first decision. None is for the built-in model, which takes none."""
+        self.logbook = Logbook(path)
+        self._lock = Lock()
+        self._current: Mapping[str, Review] = MappingProxyType({})
+        self._log: list[Decision] = []
+        self._stamp: tuple[int, ...] | None = None
+        self._stamped = self._checked = 0.0
+
+    @property
+    def writable(self) -> bool:
+        return self.logbook.path is not None
+
+    def current(self) -> Mapping[str, Review]:
+        """The reviews by word. It is the same object until someone, in any process, changes one."""
+        with self._lock:
+            stamp, moment = self.logbook.stamp(), time.monotonic()
+            if stamp != self._stamp:
+                self._read()
+                self._stamp, self._stamped = stamp, moment
+            elif stamp and self._checked < self._stamped + _COARSEST_CLOCK:
+                if self.logbook.rows("SELECT count(*) FROM decisions") not in ([], [(len(self._log),)]):
+                    self._read()
+            self._checked = moment
+            return self._current
+
+    def _read(self) -> None:
+        log = list(map(Decision._make, self.logbook.rows(_ALL)))
+        found = {word: review for word, its in _by_word(log).items() if (review := add_up(standing(its)))}
+        self._log = log
+        if found != self._current:
+            self._current = MappingProxyType(found)
+
+    def log(self, word: str | None = None) -> list[Decision]:
+        """Every decision, or every one on a word, oldest first. An undo is a decision too."""
+        self.current()
+        key = word and review_key(word)
+        return [decision for decision in self._log if key in (None, decision.word)]
+
+    def accept(self, entry: Entry, reviewer: str = "", note: str = "") -> Decision:
+        """Fix the entry's category and best meaning as they are now, whatever a rebuild finds."""
+        text, kind = (entry.meanings[0].text, entry.meanings[0].kind) if entry.meanings else (None, None)
+        return self.decide(entry.word, "accept", entry.category, text, kind, reviewer, note)
+
+    def reject(self, word: str, category: str = "junk", reviewer: str = "", note: str = "") -> Decision:
+        """It isn't a new word, and is to be left as written."""
+        return self.decide(word, "reject", category, reviewer=reviewer, note=note)
+
+    def recategorize(self, word: str, category: str, reviewer: str = "", note: str = "") -> Decision:
+        return self.decide(word, "recategorize", category, reviewer=reviewer, note=note)
+
+    def define(self, word: str, meaning: str, kind: str | None = None, reviewer: str = "", note: str = "") -> Decision:
+        """Write the meaning. Without a kind, one is guessed from the spelling."""
+        return self.decide(word, "define", None, meaning, kind, reviewer, note)
+
+    def reject_meaning(self, word: str, meaning: str, reviewer: str = "", note: str = "") -> Decision:
+        """This meaning is wrong, and is never to be offered for the word."""
+        return self.decide(word, "reject-meaning", None, meaning, reviewer=reviewer, note=note)
+
+    def decide(
+        self,
+        word: str,
+        action: str,
+        category: str | None = None,
+        meaning: str | None = None,
+        kind: str | None = None,
+        reviewer: str = "",
+        note: str = "",
+    ) -> Decision:
+        """Any of ACTIONS. "clear" hands the word back to the model."""
+        return self.save([Decision(word, action, category, meaning, kind, note, reviewer)])[0]
+
+    def save(self, decisions: Iterable[Decision]) -> list[Decision]:
+        """All of these decisions, or none."""
+        checked = [decision.checked() for decision in decisions]
+        return self._append(checked)
+
+    def undo(self, word: str | None = None, reviewer: str = "", id: int | None = None) -> Decision:
+        """Take back the decision with this id, else the latest on this word, else the reviewer's latest.
+
+        Returns the decision that was taken back.
+        """
+        key, name = None if word is None else review_key(word), person(reviewer)
+
+        def undoing(history: History) -> list[Decision]:
+            found = [d for its in history.values() for d in standing(its) if key in (None, d.word)]
+            found = [d for d in found if (d.id == id if id is not None else key or d.reviewer == name)]
+            if not found:
+                which = f"numbered {id}" if id is not None else f"on {key!r}" if key else f"by {name}"
+                raise InputError(f"there is no decision {which} to undo")
+            latest = max(found, key=lambda decision: decision.id)
+            return [Decision(latest.word, "undo", reviewer=name, undoes=latest.id)]
+
+        (saved,) = self.revise(undoing)
+        return next(decision for decision in self.log(saved.word) if decision.id == saved.undoes)
+
+    def revise(self, choose: Callable[[History], Sequence[Decision]]) -> list[Decision]:
+        """Save the checked decisions that `choose` makes in view of the history, which meanwhile can't change."""
+        return self._append(choose)
+
+    def _append(self, given: Sequence[Decision] | Callable[[History], Sequence[Decision]]) -> list[Decision]:
+        saved = []
+        with self.logbook.writing() as database:
+            for decision in given(_by_word(map(Decision._make, database.execute(_ALL)))) if callable(given) else given:
+                timed = decision._replace(time=decision.time or now())
+                saved.append(timed._replace(id=database.execute(_ADD, timed[:-1]).lastrowid or 0))
+        return saved
+
+
+def _by_word(decisions: Iterable[Decision]) -> History:
+    history = defaultdict(list)
+    for decision in decisions:
+        history[decision.word].append(decision)
+    return dict(history)
