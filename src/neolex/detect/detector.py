@@ -1,0 +1,150 @@
+"""Saying what any word is: a coinage, a name, a typo..."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from neolex.detect.classifier import classifier
+from neolex.detect.evidence import Evidence, keys_of
+from neolex.detect.exclusions import Exclusions
+from neolex.detect.reasons import Case, reason
+from neolex.detect.signals import all_signals
+from neolex.detect.spelling import speller
+from neolex.detect.verdict import Verdict
+from neolex.meanings.meaning import Meaning
+from neolex.settings import CATEGORIES, LISTED
+from neolex.text.tokens import HYPHENATED, WORDLIKE, tokenize
+from neolex.text.wordlists import wordlists
+
+Meanings = Mapping[str, Sequence[Meaning]]
+
+COMPACT_WORDS = 18_000
+"""As many rows of evidence as fit in a megabyte."""
+
+_BATCH = 4_096  # words whose signals are held at once
+_PLAIN = re.compile(r"[a-z]{2,64}")
+_CLITIC = re.compile(r"(?<=\w\w)'(?:s|ll|d|ve|re)$")
+_PARTS = re.compile(r"[ -]+")
+_CATEGORY_OF_KIND = {"respelling": "variant", "initialism": "initialism"}
+_SURE_OF_LETTER = 0.5
+
+_IN_DICTIONARY = Verdict.certain("standard", "In the dictionary.")
+_LETTER = Verdict.certain("standard", "A single letter.")
+_NOT_A_WORD = Verdict.certain("junk", "A number, code, link, handle or symbol, not a word.")
+_UNSEEN = Verdict.certain("typo", "Not in the corpus, so the paper's filter takes it for a misspelling.")
+_PASSED = "Passes every step of the paper's filter."
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    evidence: Evidence
+    exclusions: Exclusions
+    detection: str  # as in Settings
+
+    @classmethod
+    def load(cls, folder: Path) -> Detector:
+        folder = Path(folder)
+        return cls(Evidence.load(folder), Exclusions.load(folder), json.loads((folder / "detection.json").read_text()))
+
+    def save(self, folder: Path) -> None:
+        self.evidence.save(folder)
+        self.exclusions.save(folder)
+        (folder / "detection.json").write_text(json.dumps(self.detection))
+
+    def save_compact(self, folder: Path, keep: set[str], size: int = COMPACT_WORDS) -> None:
+        """Save the evidence for the words in `keep` that English posts use most. Word lists tell foreign ones."""
+        replace(self, evidence=self.evidence.commonest(keys_of(sorted(keep)), size)).save(Path(folder))
+
+    def judge(self, words: Sequence[str], meanings: Meanings) -> list[Verdict]:
+        """A verdict for each key, seen in the corpus or not.
+
+        A possessive is whatever its base is, and a phrase or hyphenated word is its likeliest new part.
+        """
+        parts = [_parts(word) for word in words]
+        distinct = list(dict.fromkeys(part for found in parts for part in found))
+        inferred = {word: [m for m in meanings.get(word, ()) if m.source == "inferred"] for word in distinct}
+        verdicts = {word: found for word in distinct if (found := self._by_form(word, inferred[word]))}
+        rest = [word for word in distinct if word not in verdicts]
+        decide = self._filter if self.detection == "filter" else self._classify
+        for start in range(0, len(rest), _BATCH):
+            batch = rest[start : start + _BATCH]
+            verdicts.update(zip(batch, decide(batch, [inferred[word] for word in batch]), strict=True))
+        return [verdicts[found[0]] if len(found) == 1 else _of_parts(found, verdicts) for found in parts]
+
+    def evidence_for(self, words: Sequence[str]) -> Evidence:
+        """A hashtag has the evidence of the bare word where there is any, since tags are cased at whim."""
+        bare = keys_of([word.removeprefix("#") for word in words])
+        if not any(word.startswith("#") for word in words):
+            return self.evidence.of(bare)
+        return self.evidence.of(np.where(self.evidence.of(bare).counts.any(axis=1), bare, keys_of(words)))
+
+    def _by_form(self, word: str, meanings: Sequence[Meaning]) -> Verdict | None:
+        """The verdict on a string that needs no evidence."""
+        bare = word.removeprefix("#")
+        if wordlists().is_standard(bare):
+            return _IN_DICTIONARY
+        if not _PLAIN.fullmatch(word) and not _is_one(word, WORDLIKE):
+            return _NOT_A_WORD
+        if len(bare) == 1 and bare.isascii():
+            if self.detection == "filter" or not meanings or meanings[0].confidence < _SURE_OF_LETTER:
+                return _LETTER
+            spelt = Verdict.certain("variant", f'A letter that is written for "{meanings[0].text}".')
+            chances = {"variant": meanings[0].confidence, "standard": 1 - meanings[0].confidence}
+            return self.exclusions.judge([word])[0] or replace(spelt, probabilities=spelt.probabilities | chances)
+        return None
+
+    def _classify(self, words: list[str], meanings: list[list[Meaning]]) -> list[Verdict]:
+        evidence, kin = self.evidence_for(words), [speller().kin(word.removeprefix("#")) for word in words]
+        signals = all_signals(words, kin, evidence, meanings)
+        probabilities = classifier().probabilities(signals)
+        columns = {name: column.tolist() for name, column in signals.items()}
+        rows = zip(
+            classifier().decide(probabilities).tolist(), probabilities.tolist(), evidence.counts.tolist(), strict=True
+        )
+        verdicts = []
+        for row, (number, chances, counts) in enumerate(rows):
+            case = Case(columns, row, kin[row], meanings[row][0] if meanings[row] else None, *counts)
+            category = CATEGORIES[number]
+            verdicts.append(Verdict(category, dict(zip(CATEGORIES, chances, strict=True)), reason(category, case)))
+        return [
+            excluded if excluded and verdict.category in (*LISTED, "typo") else verdict
+            for verdict, excluded in zip(verdicts, self.exclusions.judge(words), strict=True)
+        ]
+
+    def _filter(self, words: list[str], meanings: list[list[Meaning]]) -> list[Verdict]:
+        """The paper has no categories, so a word that passes takes the one that its best meaning's kind implies."""
+        seen = self.evidence.of(keys_of(words)).counts[:, 0] > 0
+        passed = [_CATEGORY_OF_KIND.get(found[0].kind, "coinage") if found else "coinage" for found in meanings]
+        return [
+            excluded or (Verdict.certain(category, _PASSED) if is_seen else _UNSEEN)
+            for excluded, is_seen, category in zip(self.exclusions.judge(words), seen, passed, strict=True)
+        ]
+
+
+def _is_one(text: str, types: Sequence[int]) -> bool:
+    tokens = tokenize(text)
+    return len(tokens) == 1 and tokens[0].type in types and tokens[0].key == text.strip("'")
+
+
+def _parts(word: str) -> list[str]:
+    """The words that decide what a key is."""
+    if word.isalnum():
+        return [word]
+    parts = _PARTS.split(word) if " " in word or _is_one(word, [HYPHENATED]) else [word]
+    return [part if wordlists().is_standard(part) else _CLITIC.sub("", part) for part in parts if part] or [word]
+
+
+def _of_parts(parts: list[str], verdicts: dict[str, Verdict]) -> Verdict:
+    unusual = [part for part in parts if verdicts[part] not in (_IN_DICTIONARY, _LETTER, _NOT_A_WORD)]
+    if not unusual:
+        if all(verdicts[part] is _NOT_A_WORD for part in parts):
+            return _NOT_A_WORD
+        return Verdict.certain("standard", "Has no word from outside the dictionary.")
+    part = max(unusual, key=lambda part: verdicts[part].listed)
+    return replace(verdicts[part], reason=f'Judged by "{part}". {verdicts[part].reason}')

@@ -1,0 +1,96 @@
+"""The steps of Zalmout et al.'s filter (2019, sections 3 and 5.2), each as a rule that excludes words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from neolex.corpus.store import Corpus
+from neolex.detect.entities import named_entities
+from neolex.detect.exclusions import Rule
+from neolex.errors import InputError
+from neolex.ngrams.model import LanguageModel
+from neolex.posts.tables import open_text, read_word_list
+from neolex.settings import Settings
+from neolex.text.tokens import key_of
+from neolex.text.wordlists import wordlists
+from neolex.text.wordnet import wordnet
+
+_CLUSTER_PATH = re.compile(r"^[01]+\t([^\t\n]+)\t\d+\s*?$", re.MULTILINE)
+
+
+def read_exclusion_list(path: str) -> list[str]:
+    """The keys in a plain list, a glossary's table, or a Brown clusters `paths` file such as Owoputi et al.'s."""
+    words = read_word_list(path)
+    if words and not "".join(words).strip("01"):  # the first column of a paths file
+        with open_text(path) as file:
+            words = _CLUSTER_PATH.findall(file.read()) or words
+    if not words:
+        raise InputError("this list of words to exclude is empty", path)
+    return [key_of(word) for word in words]
+
+
+def own_lists(settings: Settings) -> list[Rule]:
+    return [_list_rule(f"the exclusion list {Path(path).name}", read_exclusion_list(path)) for path in settings.exclude]
+
+
+def english_lists(language_model: LanguageModel | None, settings: Settings) -> list[Rule]:
+    """The dictionary stands in for NLTK's word list, and the reference text for Gigaword."""
+    lemmas = {lemma for synset in range(len(wordnet())) for lemma in wordnet().lemmas(synset) if " " not in lemma}
+    names = [lemma.lower() for lemma in lemmas if not lemma.islower()]
+    rules = [
+        _list_rule("the dictionary", wordlists().by_frequency),
+        _list_rule("WordNet", [lemma for lemma in lemmas if lemma.islower()]),
+        Rule("name", "It or its stem is a name in WordNet.", names, by_stem=True),
+    ]
+    if settings.reference and language_model is not None:
+        commonest = language_model.commonest(settings.canonical_words)
+        rules.append(_list_rule(f"the {len(commonest):,} commonest words of the reference text", commonest))
+    return rules
+
+
+def too_rare(corpus: Corpus, words: Sequence[str], settings: Settings) -> list[Rule]:
+    """Foreign posts are set aside by a vote of their words, where the paper runs langdetect."""
+    vocabulary, least = corpus.vocabulary, settings.count_threshold(corpus.tokens)
+    ids = [vocabulary.index[word] for word in words]
+    counts, english = vocabulary.counts[ids], vocabulary.english[ids]
+    foreign, rare = (english < least) & (2 * english < counts), english < least
+    return [
+        Rule("foreign", "Used mostly in posts in another language.", _chosen(words, foreign)),
+        Rule(
+            "typo", f"Used fewer than {least} times in English posts, so taken for a misspelling.", _chosen(words, rare)
+        ),
+    ]
+
+
+def entities(corpus: Corpus, words: Sequence[str], settings: Settings) -> Rule:
+    reason = "spaCy takes it for a named entity in most of the sampled posts."
+    return Rule("name", reason, named_entities(corpus, words, settings.seed))
+
+
+def beyond_the_top(corpus: Corpus, words: Sequence[str], top: int) -> Rule:
+    """All but each community's commonest words. Posts without a community count as one more."""
+    place = np.full(len(corpus.vocabulary), -1, np.int64)
+    place[[corpus.vocabulary.index[word] for word in words]] = np.arange(len(words))
+    cells, counts = np.zeros(0, np.int64), np.zeros(0)
+    for shard in corpus.shards:
+        found = place[shard.ids]
+        at = np.flatnonzero(found >= 0)
+        communities = shard.communities[shard.starts.searchsorted(at, "right") - 1] + np.int64(1)
+        cells, merged = np.unique(np.append(cells, communities << 32 | found[at]), return_inverse=True)
+        counts = np.bincount(merged, np.append(counts, np.ones(len(at))))
+    cells = cells[np.lexsort((-counts, cells >> 32))]
+    ranks = np.arange(len(cells)) - (cells >> 32).searchsorted(cells >> 32)
+    beyond = ~np.isin(np.arange(len(words)), cells[ranks < top] & 0xFFFFFFFF)
+    return Rule("junk", f"Not among the {top} commonest new words of any community.", _chosen(words, beyond))
+
+
+def _list_rule(name: str, words: Sequence[str]) -> Rule:
+    return Rule("standard", f"It or its stem is in {name}.", words, by_stem=True)
+
+
+def _chosen(words: Sequence[str], mask: np.ndarray) -> list[str]:
+    return [words[at] for at in np.flatnonzero(mask).tolist()]

@@ -1,0 +1,160 @@
+"""How words are used: their letter case, the words beside them, and their spread."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import partial
+
+import numpy as np
+
+from neolex.corpus.store import END, LOWER, MIXED, TITLE, UPPER, Corpus, Shard
+from neolex.corpus.vocabulary import Vocabulary
+from neolex.detect.evidence import AFTER, BEFORE, FULL, GROUPS, Evidence, keys_of
+from neolex.detect.lists import classes
+from neolex.text import language
+from neolex.text.tokens import CODE, NUMBER, PUNCT, URL, WORD, WORDLIKE
+from neolex.workers import in_order
+
+SAMPLE = 100
+"""About how many of a common word's uses are looked at. More would move no share by over a few points."""
+
+_AROUND = np.array([-1, 1, -2, *range(-7, -2), *range(2, 8)])  # rows 0, 1 and 2 are read by number
+_CAPITALIZED_TEXT = 0.7  # with this share of the dictionary words around it capitalized, a capital says nothing
+_CASELESS_CORPUS = 0.001  # with fewer capitals than this, the corpus was lower-cased and case says nothing
+_KINDS = (*BEFORE, *AFTER, "pronoun", "number", "dictionary", "foreign", "unlisted", "symbols", "token")
+_BIT = {kind: np.uint32(1 << place) for place, kind in enumerate(_KINDS)}
+
+
+@dataclass(frozen=True)
+class _Observations:
+    """A row for each sampled use."""
+
+    words: np.ndarray  # vocabulary ids
+    signals: np.ndarray  # (uses, the signals of the group "uses") uint8
+    case: np.ndarray
+    cased: np.ndarray
+    careful: np.ndarray
+    before: np.ndarray
+    after: np.ndarray
+    post: np.ndarray
+    community: np.ndarray
+
+
+def candidates(vocabulary: Vocabulary) -> np.ndarray:
+    """The ids of the words outside the dictionary."""
+    return np.flatnonzero(np.isin(vocabulary.types, WORDLIKE) & ~vocabulary.standard & (vocabulary.counts > 0))
+
+
+def usage_evidence(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> Evidence:
+    """A table of these words."""
+    keys = keys_of([corpus.vocabulary.words[i] for i in ids.tolist()])
+    order = keys.argsort()
+    evidence = Evidence.blank(keys[order], corpus.tokens)
+    if len(ids):
+        evidence.counts[:, 0] = corpus.vocabulary.counts[ids[order]]
+        _tally(_sample(corpus, ids, seed, workers), ids[order], evidence)
+    return evidence
+
+
+def _sample(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> _Observations:
+    """A uniform sample of each of these words' uses, and all of a rare word's."""
+    vocabulary = corpus.vocabulary
+    chance = np.zeros(len(vocabulary), np.float32)
+    chance[ids] = SAMPLE / vocabulary.counts[ids]
+    by_case = vocabulary.cases.sum(axis=0)
+    has_case = by_case.sum() - by_case[LOWER] > _CASELESS_CORPUS * by_case.sum()
+    parts = list(in_order(partial(_observe, chance, _kinds(vocabulary), has_case, seed), corpus.shards, workers))
+    return _Observations(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(_Observations)))
+
+
+def _tally(seen: _Observations, ids: np.ndarray, evidence: Evidence) -> None:
+    """Record what the uses show. Row r of the evidence is the word ids[r]."""
+    row_of = np.zeros(ids.max() + 1, np.int64)
+    row_of[ids] = np.arange(len(ids))
+    rows, everyone = row_of[seen.words], np.arange(len(ids))
+    total = partial(np.bincount, minlength=len(ids))
+
+    def record_means(group: str, chosen: np.ndarray | slice, values: list[np.ndarray]) -> None:
+        weights = total(rows[chosen])
+        means = [total(rows[chosen], value[chosen]) / np.maximum(weights, 1) for value in values]
+        evidence.record(group, everyone, weights, dict(zip(GROUPS[group], means, strict=True)))
+
+    def record_matches(group: str, chosen: np.ndarray | slice, values: list[np.ndarray]) -> None:
+        uses, matches = total(rows[chosen]), []
+        for value in values:
+            cells, sizes = np.unique(rows[chosen] << 32 | value[chosen], return_counts=True)
+            matches.append(total(cells >> 32, sizes * (sizes - 1)) / np.maximum(uses * (uses - 1), 1))
+        evidence.record(group, everyone, np.maximum(uses - 1, 0), dict(zip(GROUPS[group], matches, strict=True)))
+
+    cases = [seen.case == case for case in (TITLE, UPPER, MIXED)]
+    record_means("uses", slice(None), [column / np.float16(FULL) for column in seen.signals.T])
+    record_means("cased", seen.cased, cases)
+    record_means("careful", seen.careful, [cases[0], cases[1] | cases[2]])
+    record_matches("repeated", slice(None), [seen.before, seen.after, seen.post])
+    record_matches("placed", seen.community >= 0, [seen.community])
+
+
+def _kinds(vocabulary: Vocabulary) -> np.ndarray:
+    """For each token id, a bit for each kind of token that it is."""
+    is_word, types = vocabulary.types == WORD, vocabulary.types
+    members = {
+        "number": types == NUMBER,
+        "dictionary": vocabulary.standard,
+        "foreign": is_word & (language.votes(vocabulary.words) > language.ENGLISH),
+        "unlisted": is_word & ~vocabulary.standard,
+        "symbols": np.isin(types, (PUNCT, CODE, URL, NUMBER)),
+        "token": slice(None),
+    }
+    for kind, words in classes("function_words").items():
+        members[kind] = [vocabulary.index[word] for word in words if word in vocabulary.index]
+    kinds = np.zeros(len(vocabulary), np.uint32)
+    for kind, chosen in members.items():
+        kinds[chosen] |= _BIT[kind]
+    kinds[END] = 0
+    return kinds
+
+
+def _observe(chance: np.ndarray, kinds: np.ndarray, has_case: bool, seed: int, shard: Shard) -> _Observations:
+    ids, case, starts = shard.ids, shard.case, shard.starts
+    at = np.flatnonzero((chance > 0)[ids])
+    at = at[np.random.default_rng([seed, shard.first_post]).random(len(at)) < chance[ids[at]]]
+    post = starts.searchsorted(at, "right") - 1
+    places = at + _AROUND[:, None]
+    inside = (places >= starts[post]) & (places < starts[post + 1])
+    tokens = ids.take(places, mode="clip") * inside
+    around = kinds[tokens]
+    capital = (case.take(places, mode="clip") != LOWER) & inside
+
+    def are(kind: str, rows: int | slice = slice(None)) -> np.ndarray:
+        return around[rows] & _BIT[kind] > 0
+
+    def count(found: np.ndarray) -> np.ndarray:
+        return found.sum(axis=0, dtype=np.uint8)
+
+    dictionary, opens, any_capital = are("dictionary"), tokens[0] == END, capital.any(axis=0)
+    known, size = count(dictionary), np.maximum(count(are("token")), 1).astype(np.float32)
+    all_capitalized = (known >= 2) & (count(dictionary & capital) >= _CAPITALIZED_TEXT * known)
+    cased = ~opens & ~all_capitalized & has_case
+    signals = {
+        "foreign_post": shard.foreign[post],
+        "opens": opens,
+        "closes": tokens[1] == END,
+        **{f"after_{kind}": are(kind, 0) for kind in (*BEFORE, "number")},
+        **{f"before_{kind}": are(kind, 1) for kind in (*AFTER, "number")},
+        "after_capital": capital[0] & cased & (tokens[2] != END),
+        "before_capital": capital[1] & ~all_capitalized,
+        **{f"among_{kind}": count(are(kind)) / size for kind in ("dictionary", "foreign", "symbols", "pronoun")},
+        "among_unlisted": count(are("unlisted") & ~capital) / size,
+        "among_lower_case": ~any_capital,
+    }
+    return _Observations(
+        ids[at],
+        np.column_stack([(signals[name] * np.float32(FULL)).astype(np.uint8) for name in GROUPS["uses"]]),
+        case[at],
+        cased,
+        cased & any_capital,
+        tokens[0].copy(),
+        tokens[1].copy(),
+        (post + shard.first_post).astype(np.uint32),
+        shard.communities[post],
+    )

@@ -1,0 +1,31 @@
+"""What neolex says a word is."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from neolex.settings import CATEGORIES, LISTED
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`category` is the likeliest listed one if `listed` passes the threshold, and else the likeliest of the rest."""
+
+    category: str
+    probabilities: dict[str, float]
+    reason: str
+
+    @classmethod
+    def certain(cls, category: str, reason: str) -> Verdict:
+        """A verdict that follows from a rule, not from weighing evidence."""
+        return cls(category, dict.fromkeys(CATEGORIES, 0.0) | {category: 1.0}, reason)
+
+    @property
+    def listed(self) -> float:
+        """The chance that the word belongs in the lexicon."""
+        return sum(self.probabilities[category] for category in LISTED)
+
+    @property
+    def informal(self) -> float:
+        """The chance that it stands for something that standard English writes another way."""
+        return self.listed + self.probabilities["typo"]
