@@ -16,28 +16,8 @@ from neolex.ngrams.model import END, NOTHING, NUMERAL, SPECIAL, START, UNKNOWN, 
 from neolex.ngrams.walker import OPENING, Walker
 from neolex.settings import Settings
 
-WORDS = [
-    "the",
-    "a",
-    "cat",
-    "dog",
-    "sat",
-    "ran",
-    "on",
-    "under",
-    "mat",
-    "tree",
-    "we",
-    "move",
-    "chill",
-    "quickly",
-    "and",
-    "then",
-    ",",
-    "house",
-    "river",
-    "sleeps",
-]
+TEXT = "the a cat dog sat ran on under mat tree we move chill quickly and then , house river sleeps"
+WORDS = TEXT.split()
 
 
 def sentences(count, seed=0, words=WORDS):

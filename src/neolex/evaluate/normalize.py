@@ -1,0 +1,101 @@
+"""Scoring `normalize` against annotated text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from neolex.metrics.normalization import TokenScores
+from neolex.normalize.annotations import Annotated, read_annotations
+from neolex.normalize.edits import Edit
+from neolex.text.offensive import allowed, is_slur, mask
+from neolex.text.tokens import key_of
+
+if TYPE_CHECKING:
+    from neolex.model import Model
+
+
+class Outcome(NamedTuple):
+    """One gold token, in lower case."""
+
+    raw: str
+    gold: str
+    predicted: str
+
+    @property
+    def is_slur_row(self) -> bool:
+        """The gold writes a slur that the writer didn't, which neolex never does."""
+        return self.gold != self.raw and is_slur(self.gold) and not allowed(self.raw, self.gold)
+
+
+@dataclass(frozen=True)
+class NormalizationScores:
+    all_rows: TokenScores
+    without_slurs: TokenScores
+    bleu: float
+    bleu_without_slurs: float
+    errors: list[dict[str, Any]]  # commonest first, with slurs masked
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The scores as percentages."""
+        both = ("without slur rows", self.without_slurs, self.bleu_without_slurs), ("all", self.all_rows, self.bleu)
+        return [
+            {"rows": name, "tokens": scores.tokens, "needed": scores.needed, "changed": scores.changed}
+            | {measure: _percent(getattr(scores, measure)) for measure in ("err", "precision", "recall", "f1")}
+            | {"bleu": round(bleu, 1)}
+            for name, scores, bleu in both
+        ]
+
+
+def evaluate_normalize(model: Model, gold: Any, keep: Sequence[str] = (), **options: Any) -> NormalizationScores:
+    """Normalize each post of `gold` (anything that `tune` reads) as a whole, and compare token by token.
+
+    Letter case is ignored. `keep` and `options` go to `normalize`.
+    """
+    posts = read_annotations(gold)
+    results = model.normalize_many([post.text for post in posts], keep=keep, **options)
+    outcomes = [list(_outcomes(post, result.edits)) for post, result in zip(posts, results, strict=True)]
+    clean = [[outcome for outcome in post if not outcome.is_slur_row] for post in outcomes]
+    scores = (TokenScores.of(outcome for post in which for outcome in post) for which in (outcomes, clean))
+    return NormalizationScores(next(scores), next(scores), _bleu(outcomes), _bleu(clean), _errors(posts, clean))
+
+
+def _outcomes(post: Annotated, edits: Iterable[Edit]) -> Iterator[Outcome]:
+    """An edit belongs to the token that it starts in, and empties any others that it covers."""
+    waiting, done = list(edits)[::-1], 0
+    for start, end, normal in post.rows:
+        pieces, done = [], max(done, start)
+        while waiting and waiting[-1].start < end:
+            edit = waiting.pop()
+            pieces += post.text[done : edit.start], edit.replacement
+            done = edit.end
+        yield Outcome(*map(key_of, (post.text[start:end], normal, "".join(pieces) + post.text[done:end])))
+
+
+def _bleu(posts: list[list[Outcome]]) -> float:
+    from sacrebleu import BLEU
+
+    predicted = [" ".join(outcome.predicted for outcome in post) for post in posts]
+    gold = [" ".join(outcome.gold for outcome in post) for post in posts]
+    return BLEU(force=True, effective_order=True).corpus_score(predicted, [gold]).score
+
+
+def _errors(posts: list[Annotated], outcomes: list[list[Outcome]]) -> list[dict[str, Any]]:
+    counts: Counter[Outcome] = Counter()
+    examples = {}
+    for post, its in zip(posts, outcomes, strict=True):
+        wrong = [outcome for outcome in its if outcome.predicted != outcome.gold]
+        counts.update(wrong)
+        examples.update(dict.fromkeys(wrong, post.text))
+    return [
+        {"error": "missed" if error.predicted == error.raw else "needless" if error.gold == error.raw else "wrong"}
+        | {name: mask(text) for name, text in error._asdict().items()}
+        | {"count": count, "example": mask(examples[error])}
+        for error, count in counts.most_common()
+    ]
+
+
+def _percent(share: float | None) -> float | None:
+    return None if share is None else round(100 * share, 1)

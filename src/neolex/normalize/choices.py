@@ -1,0 +1,154 @@
+"""What a word may become, and the odds of each outcome before its context is read.
+
+A word that is only ever informal (*tmrw*) takes its odds from its meanings' confidences. One that is also ordinary
+(*2*, *dis*, *ill*) is a noisy channel: how often its meaning is used, times how often casual writers shorten that,
+against how often the word is used in its own right.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from math import exp, log
+from pathlib import Path
+
+from neolex.meanings.meaning import Meaning
+from neolex.meanings.reading import Reading
+from neolex.ngrams.model import NOTHING, NUMERAL, UNKNOWN, LanguageModel
+from neolex.ngrams.walker import Walker
+from neolex.settings import LISTED, PARAPHRASES, Settings
+from neolex.text.offensive import allowed
+from neolex.text.tokens import tokenize
+from neolex.text.wordlists import wordlists
+
+# The share of a meaning's uses that a casual post writes in the short form, by how that form is made.
+_RATES = {"apostrophe": 0.3, "respelling": 0.015, "clipping": 0.05, "initialism": 0.1, "nickname": 0.05}
+_PARAPHRASE_RATE = 0.01
+_SPLIT_RATE = 0.003  # of writing one word as two
+
+_OWN_RIGHT = 0.3  # of the uses that general frequency lists count for a word such as "r" or "da"
+_ONE_NUMBER = 0.1  # a small number's share of all numbers
+_RAREST = 1.5  # Zipf, for a word that no list has
+_SURE = 0.85  # from here, context only chooses among meanings; an odd sentence is no reason to leave "tmrw"
+_CERTAIN = 0.995
+_SWAMPED = 0.95  # the informal share from which the language model knows only a word's informal contexts
+_NEGLIGIBLE = 0.03  # of the best meaning's confidence
+_MOST_OPTIONS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    meaning: Meaning
+    ids: tuple[int, ...]
+    odds: float  # log odds against leaving the word, in a casual post
+    commoner: float  # log of how much commoner it is than the word itself, which the language model will count again
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    options: tuple[Option, ...]
+    reading: Reading
+    certainty: float | None  # the chance that some option is right, if context has no say in that
+    own: tuple[int, ...] = ()  # the ids of the words as written
+    apostrophe: bool = False  # the best option only puts one back
+    odds: float = field(init=False)  # the best option's
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "odds", max(option.odds for option in self.options))
+
+
+class Chooser:
+    """Turns readings into choices."""
+
+    def __init__(self, language_model: LanguageModel, settings: Settings) -> None:
+        self.language_model, self.walker = language_model, Walker(language_model)
+        self.as_published = settings.ranking == "scores"
+
+    def id(self, key: str) -> int:
+        """Words that the language model lacks are gaps, so that it has no opinion on them."""
+        number = self.language_model.id(key)
+        return NOTHING if number == UNKNOWN else number
+
+    def ids(self, text: str) -> tuple[int, ...]:
+        return tuple(self.id(token.key) for token in tokenize(text))
+
+    def choice(self, key: str, reading: Reading) -> Choice | None:
+        """None if the word always stays."""
+        if reading.stay or not reading.meanings:
+            return None
+        least = 0 if self.as_published else _NEGLIGIBLE * reading.meanings[0].confidence
+        meanings = [m for m in reading.meanings if m.confidence > least and m.text.lower() != key and m.text.strip()]
+        meanings = [m for m in meanings if allowed(key, m.text)][: None if self.as_published else _MOST_OPTIONS]
+        if not meanings:
+            return None
+        if reading.ambiguous:
+            return self._noisy_channel(key.split(), reading, meanings, [_rate(key, m) for m in meanings])
+        if self.as_published:
+            return self._published(reading, meanings)
+        total = sum(meaning.confidence for meaning in meanings)
+        chance = 1.0 if reading.reviewed else reading.informal * min(total, 1)
+        if chance < _NEGLIGIBLE:
+            return None
+        odds = log(min(chance, _CERTAIN) / (1 - min(chance, _CERTAIN)))
+        own = tuple(map(self.id, key.split()))
+        options = self._options(own, meanings, [odds + log(m.confidence / total) for m in meanings])
+        settled = chance >= _SURE or meanings[0].kind in ("compound", *PARAPHRASES)
+        return Choice(options, reading, chance if settled else None, own)
+
+    def merger(self, keys: Sequence[str], joined: str) -> Choice | None:
+        """The choice of reading several tokens as the one word `joined`."""
+        if self.as_published or not allowed(" ".join(keys), joined):
+            return None
+        meaning = Meaning(joined, 1.0, "respelling", ("one word, written apart",))
+        return self._noisy_channel(keys, Reading("typo", 1.0, (meaning,), ambiguous=True), [meaning], [_SPLIT_RATE])
+
+    def frequency(self, keys: Sequence[str]) -> float:
+        """The log share of standard running text that these words make up."""
+        ids = [self.id(key) for key in keys]
+        unknown = [key for key, number in zip(keys, ids, strict=True) if number == NOTHING]
+        outside = sum((max(wordlists().zipf(key), _RAREST) - 9) * log(10) + log(_OWN_RIGHT) for key in unknown)
+        return self.walker.alone(ids) + outside + ids.count(NUMERAL) * log(_ONE_NUMBER)
+
+    def _noisy_channel(
+        self, keys: Sequence[str], reading: Reading, meanings: list[Meaning], rates: list[float]
+    ) -> Choice:
+        odds = [
+            log(rate * m.confidence / meanings[0].confidence) + self.frequency(m.text.lower().split())
+            for m, rate in zip(meanings, rates, strict=True)
+        ]
+        share = informal_shares().get(" ".join(keys), 0.0)
+        against = log(sum(map(exp, odds)) * (1 - share) / share) if share else self.frequency(keys)
+        own = (NOTHING,) if share >= _SWAMPED else tuple(map(self.id, keys))
+        options = self._options(own, meanings, [its - against for its in odds])
+        apostrophe = _restores_apostrophe(" ".join(keys), meanings[0])
+        return Choice(options, reading, None, own, apostrophe)
+
+    def _options(self, own: Sequence[int], meanings: list[Meaning], odds: list[float]) -> tuple[Option, ...]:
+        options = []
+        for meaning, its_odds in zip(meanings, odds, strict=True):
+            ids = self.ids(meaning.text)
+            options.append(Option(meaning, ids, its_odds, self.walker.alone(ids) - self.walker.alone(own)))
+        return tuple(options)
+
+    def _published(self, reading: Reading, meanings: list[Meaning]) -> Choice | None:
+        """Every listed word is replaced, by similarity score and plain language model probability."""
+        if reading.category not in LISTED and not reading.reviewed:
+            return None
+        ids = [tuple(UNKNOWN if number < 0 else number for number in self.ids(m.text)) for m in meanings]
+        options = tuple(Option(m, its, log(m.confidence), 0.0) for m, its in zip(meanings, ids, strict=True))
+        return Choice(options, reading, 1.0)
+
+
+@cache
+def informal_shares() -> dict[str, float]:
+    lines = (Path(__file__).parent / "data" / "informal_shares.txt").read_text("utf-8").splitlines()
+    return {word: float(share) for share, *words in map(str.split, lines) if share != "#" for word in words}
+
+
+def _restores_apostrophe(key: str, meaning: Meaning) -> bool:
+    return meaning.text.lower().replace("'", "") == key
+
+
+def _rate(key: str, meaning: Meaning) -> float:
+    return _RATES.get("apostrophe" if _restores_apostrophe(key, meaning) else meaning.kind, _PARAPHRASE_RATE)

@@ -1,0 +1,48 @@
+"""What normalizing returns: the new text, and the edits that made it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`original` is `text[start:end]` in the text as given, and `confidence` the chance that the edit is right."""
+
+    start: int
+    end: int
+    original: str
+    replacement: str
+    confidence: float
+    kind: str
+    evidence: tuple[str, ...] = ()
+    source: str = "inferred"
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    edits: tuple[Edit, ...] = ()  # in order, never overlapping
+
+    @classmethod
+    def of(cls, text: str, edits: Sequence[Edit]) -> Result:
+        """Splice the edits into `text`. Everything outside their spans stays as it is."""
+        pieces, at = [], 0
+        for edit in edits:
+            pieces += text[at : edit.start], edit.replacement
+            at = edit.end
+        return cls("".join(pieces) + text[at:], tuple(edits))
+
+    def undo(self) -> str:
+        """The text as it was given.
+
+        >>> Result.of("c u", [Edit(0, 1, "c", "see", 0.9, "respelling")]).undo()
+        'c u'
+        """
+        inverse, growth = [], 0
+        for edit in self.edits:
+            start = edit.start + growth
+            inverse.append(Edit(start, start + len(edit.replacement), edit.replacement, edit.original, 1, edit.kind))
+            growth += len(edit.replacement) - len(edit.original)
+        return Result.of(self.text, inverse).text

@@ -1,0 +1,146 @@
+"""Finding a post's sites: informal words, words written apart, and expressions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import compress, count
+from math import log
+from operator import add
+
+from neolex.normalize.choices import Choice, Chooser, informal_shares
+from neolex.normalize.post import Post, Site
+from neolex.normalize.words import FREE, Lexeme, Word, Words
+from neolex.text.case import LOWER, MIXED, TITLE, UPPER
+from neolex.text.tokens import WORD
+from neolex.text.wordlists import wordlists
+
+# Log likelihood ratios: how much rarer each sight is for an informal word than for a name, code or standard word.
+_CAPITAL_AS_NAME = log(1 / 60)
+_CAPITAL_OPENING = log(1 / 3)
+_AMID_APOSTROPHES = log(1 / 8)
+
+_HOPELESS = -6.0  # log odds that context all but never overturns
+_HOPELESS_MERGER = -3.0  # context says less here, since both readings have the same letters
+_MERGERS_REMEMBERED = 1 << 16
+_SPELT_OUT = re.compile(r"(?<![^ ])[a-z](?: [a-z]){2,40}(?![^ ])")
+_CLITICS = ("t", "s", "m", "d", "ll", "ve", "re")
+
+
+class SiteFinder:
+    def __init__(self, words: Words, chooser: Chooser, expressions: Iterable[str]) -> None:
+        self._words, self._chooser = words, chooser
+        self._standard = wordlists().standard
+        self._expressions: dict[str, list[list[str]]] = {}
+        for keys in sorted(map(str.split, expressions), key=len, reverse=True):
+            if len(keys) > 1:
+                self._expressions.setdefault(keys[0] + keys[1], []).append(keys)
+        self._merger = lru_cache(_MERGERS_REMEMBERED)(self._find_merger)
+
+    def unseen(self, post: Post) -> list[Lexeme]:
+        """The words without a reading that are worth the time it takes to infer one."""
+        return [word.lexeme for at, word in post.open if word.lexeme.reading is None and _worth_a_guess(post, at)]
+
+    def sites(self, post: Post) -> list[Site]:
+        """In order, and never overlapping."""
+        sites = []
+        for at, word in post.open:
+            choice = word.lexeme.choice
+            if choice is None or word.lexeme.unseen and not _worth_a_guess(post, at):
+                continue
+            if choice.reading.ambiguous and word.hold != FREE:
+                continue
+            if site := self._site(post, at, at + 1, choice, _HOPELESS):
+                sites.append(site)
+        longer = sorted(self._longer_sites(post), key=lambda site: (site.first, -site.stop))
+        if longer:
+            covered: set[int] = set()
+            for site in longer:
+                if site.first not in covered:
+                    covered.update(range(site.first, site.stop))
+                    sites.append(site)
+            sites = [site for site in sites if site.stop - site.first > 1 or site.first not in covered]
+            sites.sort(key=lambda site: site.first)
+        return [] if sites and post.foreign else sites
+
+    def _site(self, post: Post, first: int, stop: int, choice: Choice, hopeless: float) -> Site | None:
+        shift = 0.0
+        if choice.reading.ambiguous:
+            shift = post.register(first) + (_AMID_APOSTROPHES if choice.apostrophe and post.uses_apostrophes else 0)
+        elif choice.reading.reviewed or self._chooser.as_published:
+            return Site(first, stop, choice)
+        if post.words[first].case != LOWER:
+            shift += case_shift(post, first, choice)
+        return Site(first, stop, choice, shift) if choice.odds + shift > hopeless else None
+
+    def _longer_sites(self, post: Post) -> Iterator[Site]:
+        keys = [word.key for word in post.words]
+        pairs = list(map(add, keys, keys[1:]))
+        spans: list[tuple[int, int, Choice | None, float]] = []
+        for at in compress(count(), map(self._joinable.__contains__, pairs)):
+            for expression in self._expressions.get(pairs[at], ()):
+                if keys[at : at + len(expression)] == expression:
+                    choice = self._words.lexeme(" ".join(expression)).choice
+                    spans.append((at, at + len(expression), choice, _HOPELESS))
+            merger = self._merger(keys[at], keys[at + 1])
+            if merger is not None and _may_merge(post.words[at], post.words[at + 1]):
+                spans.append((at, at + 2, merger, _HOPELESS_MERGER))
+        line = " ".join(keys)
+        at = seen = 0
+        for letters in _SPELT_OUT.finditer(line):
+            at, seen = at + line.count(" ", seen, letters.start()), letters.start()
+            spans.append((at, at + len(letters[0]) // 2 + 1, self._merger(*letters[0].split()), _HOPELESS_MERGER))
+        for first, stop, choice, hopeless in spans:
+            site = choice and self._site(post, first, stop, choice, hopeless)
+            if site and post.is_one_phrase(first, stop):
+                yield site
+
+    @cached_property
+    def _joinable(self) -> frozenset[str]:
+        """Every string that two neighbouring keys must make, for there to be a longer site."""
+        bare = [word.replace("'", "") for word in self._standard if "'" in word]
+        return self._standard.union(bare, self._expressions)
+
+    def _find_merger(self, *keys: str) -> Choice | None:
+        contraction = "'".join(keys)
+        joined = contraction if keys[-1] in _CLITICS and contraction in self._standard else "".join(keys)
+        choice = self._chooser.merger(keys, joined) if joined in self._standard else None
+        return choice if choice and choice.odds > _HOPELESS_MERGER - 1 else None
+
+
+def _may_merge(left: Word, right: Word) -> bool:
+    """Not if either half is an informal word: *ma dam* is likelier *my damn* than *madam*."""
+    for word in left, right:
+        reading = word.lexeme.reading
+        informal = word.lexeme.casual or word.key in informal_shares() and left.key != "i"
+        if word.lexeme.type != WORD or informal or reading and reading.reviewed:
+            return False
+    return right.case == LOWER or left.case == right.case == UPPER
+
+
+def _worth_a_guess(post: Post, at: int) -> bool:
+    word = post.words[at]
+    plain = word.case == LOWER or word.case == TITLE and post.opens_sentence(at)
+    return (plain or word.case != MIXED and post.among(word.case, at)) and not post.foreign
+
+
+def case_shift(post: Post, at: int, choice: Choice) -> float:
+    """Capitals suggest a name or an acronym, unless something else explains them."""
+    word, meaning = post.words[at], choice.options[0].meaning
+    if post.among(UPPER if len(word.key) == 1 else word.case, at) and word.case != MIXED:
+        return 0.0
+    if word.case == TITLE and meaning.text[0].isupper() and not choice.reading.ambiguous:
+        return 0.0
+    doubtful = choice.reading.ambiguous or meaning.source == "inferred" and meaning.kind != "initialism"
+    if word.case == UPPER:
+        return _CAPITAL_AS_NAME if doubtful else 0.0
+    following = post.words[at + 1 : at + 2]
+    if any(
+        other.case == TITLE and other.lexeme.type == WORD and other.key[:2] not in ("i", "i'") for other in following
+    ):
+        return _CAPITAL_AS_NAME
+    if word.case == TITLE and post.opens_sentence(at):
+        return _CAPITAL_OPENING if word.lexeme.unseen else 0.0
+    named = len(word.key) == 1 or wordlists().name_level(word.key) > 0
+    return _CAPITAL_AS_NAME if doubtful or named else 0.0
