@@ -1,0 +1,131 @@
+"""neolex cluster"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
+from neolex.errors import InputError
+
+if TYPE_CHECKING:
+    from neolex.clusters.cluster import Cluster, Clusters
+
+MethodOption = Annotated[str | None, typer.Option(help="kmeans (the default), agglomerative or brown.")]
+KOption = Annotated[int | None, typer.Option("-k", min=1, help="How many clusters. Default: a tenth of the words.")]
+WordsOption = Annotated[Path | None, typer.Option(help="A list of the words to cluster. Default: all the corpus's.")]
+LinkageOption = Annotated[
+    str | None, typer.Option(help="For agglomerative: average (the default), complete, single or ward.")
+]
+
+_TABLE_ROWS = 30
+_WORDS_SHOWN = 12
+
+
+def cluster(
+    model: ModelArgument = None,
+    method: MethodOption = None,
+    k: Annotated[
+        list[int] | None,
+        typer.Option("-k", min=1, help="How many clusters; repeat it to cut one tree several times. Default: a tenth."),
+    ] = None,
+    words: WordsOption = None,
+    linkage: LinkageOption = None,
+    vectors: Annotated[Path | None, typer.Option(help="Cluster a GloVe or word2vec file instead of a model.")] = None,
+    from_paths: Annotated[Path | None, typer.Option(help="Label the clusters of a Brown paths file instead.")] = None,
+    bits: Annotated[int | None, typer.Option(min=1, help="Cut the paths of --from-paths to this length.")] = None,
+    paths: Annotated[Path | None, typer.Option(help="Also write Brown clusters to this file, as paths.")] = None,
+    missing: Annotated[Path | None, typer.Option(help="Write the words that can't be clustered to this file.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="The most clusters to print.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Group the words that are used alike."""
+    import neolex
+    from neolex.clusters.methods import cluster_vectors, describe_paths
+    from neolex.clusters.paths import read_paths, write_paths
+    from neolex.folder import replacing
+
+    cuts = sorted(set(k or ()), reverse=True)
+    if from_paths and (method or cuts or linkage or vectors):
+        raise InputError("--from-paths reads finished clusters, so it takes no --method, -k, --linkage or --vectors")
+    if bits and not from_paths:
+        raise InputError("--bits cuts the paths of --from-paths; to cut a new tree, give -k")
+    if vectors and model:
+        raise InputError("give a model or --vectors, not both; `neolex build --vectors` makes a model from both")
+    if paths and method != "brown" and not from_paths:
+        raise InputError("only Brown clusters have paths; add --method brown")
+    if len(cuts) > 1 and method in (None, "kmeans"):
+        raise InputError("k-means makes no tree to cut; give one -k, or --method agglomerative")
+    for output in filter(None, (paths, missing)):
+        if any(given and given.resolve() == output.resolve() for given in (words, vectors, from_paths)):
+            raise InputError("this is also an input; write to another file", output)
+
+    wanted, finest = word_list(words), next(iter(cuts), None)
+    if from_paths:
+        found = describe_paths(neolex.load(model).space, read_paths(from_paths, bits), wanted)
+    elif vectors:
+        from neolex.vectors.files import read_vectors
+
+        found = cluster_vectors(*read_vectors(vectors), wanted, method or "kmeans", finest, linkage)
+    else:
+        found = neolex.load(model).cluster(wanted, method or "kmeans", finest, linkage)
+
+    report_gaps(found, "" if missing else "; --missing FILE lists them all")
+    if missing:
+        with replacing(missing, "w") as file:
+            file.writelines(f"{word}\n" for word in found.missing)
+    if not found:
+        raise InputError("none of the words can be clustered")
+    if paths:
+        with replacing(paths, "w") as file:
+            write_paths(found, file)
+    _print([found, *map(found.cut, cuts[1:])], format, limit)
+
+
+def word_list(path: Path | None) -> list[str] | None:
+    from neolex.posts.tables import read_word_list
+
+    words = None if path is None else read_word_list(path)
+    if words == []:
+        raise InputError("there are no words in this file", path)
+    return words
+
+
+def report_gaps(found: Clusters, where_to_look: str = "") -> None:
+    if found.missing:
+        more = where_to_look if len(found.missing) > _WORDS_SHOWN else ""
+        say(f"Not clustered, with {found.lacking} ({len(found.missing):,}): {_some(found.missing)}{more}")
+    if found.guessed:
+        say(f"Not in the model, so placed by spelling alone ({len(found.guessed):,}): {_some(found.guessed)}")
+
+
+def _print(cuts: list[Clusters], format: Format, limit: int | None) -> None:
+    if format != Format.table:
+        show(({"k": len(cut)} | found.as_dict() for cut in cuts for found in cut[:limit]), format)
+        return
+    for cut in cuts:
+        columns = ("id" if cut[0].path is None else "path", "label", "size", "cohesion", "words")
+        shown = list(cut) if len(cut) <= (limit or _TABLE_ROWS) else _most_telling(cut)[: limit or _TABLE_ROWS]
+        title = f"{len(cut):,} clusters of {sum(len(found.words) for found in cut):,} words"
+        title += f": the {len(shown)} with the most new words beside known ones" if len(shown) < len(cut) else ""
+        show(map(_for_people, shown), format, columns, title)
+
+
+def _most_telling(cut: Clusters) -> list[Cluster]:
+    """First the tight clusters in which known words can explain unknown ones."""
+
+    def worth(found: Cluster) -> tuple[float, int]:
+        pairs = min(len(found.known), len(found.words) - len(found.known), _WORDS_SHOWN // 2)
+        return pairs * (found.cohesion or 0), len(found.words)
+
+    return sorted(cut, key=worth, reverse=True)
+
+
+def _for_people(found: Cluster) -> dict[str, Any]:
+    return found.as_dict() | {"id": str(found.id), "words": _some(found.words)}
+
+
+def _some(words: tuple[str, ...]) -> str:
+    return ", ".join(words[:_WORDS_SHOWN]) + (", …" if len(words) > _WORDS_SHOWN else "")

@@ -1,0 +1,93 @@
+"""A cluster of words, and the result of clustering."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, overload
+
+from neolex.errors import InputError
+from neolex.text.offensive import is_slur, mask
+from neolex.text.wordlists import wordlists
+
+MEAN_SIZE = 10  # Hwang et al. found that clusters of about ten words show the clearest relations
+NO_VECTOR = "no usable vector"
+LABEL_WORDS = 3
+_SHARED_START = 4  # letters; "laugh, laughing, laughs" would say one thing three times
+
+
+def default_k(words: int) -> int:
+    """A tenth of the words, or their square root for a list so short that a tenth would tell nothing apart."""
+    return round(max(words / MEAN_SIZE, words**0.5))
+
+
+def is_known(key: str) -> bool:
+    """Whether the word may be offered as a clue to what its cluster means."""
+    return key in wordlists().standard and not is_slur(key)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    id: int
+    words: tuple[str, ...]  # commonest first
+    known: tuple[str, ...]  # those in the dictionary, without slurs
+    cohesion: float | None  # the mean cosine between two of its words; None without vectors
+    path: str | None = None  # its place in Brown's tree, as bits
+
+    @property
+    def label(self) -> str:
+        """Its commonest known words or, if it has none, its commonest words."""
+        distinct: dict[str, str] = {}
+        for word in self.known or self.words:
+            distinct.setdefault(word.removesuffix("s")[:_SHARED_START], word)
+            if len(distinct) == LABEL_WORDS:
+                break
+        label = ", ".join(distinct.values())
+        return label if self.known else mask(label)
+
+    def as_dict(self) -> dict[str, Any]:
+        row = {"id": self.id, "label": self.label, "size": len(self.words), "cohesion": self.cohesion}
+        path = {} if self.path is None else {"path": self.path}
+        return row | path | {"words": list(self.words), "known": list(self.known)}
+
+
+@dataclass(frozen=True, repr=False)
+class Clusters(Sequence[Cluster]):
+    """Every word that was asked for is in exactly one cluster, or in `missing`."""
+
+    clusters: tuple[Cluster, ...]
+    missing: tuple[str, ...] = ()
+    lacking: str = NO_VECTOR  # why they are missing
+    guessed: tuple[str, ...] = ()  # clustered by a vector that comes from the word's spelling alone
+    uses: Mapping[str, int] = field(default_factory=dict)  # the counts behind Brown clusters
+    recut: Callable[[int], Clusters] | None = field(default=None, compare=False)
+
+    def __len__(self) -> int:
+        return len(self.clusters)
+
+    def __iter__(self) -> Iterator[Cluster]:
+        return iter(self.clusters)
+
+    @overload
+    def __getitem__(self, at: int) -> Cluster: ...
+    @overload
+    def __getitem__(self, at: slice) -> tuple[Cluster, ...]: ...
+    def __getitem__(self, at: int | slice) -> Cluster | tuple[Cluster, ...]:
+        return self.clusters[at]
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} clusters of {len(self._homes):,} words; {len(self.missing):,} missing>"
+
+    @cached_property
+    def _homes(self) -> dict[str, Cluster]:
+        return {word: cluster for cluster in self for word in cluster.words}
+
+    def of(self, word: str) -> Cluster | None:
+        return self._homes.get(word)
+
+    def cut(self, k: int) -> Clusters:
+        """The same tree cut into k clusters, without clustering again."""
+        if self.recut is None:
+            raise InputError("these clusters have no tree to cut; use the method agglomerative or brown")
+        return self.recut(k)
