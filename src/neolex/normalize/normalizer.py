@@ -47,6 +47,15 @@ class Normalizer:
     ) -> None:
         self.settings = settings
         self.chooser = Chooser(language_model, settings)
+        self._min_confidence, self._reviser = settings.min_confidence, None
+        if tuning is not None:
+            from neolex.normalize.tuning import store
+
+            learnt = store.Tuning.load(tuning)
+            readings, expressions = store.with_word_list(readings, learnt.word_list), {*expressions, *learnt.word_list}
+            if learnt.forest is not None:
+                self._reviser = store.Reviser(learnt, learnt.forest, self.chooser)
+                self._min_confidence = min(settings.min_confidence, store.MIN_CONFIDENCE)
         self._words = Words(readings, self.chooser)
         self._finder = SiteFinder(self._words, self.chooser, expressions)
         self._lock = Lock()
@@ -101,12 +110,14 @@ class Normalizer:
                 post.sites = self._finder.sites(post)
                 if post.sites:
                     decide(post, self.chooser)
+            if self._reviser is not None:
+                self._reviser.revise(posts)
         return posts
 
     def _request(
         self, keep: str | Iterable[str], paraphrase: bool | None, gloss: bool, min_confidence: float | None
     ) -> _Request:
-        least = self.settings.min_confidence if min_confidence is None else min_confidence
+        least = self._min_confidence if min_confidence is None else min_confidence
         if not isinstance(least, int | float) or not 0 <= least <= 1:
             raise InputError(f"min_confidence is {least!r}; give a number from 0 to 1")
         named = [keep] if isinstance(keep, str) else keep or ()

@@ -40,14 +40,14 @@ class SiteFinder:
 
     def unseen(self, post: Post) -> list[Lexeme]:
         """The words without a reading that are worth the time it takes to infer one."""
-        return [word.lexeme for at, word in post.open if word.lexeme.reading is None and _worth_a_guess(post, at)]
+        return [word.lexeme for at, word in post.open if word.lexeme.reading is None and worth_a_guess(post, at)]
 
     def sites(self, post: Post) -> list[Site]:
         """In order, and never overlapping."""
         sites = []
         for at, word in post.open:
             choice = word.lexeme.choice
-            if choice is None or word.lexeme.unseen and not _worth_a_guess(post, at):
+            if choice is None or word.lexeme.unseen and not worth_a_guess(post, at):
                 continue
             if choice.reading.ambiguous and word.hold != FREE:
                 continue
@@ -119,7 +119,7 @@ def _may_merge(left: Word, right: Word) -> bool:
     return right.case == LOWER or left.case == right.case == UPPER
 
 
-def _worth_a_guess(post: Post, at: int) -> bool:
+def worth_a_guess(post: Post, at: int) -> bool:
     word = post.words[at]
     plain = word.case == LOWER or word.case == TITLE and post.opens_sentence(at)
     return (plain or word.case != MIXED and post.among(word.case, at)) and not post.foreign

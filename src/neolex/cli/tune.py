@@ -1,0 +1,27 @@
+"""`neolex tune`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import neolex
+from neolex.cli.output import ModelOption, NoGlossary, say
+
+
+def tune(
+    pairs: Annotated[list[Path], typer.Argument(help="MultiLexNorm files, or two columns of raw and normal text.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="The folder for the tuned model.")],
+    model: ModelOption = None,
+    no_glossary: NoGlossary = False,
+) -> None:
+    """Learn your conventions from annotated text, and save a model that normalizes by them."""
+    summary = neolex.load(model, glossary=not no_glossary).tune(pairs, out).manifest["tuning"]
+    say(
+        f"Learnt {summary['replacements']:,} replacements from {summary['posts']:,} posts and {summary['word_pairs']:,} word pairs."
+    )
+    if summary["refused"]:
+        say(f"Left out {summary['refused']:,} that would write a slur or an obscenity that the writer didn't.")
+    if weights := summary.get("score_weights"):
+        say("Score weights: semantic {:.2f}, lexical {:.2f}, phonetic {:.2f}.".format(*weights))
+    say(f"Use it with: neolex normalize -m {out}")

@@ -1,0 +1,1 @@
+"""Learning a user's conventions from annotated text, and applying them."""
