@@ -25,7 +25,7 @@ MANIFEST, REPORT, REVIEWS = "manifest.json", "report.html", "reviews.sqlite"
 _PARTS = re.compile(r"parts-(\d{1,9})")
 _MARKER = "neolex-parts"  # only a folder that holds this file is ever deleted
 _WORK = ".neolex-build"
-_HARMLESS = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", REVIEWS, f"{REVIEWS}-wal", f"{REVIEWS}-shm"}
+_HARMLESS = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", REVIEWS, f"{REVIEWS}-journal"}
 _CHECKED_BYTES = 1 << 14  # at each end of a file; checking all of it would slow every command
 
 Part = TypeVar("Part")

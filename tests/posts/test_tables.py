@@ -18,9 +18,11 @@ from neolex.posts.tables import read_pairs, read_table, read_word_list, write_cs
         ("a.txt", "#tbt, café, brain rot, word"),
         ("a.csv", "My list\n\nCount;Word\n1;#tbt\n2;café\n3;brain rot\n4;word\n".encode("cp1252")),
         ("a.csv", "#tbt\ncafé\nbrain rot\nword\n"),
+        ("a.csv", "Details,Values\nword,count\n#tbt,1\ncafé,2\nbrain rot,3\nword,4\n"),
+        ("a.csv", "lemma,count\n#tbt,1\ncafé,2\nbrain\xa0rot,3\nword,4\n"),
         ("a.json", '["#tbt", "café", "brain rot", "word"]'),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_word_lists(save, name, content):
     assert read_word_list(save(name, content)) == ["#tbt", "café", "brain rot", "word"]
@@ -30,6 +32,7 @@ def test_word_lists(save, name, content):
     "content",
     [
         "u there, m8\tyou there, mate\nok\tok\n",
+        "My pairs\n\nu there, m8\tyou\xa0there, mate\nok\tok\n",
         '"u there, m8","you there, mate"\nok,ok\n',
         "Pairs\n\nOutput;Raw;Note\nyou there, mate;u there, m8;\nok;ok;same\n",
         '{"raw": "u there, m8", "normal": "you there, mate"}\n{"normal": "ok", "raw": "ok"}\n',
@@ -50,6 +53,10 @@ def test_a_sheet_gives_strings_and_lines(workbook):
 def test_faults_name_the_column_or_the_line(save):
     with pytest.raises(InputError, match="no column 'label'; the columns are 'word', 'kind'"):
         read_table(save("a.csv", "word,kind\na,b\n"), "word", "label")
+    with pytest.raises(InputError, match="no column 'raw'; the columns are 'id', 'a', 'b'"):
+        read_pairs(save("a.csv", "id,a,b\n1,u,you\n2,r,are\n"), "raw", "normal")
+    with pytest.raises(InputError, match="line 2: the row needs 2 cells"):
+        read_pairs(save("a.tsv", "u\tyou\nr are\ny\twhy\n"), "raw", "normal")
     with pytest.raises(InputError, match="line 3: the row has 3 cells"):
         read_table(save("a.csv", "word,label\na,b\nc,d,e\n"), "word", "label")
 

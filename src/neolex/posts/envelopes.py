@@ -40,13 +40,13 @@ def _by_rows(value: Any, text_field: str | None) -> Any:
     return [{name: cells[key] for name, cells in columns.items()} for key in keys]
 
 
-def posts_in(value: Any, text_field: str | None, outermost: bool = False) -> Iterator[Any]:
+def posts_in(value: Any, text_field: str | None, outermost: bool = False, inherit: bool = True) -> Iterator[Any]:
     """The posts inside a page of results, a thread or an export. They inherit its channel or community."""
-    waiting = [value]
+    waiting: list[tuple[Any, dict[Any, Any]]] = [(value, {})]
     while waiting:
-        value = waiting.pop()
+        value, shared = waiting.pop()
         if isinstance(value, list):
-            waiting.extend(reversed(value))
+            waiting += [(item, shared) for item in reversed(value)]
         elif not isinstance(value, dict):
             yield value
         else:
@@ -55,14 +55,14 @@ def posts_in(value: Any, text_field: str | None, outermost: bool = False) -> Ite
             if outermost and not keys and not is_post:
                 keys = [key for key in value if isinstance(value[key], list) and any(map(is_record, value[key]))]
             inside = [value[key] for key in keys if isinstance(value[key], dict | list)]
+            value = shared | value if shared and inherit else value
             if is_post or not inside:
                 yield value
             for content in reversed(inside):
-                is_wrapper = isinstance(content, dict) and not is_post
-                shared = [key for key in value if key not in keys and (is_wrapper or label(key) in COMMUNITY_NAMES)]
-                for child in filter(is_record, content if isinstance(content, list) else [content]):
-                    child.update({key: value[key] for key in shared if key not in child})
-                waiting.append(content)
+                is_wrapper = is_record(content) and not is_post
+                names = [key for key in value if key not in keys and (is_wrapper or label(key) in COMMUNITY_NAMES)]
+                if not is_post or is_record(content) or any(map(is_record, content)):
+                    waiting.append((content, {name: value[name] for name in names}))
         outermost = False
 
 

@@ -15,7 +15,7 @@ from neolex.posts.layout import UNKNOWN, FieldPath, Layout, is_empty, is_record
 from neolex.posts.platforms import NOTICES, PLATFORMS, Platform
 from neolex.settings import Settings
 
-_KINDS_OF_POST = "tweet comment post message review status"
+_KINDS_OF_POST = "tweet comment post message review status reply response"
 TEXT_NAMES = frozenset(
     f"text fulltext rawtext body selftext content rawcontent sentence utterance caption msg {_KINDS_OF_POST}".split()
     + [kind + part for kind in _KINDS_OF_POST.split() for part in ("s", "text", "body", "content")]
@@ -30,6 +30,7 @@ NO_FIELD = "none"
 
 _DATE_LIKE = re.compile(r"^date|date$|time(stamp)?$|^created|^posted|^published|^sent(at|on)?$|^(day|when|month|year)$")
 _ANOTHER_DATE = re.compile("user|author|account|birth|retriev|updat|edit|scrape|collect|export|join|modif|candidate")
+_DURATION = re.compile(r"\d{1,7}(\.\d+)?")
 _SAMPLE_RECORDS = 300
 _DEPTH = 3
 _PROSE_SHARE = 0.3  # of values with a space between two words; ids, names and labels have next to none
@@ -139,7 +140,7 @@ class _Chooser:
         for value in values:
             with suppress(ValueError, OverflowError, TypeError):
                 day_of(value)
-                good += 1
+                good += not (name.endswith("time") and _DURATION.fullmatch(str(value)))
         return 2 * good > len(values)
 
     def text(self) -> tuple[str, ...]:

@@ -198,8 +198,6 @@ class InputFile:
             while chunk := read(_BLOCK_BYTES):
                 yield chunk
 
-    _chunks = byte_chunks
-
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:

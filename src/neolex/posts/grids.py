@@ -173,7 +173,7 @@ def _find_header(rows: list[Row], score: HeaderScore) -> tuple[int, Row | None, 
         labels, before = set(map(label, row.cells)), rows[number - 1]
         is_lone = score(labels) == max(score({name}) for name in labels)
         is_inside = not before.blank and before.filled >= row.filled and (usual == 1 or _is_labels(rows[first]))
-        return not _is_labels(row) or (is_lone and is_inside)
+        return not _is_labels(row) or (is_lone and is_inside and not heads_numbers(row, rows[number + 1 :]))
 
     merits = {number: (score(set(map(label, row.cells))), row.filled) for number, row in used[:_PREAMBLE_ROWS]}
     named = [number for number in merits if merits[number][0] and not may_be_value(number, rows[number])]
@@ -186,6 +186,16 @@ def _find_header(rows: list[Row], score: HeaderScore) -> tuple[int, Row | None, 
     )
     is_lone_phrase = top.filled == 1 and any(" " in str(cell).strip() for cell in top.cells)
     return (first, top, 0) if _is_labels(top) and not recurs and not is_lone_phrase else (0, None, 0)
+
+
+def heads_numbers(row: Row, below: list[Row]) -> bool:
+    """Whether the row has a name over a column of numbers or dates, as only a header has."""
+    return _is_labels(row) and any(_is_filled(cell) and is_numeric(below, at) for at, cell in enumerate(row.cells))
+
+
+def is_numeric(rows: list[Row], column: int) -> bool:
+    cells = [str(cell).strip() for row in rows for cell in row.cells[column : column + 1] if _is_filled(cell)]
+    return bool(cells) and all(map(_VALUE.fullmatch, cells))
 
 
 def _is_filled(cell: object) -> bool:

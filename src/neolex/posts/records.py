@@ -104,7 +104,6 @@ def memory_chunks(source: Any, settings: Settings) -> Iterator[Chunk]:
     elif isinstance(source, Mapping):
         source = [source]
     for lines, items in _numbered(source):
-        # Copies, since opening an envelope writes its community into the posts.
         yield unwrapped(lines, [_as_record(item) for item in items], settings.text_field)
 
 

@@ -177,14 +177,14 @@ class Rewriter:
             return [(len(item.raw.rstrip()), item.value)]
         if not isinstance(item.value, dict | list):
             return []
-        if list(posts_in(item.value, self.text_field, alone)) == [item.value]:
+        if list(posts_in(item.value, self.text_field, alone, inherit=False)) == [item.value]:
             return [(len(item.raw.rstrip()[:-1].rstrip()), item.value)]
         try:
             value, ends = _parse_with_ends(item.raw)
         except RecursionError:
             self._skip(item.line, documents.TOO_DEEP)
             return []
-        posts = list(posts_in(value, self.text_field, alone))
+        posts = list(posts_in(value, self.text_field, alone, inherit=False))
         if any(isinstance(post, str) for post in posts):
             raise InputError("these posts are bare strings in a list, with no room for another field", self.file.name)
         return [(ends[id(post)], post) for post in posts if isinstance(post, dict)]

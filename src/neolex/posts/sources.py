@@ -15,7 +15,7 @@ from typing import Any
 
 from neolex.errors import InputError
 from neolex.folder import is_model_folder
-from neolex.posts.files import STANDARD_INPUT, stem_of, suffix_of
+from neolex.posts.files import STANDARD_INPUT, open_input, stem_of, suffix_of
 from neolex.posts.report import ReadReport
 
 _SUFFIXES = {".txt", ".text", ".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".zip"}
@@ -136,8 +136,11 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _as_archive(path: Path) -> zipfile.ZipFile | None:
     """The file as a zip of other files; None if it is anything else, a workbook included."""
-    if not path.is_file() or not (suffix_of(path.name) == ".zip" or zipfile.is_zipfile(path)):
+    if not path.is_file():
         return None
+    with open_input(path) as file:
+        if file.suffix == ".xlsx" or not (file.packing == "zip" or file.suffix == ".zip"):
+            return None
     try:
         archive = zipfile.ZipFile(path)
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):

@@ -7,7 +7,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import IO, Any
 
 from neolex.errors import InputError
@@ -49,10 +49,14 @@ def read_table(
     labels = list(map(grids.label, names))
     places = {name: next((labels.index(a) for a in aliases if a in labels), None) for name, aliases in wanted.items()}
     if missing := [name for name in required if places[name] is None]:
-        if not headerless or len(names) < len(required):
+        if not (headerless and _fits_by_position(rows, len(required))):
             found = ", ".join(repr(name[:40]) for name in names[:20])
             raise InputError(f"there is no column {missing[0]!r}; the columns are {found}", file.name)
         places = {name: place for place, name in enumerate(wanted)}
+        rows = list(dropwhile(lambda row: row.filled < len(required), rows))  # titles
+        rows = rows[1:] if rows and grids.heads_numbers(rows[0], rows[1:]) else rows
+        short = f"the row needs {len(required)} cells, separated like the others"
+        rows = [row._replace(fault=short) if len(row.cells) < len(required) else row for row in rows]
     table = []
     for line, cells, _, fault in rows:
         row = Row({name: _cell(cells, place, strip) for name, place in places.items()})
@@ -61,6 +65,12 @@ def read_table(
         row.line = line
         table.append(row)
     return table
+
+
+def _fits_by_position(rows: list[grids.Row], width: int) -> bool:
+    """A table that opens with a column of ids has its words further on, and needs a header to say where."""
+    is_numbered = len(rows) > 2 and grids.is_numeric(rows[1:], 0) and max(row.filled for row in rows) > width
+    return any(row.filled >= width for row in rows) and not is_numbered
 
 
 def read_pairs(path: Any, first: str, second: str, strip: bool = True) -> list[tuple[str, str]]:
@@ -115,7 +125,7 @@ def _cell(cells: Sequence[Any], place: int | None, strip: bool) -> str:
     value = cells[place] if place is not None and place < len(cells) else None
     if isinstance(value, str):
         text = value[1:] if value.startswith("'") and _FORMULA.match(value) else value
-        return text.strip() if strip else text
+        return text.replace("\xa0", " ").strip() if strip else text
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)
     return "" if value is None else str(value).removesuffix(".0")

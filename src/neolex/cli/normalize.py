@@ -1,0 +1,153 @@
+"""neolex normalize: a file in, and the same file out with its informal words made standard."""
+
+import json
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from neolex.cli.output import ModelOption, NoGlossary, say
+from neolex.errors import InputError
+
+if TYPE_CHECKING:
+    from neolex.normalize.edits import Result
+    from neolex.posts.rewrite import Rewriter
+
+
+def normalize(
+    file: Annotated[
+        Path | None, Argument(help="Text, CSV, TSV, JSON, JSON Lines, xlsx or Parquet. Default: standard input.")
+    ] = None,
+    model: ModelOption = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write here instead of to standard output.")] = None,
+    gloss: Annotated[bool, Option("--gloss", help="Keep each word, and add its meaning in brackets.")] = False,
+    keep: Annotated[
+        list[str] | None, Option(metavar="KIND", help="Leave a kind (initialism) or a word alone. Repeatable.")
+    ] = None,
+    paraphrase: Annotated[bool, Option("--paraphrase", help="Also replace blends, affixed and novel words.")] = False,
+    min_confidence: Annotated[float | None, Option(min=0, max=1, help="Make no edit less sure than this.")] = None,
+    no_glossary: NoGlossary = False,
+    text_field: Annotated[str | None, Option(metavar="NAME", help="The column or field that holds the text.")] = None,
+    plain: Annotated[bool, Option("--plain", help="Read lines of text, even if they look like CSV or JSON.")] = False,
+    edits: Annotated[Path | None, Option(metavar="FILE", help="Also list every edit, as JSON Lines.")] = None,
+    lattices: Annotated[Path | None, Option(metavar="DIR", help="Also write each sentence's HTK lattice.")] = None,
+    arpa: Annotated[Path | None, Option(metavar="FILE", help="Also write the language model, as ARPA.")] = None,
+) -> None:
+    """Turn informal text into standard text. A table gains a `normalized` column; all else stays as it is."""
+    import neolex
+    from neolex.folder import replacing
+    from neolex.posts.files import compressed, open_input
+    from neolex.posts.rewrite import Rewriter
+
+    source = str(file or "-")
+    output = None if str(output) == "-" else output
+    _protect(source, output, edits, arpa)
+    if lattices and os.path.exists(lattices) and not (lattices.is_dir() and not any(lattices.iterdir())):
+        raise InputError("--lattices needs a new or empty folder", lattices)
+    loaded = neolex.load(model, glossary=not no_glossary)
+    options: dict[str, Any] = {"keep": tuple(keep or ()), "paraphrase": paraphrase, "min_confidence": min_confidence}
+    change = _Change(partial(loaded.normalize_many, gloss=gloss, **options))
+    if lattices:
+        change.lattices = lattices, loaded.normalizer.lattices
+    if arpa:
+        from neolex.ngrams.arpa import write_arpa
+
+        with replacing(arpa) as text:
+            write_arpa(loaded.language_model, text)
+    if source == "-" and sys.stdin.isatty():
+        if arpa:
+            return
+        say("Type a line and press Enter. Ctrl-D ends.")
+        plain = True
+    with open_input(source, live=_identity(source) is None) as posts, ExitStack() as stack:
+        rewriter = Rewriter(posts, change, text_field, plain)
+        _check_format(rewriter.format, output)
+        change.edits = stack.enter_context(replacing(edits)) if edits else None
+        if output:
+            rewriter.write(stack.enter_context(compressed(stack.enter_context(replacing(output, "wb")), output.name)))
+        else:
+            shown = partial(str.encode, errors="replace") if sys.stdout.isatty() else None
+            rewriter.write(sys.stdout.buffer, shown)
+            sys.stdout.buffer.flush()
+    for line in _summary(rewriter, change, output):
+        say(line)
+
+
+class _Change:
+    """Normalizes the posts that the rewriter hands over, and records what was done to them."""
+
+    def __init__(self, normalize_many: "Callable[[list[str]], Iterable[Result]]") -> None:
+        self.normalize_many = normalize_many
+        self.edits: IO[str] | None = None
+        self.lattices: tuple[Path, Callable[[str], list[str]]] | None = None
+        self.posts = self.edit_count = 0
+
+    def __call__(self, lines: list[int], texts: list[str]) -> list[str]:
+        results = list(self.normalize_many(texts))
+        for line, text, result in zip(lines, texts, results, strict=True):
+            self.posts += 1
+            self.edit_count += len(result.edits)
+            if self.edits:
+                for edit in result.edits:
+                    row: dict[str, Any] = {"post": self.posts, "line": line} | asdict(edit)
+                    self.edits.write(json.dumps(row, ensure_ascii=False) + "\n")
+            if self.lattices:
+                self._write_lattices(text, *self.lattices)
+        return [result.text for result in results]
+
+    def _write_lattices(self, text: str, folder: Path, lattices_of: Callable[[str], list[str]]) -> None:
+        from neolex.folder import replacing
+
+        for sentence, lattice in enumerate(lattices_of(text), 1):
+            with replacing(folder / f"{self.posts:06}-{sentence}.slf") as file:
+                file.write(lattice)
+
+
+def _identity(file: str | Path | IO[Any]) -> tuple[int, int] | None:
+    """Which file this is on disk, whatever link or redirection leads to it. None for a pipe or a terminal."""
+    with suppress(OSError, ValueError):
+        file = sys.stdin if file == "-" else file
+        status = os.stat(os.path.expanduser(file) if isinstance(file, str | Path) else file.fileno())
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
+
+
+def _protect(source: str, output: Path | None, *others: Path | None) -> None:
+    given = [path for path in (output, *others) if path]
+    if identity := _identity(source):
+        for path in given:
+            if _identity(path) == identity:
+                raise InputError("this is the input, and neolex never writes over it; choose another name", path)
+        if not output and _identity(sys.stdout) == identity:
+            raise InputError("standard output goes to the input file; write to another file with -o", source)
+    if len(set(map(os.path.realpath, given))) < len(given):
+        raise InputError("-o, --edits and --arpa each need a file of their own")
+
+
+def _check_format(format: str, output: Path | None) -> None:
+    from neolex.posts import files, records
+
+    if output and records.FORMAT_OF_SUFFIX.get(files.suffix_of(output.name), format) != format:
+        raise InputError(f"the input is {format}, and the output keeps its format; change the name's ending", output)
+    if not output and format in (records.XLSX, records.PARQUET) and sys.stdout.isatty():
+        raise InputError(f"{format} can't be shown in a terminal; name the new file with -o")
+
+
+def _summary(rewriter: "Rewriter", change: _Change, output: Path | None) -> Iterator[str]:
+    """Plain text in a pipe gets no remarks, like any other filter."""
+    from neolex.posts.report import describe_skipped
+
+    field = rewriter.entry.fields.get("text")
+    if output or field:
+        done = f"Made {change.edit_count:,} edit{'s' * (change.edit_count != 1)}"
+        done += f" in {change.posts:,} post{'s' * (change.posts != 1)}"
+        yield done + f", from {field} into {rewriter.column}" * bool(field) + f"; wrote {output}" * bool(output) + "."
+    yield from describe_skipped(rewriter.report.as_dict(), "Left unchanged:", "")
