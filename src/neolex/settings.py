@@ -28,6 +28,7 @@ class Settings:
     glossary: bool = True
     examples: bool = True
     builtin: bool = True
+    keep_corpus: bool = False
 
     # Reading
     text_field: str | None = None
@@ -73,6 +74,8 @@ class Settings:
             value = getattr(self, name)
             if value is not None and (not isinstance(value, int) or value < least):
                 raise InputError(f"{name} is {value!r}; give a whole number of at least {least}")
+        if self.keep_corpus and not self.examples:
+            raise InputError("keep_corpus stores every post, so it can't be combined with examples=False")
 
     @classmethod
     def of(cls, **given: Any) -> Settings:

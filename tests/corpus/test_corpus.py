@@ -9,7 +9,7 @@ from neolex.text.tokens import BREAK, tokenize
 def test_the_fast_path_counts_what_the_tokenizer_sees(tmp_path):
     draw = random.Random(0)
     parts = ["Yo", "tmrw,", "ain’t", "\n", "\t", "> quote", "`x`", "#tbt", "@sam", "\U0001f525", "a\xa0b", "...", "b12"]
-    posts = [" ".join(draw.choices(parts, k=draw.randint(1, 2))) for _ in range(500)]
+    posts = [" ".join(draw.choices(parts, k=draw.randint(1, 2))).strip() for _ in range(500)]
     vocabulary = corpus_of(posts, tmp_path).vocabulary
     expected = Counter(token.key for post in posts for token in tokenize(post) if token.type != BREAK)
     assert dict(zip(vocabulary.words[1:], vocabulary.counts[1:].tolist(), strict=True)) == expected

@@ -1,1 +1,1 @@
-"""The command line."""
+"""The command line. Each command is one function, in a module of its own."""

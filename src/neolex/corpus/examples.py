@@ -6,7 +6,6 @@ import datetime
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from neolex.corpus.store import NO_DATE, Corpus
@@ -23,15 +22,28 @@ CREATE INDEX random_posts ON posts (random) WHERE random > 0;
 """
 
 
-@dataclass(frozen=True)
-class Example:
-    """A post, or the part of a long one around a word. The word is text[start:end]."""
+class Example(str):
+    """A post, or the part of a long one around a word, which is example[example.start : example.end]."""
 
-    text: str
     start: int
     end: int
-    date: datetime.date | None = None
-    community: str | None = None
+    date: datetime.date | None
+    community: str | None
+
+    def __new__(
+        cls, text: str, start: int = 0, end: int = 0, date: datetime.date | None = None, community: str | None = None
+    ) -> Example:
+        example = super().__new__(cls, text)
+        example.start, example.end, example.date, example.community = start, end, date, community
+        return example
+
+    @property
+    def text(self) -> str:
+        return str(self)
+
+    def as_dict(self) -> dict[str, object]:
+        date = self.date and self.date.isoformat()
+        return {"text": self.text, "start": self.start, "end": self.end, "date": date, "community": self.community}
 
 
 class Examples:

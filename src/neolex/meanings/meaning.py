@@ -8,6 +8,7 @@ class Meaning:
     """One reading of a word.
 
     `confidence` is the chance that it is right. `source` is "inferred", "glossary", "tuned" or "reviewed".
+    `stated` counts the posts in which a writer says that this is what the word means.
     """
 
     text: str
@@ -15,3 +16,4 @@ class Meaning:
     kind: str
     evidence: tuple[str, ...] = ()
     source: str = "inferred"
+    stated: int = 0

@@ -8,6 +8,7 @@ _NOT_PROSE = re.compile(
     | ```(?:[^`]|`(?!``))*+```                          # fenced code
     | (?<![\w`])`[^`\n]++`(?![\w`])                     # inline code, but not ` typed as an apostrophe
     | (?<=\n\n)(?:[ ]{4}[^\n]*+\n?)++                   # indented code
+    | !\[\w*+\]\([^()\s]*+\)                            # an embedded picture
     | &[ ](?:amp|lt|gt|quot)[ ];                        # an entity that an earlier tokenizer pulled apart
     | (?<![\w'’])[\w'’]++(?=                            # the last word of a post that was cut short
         …(?:[ ]https?://\S++)?\s*+\Z | \.\.\.[ ]https?://\S++\s*+\Z)
@@ -15,7 +16,7 @@ _NOT_PROSE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 
-MAY_HOLD_MARKUP = r"[>`…]|&gt;|\n\n    |& [a-z]+ ;|\.\.\. http"
+MAY_HOLD_MARKUP = r"[>`…]|!\[|&gt;|\n\n    |& [a-z]+ ;|\.\.\. http"
 """Matches every post that `mask` changes, and is simple enough for any engine to test in bulk."""
 _may_hold_markup = re.compile(MAY_HOLD_MARKUP).search
 

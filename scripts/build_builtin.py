@@ -1,0 +1,100 @@
+"""Make the built-in model in src/neolex/builtin: an ordinary model of public corpora, cut down to what may ship.
+
+It keeps no post, date, community, handle or rare name, and nothing from the glossary.
+"""
+
+import argparse
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import neolex
+from neolex.folder import building
+from neolex.lexicon.store import Store, pack
+from neolex.meanings.targets import TITLED
+from neolex.model import BUILTIN
+from neolex.settings import LISTED
+from neolex.text.tokens import EMOJI, tokenize_chunk
+from neolex.text.wordlists import wordlists
+
+CORPORA = ["reddit/*.zst", "twitteraae.*", "tweeteval.*", "sentiment140_100k.*", "semeval2017.*", "reddit_top2013.*"]
+LIMIT = 30_000_000
+WELL_KNOWN = 2.7  # Zipf frequency in general English; a rarer name may be a private person's
+WIDELY_USED = 100
+PHRASE_USES, NAME_PHRASE_USES = 20, 60
+WORTH_KEEPING = 0.1
+
+
+def shippable(record, model):
+    zipf = wordlists().zipf(record.word)
+    if " " in record.word or record.category == "junk":
+        return False
+    if record.category == "foreign":
+        return wordlists().foreign_zipf(record.word) > 0 and not wordlists().name_level(record.word)
+    if record.category == "name":
+        return zipf >= WELL_KNOWN or zipf > 0 and record.uses >= WIDELY_USED
+    # A handle typed without its @ can pass for a coinage, but it stays in one place and has no meaning.
+    spread = model.change.communities(record.word)
+    sure = any(meaning.confidence >= 0.5 for meaning in record.meanings)
+    return zipf > 0 or sure or bool(spread and spread.count >= 5)
+
+
+def words_to_keep(model, records):
+    lists, space, targets = wordlists(), model.space, model.interpreter.targets
+    keep = {record.word for record in records} | lists.standard
+    for word, count in zip(space.words, space.counts.tolist(), strict=False):
+        plain = all(map(lists.is_standard, word.split("-"))) or word.isdigit() and len(word) <= 4
+        if count >= PHRASE_USES and (plain or [token.type for token in tokenize_chunk(word)] == [EMOJI]):
+            keep.add(word)
+    for number in range(targets.word_count, len(targets)):
+        phrase = targets.texts[number]
+        count = space.counts[space.index[phrase]] if phrase in space.index else NAME_PHRASE_USES
+        least = NAME_PHRASE_USES if targets.facts[number, TITLED] > 0.3 else PHRASE_USES
+        if count >= least and keep.issuperset(phrase.split(" ")):
+            keep.add(phrase)
+    return keep
+
+
+def trimmed(record, keep):
+    """The best few meanings, made of words that ship; only the first keeps its evidence."""
+    least = WORTH_KEEPING if record.category in (*LISTED, "typo") else 0.5
+    meanings = [m for m in record.meanings if m.confidence >= least and keep.issuperset(m.text.split(" "))][:3]
+    return record._replace(packed_meanings=pack([*meanings[:1], *(replace(m, evidence=()) for m in meanings[1:])]))
+
+
+def compact(model):
+    records = [record for record in model.store.all() if shippable(record, model)]
+    keep = words_to_keep(model, records)
+    kept = [trimmed(r, keep)._replace(headword=r.headword if r.headword in keep else r.word) for r in records]
+    counts = [(word, *uses) for word, uses in model.store.counts(keep).items()]
+    shutil.rmtree(BUILTIN, ignore_errors=True)
+    with building(BUILTIN, None) as work:
+        parts = {"ngrams": model.language_model, "vectors": model.space, "targets": model.interpreter.targets}
+        for name, part in (parts | {"detect": model.detector, "clusters": model.clusters}).items():
+            work.stage(name, lambda folder, part=part: part.save_compact(folder, keep), None)
+        work.stage("lexicon", lambda folder: Store.write(folder, kept, counts), None)
+        settings = model.manifest["settings"] | {"glossary": True, "examples": False, "keep_corpus": False}
+        names = ("version", "seed", "posts", "tokens", "repeated_tokens", "foreign_posts", "min_count")
+        manifest = {name: model.manifest[name] for name in names}
+        work.commit(
+            manifest | {"settings": settings, "inputs": [], "left_out": {}, "skipped": [], "skipped_count": 0}, None
+        )
+    size = sum(path.stat().st_size for path in BUILTIN.rglob("*") if path.is_file())
+    print(f"{len(kept):,} entries and {len(keep):,} words and phrases in {size / 1e6:.1f} MB")
+    if size > LIMIT:
+        raise SystemExit(f"The built-in model may take {LIMIT / 1e6:.0f} MB at most.")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("full", type=Path, help="a folder for the full model; without --corpora, one built earlier")
+    parser.add_argument("--corpora", type=Path, help=f"the folder that holds {', '.join(CORPORA)}")
+    arguments = parser.parse_args()
+    if arguments.corpora:
+        files = [path for pattern in CORPORA for path in sorted(arguments.corpora.glob(pattern))]
+        neolex.build(files, arguments.full, builtin=False, glossary=False, keep_corpus=True, workers=2)
+    compact(neolex.load(arguments.full, glossary=False))
+
+
+if __name__ == "__main__":
+    main()

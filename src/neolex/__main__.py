@@ -1,0 +1,5 @@
+"""`python -m neolex`."""
+
+from neolex.cli.app import main
+
+main()

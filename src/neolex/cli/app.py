@@ -1,0 +1,71 @@
+"""The `neolex` program: its commands, and how it ends."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import neolex
+from neolex.cli.output import say
+
+_COMMANDS = ("build", "words", "explain", "normalize", "tune", "cluster", "trends", "export", "serve")
+_GROUPS = {
+    "evaluate": (
+        "Score a model against gold files.",
+        ("words", "meanings", "normalize", "clusters", "splits", "splits.batches"),
+    ),
+}
+
+
+def _version(
+    version: Annotated[bool, typer.Option("--version", is_eager=True, help="Print the version.")] = False,
+) -> None:
+    """Find the words that no dictionary has, say what they mean and why, and normalize text with them."""
+    if version:
+        typer.echo(f"neolex {neolex.__version__}")
+        raise typer.Exit
+
+
+def make_app(only: str | None = None) -> typer.Typer:
+    """With `only`, just that command is loaded, which starts sooner."""
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True)(_version)
+    wanted = [only] if only in (*_COMMANDS, *_GROUPS, "reviews") else [*_COMMANDS, *_GROUPS, "reviews"]
+    for name in wanted:
+        if name in _GROUPS:
+            group = typer.Typer(no_args_is_help=True, help=_GROUPS[name][0])
+            for path in _GROUPS[name][1]:
+                module = import_module(f"neolex.cli.{name}.{path.split('.')[0]}")
+                group.command()(getattr(module, path.split(".")[-1]))
+            app.add_typer(group, name=name)
+        elif isinstance(command := getattr(import_module(f"neolex.cli.{name}"), name), typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            make_app(next(iter(arguments), None))(arguments, prog_name="neolex")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has all that it wanted, as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except KeyboardInterrupt:
+        say("neolex: interrupted")
+        sys.exit(130)
+    except neolex.NeolexError as error:
+        say(f"neolex: {error}")
+        sys.exit(1)
+    except OSError as error:
+        say(f"neolex: {error.filename or 'output'}: {error.strerror or error}")
+        sys.exit(1)

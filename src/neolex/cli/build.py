@@ -1,0 +1,93 @@
+"""`neolex build`."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import neolex
+from neolex.cli.output import NoGlossary, say
+from neolex.cli.words import show_lexicon
+
+TOP = 20
+_DOING = {
+    "corpus": "Reading and tokenizing posts",
+    "phrases": "Finding phrases",
+    "pieces": "Learning word pieces",
+    "ngrams": "Training the language model",
+    "vectors": "Training vectors",
+    "targets": "Listing possible answers",
+    "meanings": "Working out meanings",
+    "detect": "Sorting words into categories",
+    "clusters": "Clustering",
+    "change": "Tracking trends, communities and senses",
+    "lexicon": "Writing the lexicon",
+    "examples": "Choosing examples",
+    "report": "Writing the report",
+}
+
+
+def _option(panel: str, help: str, *names: str) -> typer.models.OptionInfo:
+    return typer.Option(*names, help=help, rich_help_panel=panel)
+
+
+def build(
+    inputs: Annotated[list[str], typer.Argument(help="Files or folders of posts, or - for standard input.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="The model folder to write.")],
+    workers: Annotated[int | None, typer.Option(help="Default: the number of cores, up to 8.")] = None,
+    seed: Annotated[int | None, typer.Option(help="The same seed and workers give the same model.")] = None,
+    preset: Annotated[str | None, typer.Option(help="default, paper (Zalmout et al.) or baseline.")] = None,
+    no_glossary: NoGlossary = False,
+    no_examples: Annotated[bool, typer.Option("--no-examples", help="Keep no post, so it is fit to share.")] = False,
+    no_builtin: Annotated[bool, typer.Option("--no-builtin", help="Learn from these posts alone.")] = False,
+    keep_corpus: Annotated[bool, typer.Option("--keep-corpus", help="Keep every post, for retraining.")] = False,
+    text_field: Annotated[str | None, _option("Reading", "The column or field that holds the text.")] = None,
+    date_field: Annotated[str | None, _option("Reading", "The one that holds the date, or none.")] = None,
+    community_field: Annotated[str | None, _option("Reading", "The one that holds the community, or none.")] = None,
+    date_order: Annotated[str | None, _option("Reading", "dmy or mdy, for dates like 01/02/2024.")] = None,
+    community: Annotated[list[str] | None, _option("Reading", "Read only this community; may be repeated.")] = None,
+    since: Annotated[str | None, _option("Reading", "Read only posts from this date on.")] = None,
+    until: Annotated[str | None, _option("Reading", "Read only posts up to this date.")] = None,
+    min_count: Annotated[int | None, _option("Detection", "Uses needed for an entry. Default: 2 to 10.")] = None,
+    exclude: Annotated[list[str] | None, _option("Detection", "A list of words that aren't new; repeatable.")] = None,
+    entities: Annotated[bool | None, _option("Detection", "Ask spaCy which words are names.")] = None,
+    top_per_community: Annotated[int | None, _option("Detection", "List only each community's top words.")] = None,
+    vectors: Annotated[str | None, _option("Resources", "Start from a GloVe or word2vec file.")] = None,
+    adapt: Annotated[bool | None, _option("Resources", "Adapt the given vectors to the posts.")] = None,
+    reference: Annotated[str | None, _option("Resources", "Standard English text, or an ARPA model.")] = None,
+) -> None:
+    """Find the new words in posts, and write a model with its report.html."""
+    given = dict(locals())
+    given |= {name: False if given.pop(f"no_{name}") else None for name in ("glossary", "examples", "builtin")}
+    given["communities"] = given.pop("community")
+    del given["inputs"], given["out"]
+
+    from neolex.folder import REPORT
+    from neolex.posts.report import describe
+
+    if not any((Path(neolex.__file__).parent / "corpus" / "__pycache__").glob("*.nbi")):
+        say("This is the first build since installing, so it also compiles its inner loops.")
+    model = neolex.build(inputs, out, progress=_progress, **given)
+    manifest = model.manifest
+    for line in describe(manifest):
+        say(line)
+    show_lexicon(model.words(), TOP)
+    say(f"{manifest['posts']:,} posts, {manifest['tokens']:,} tokens. The report is {out / REPORT}.")
+    if model.settings.examples:
+        say("The model and its report quote your posts. To make one that is fit to share, add --no-examples.")
+
+
+@contextmanager
+def _progress(stage: str) -> Iterator[None]:
+    from rich.console import Console
+
+    started = time.monotonic()
+    with Console(stderr=True).status(_DOING[stage]) if sys.stderr.isatty() else nullcontext():
+        yield
+    say(f"{_DOING[stage]}: {time.monotonic() - started:.1f} s")

@@ -1,0 +1,73 @@
+"""`neolex explain`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import neolex
+from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, printable, show
+
+if TYPE_CHECKING:
+    from neolex.lexicon.entry import Entry
+
+_MEANINGS, _EXAMPLES, _CLUSTER_WORDS = 3, 3, 12
+
+
+def explain(
+    words: Annotated[list[str], typer.Argument(help="One or more words.")],
+    model: ModelOption = None,
+    context: Annotated[str | None, typer.Option(help="A post that uses the word.")] = None,
+    no_glossary: NoGlossary = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Say what a word probably means, and why."""
+    from neolex.lexicon.entry import flat
+
+    opened = neolex.load(model, not no_glossary)
+    entries = [opened.explain(word, context) for word in words]
+    if format != Format.table:
+        found = [entry.as_dict() for entry in entries]
+        return show(map(flat, found) if format == Format.csv else found, format)
+    for number, entry in enumerate(entries):
+        uses = f"{entry.count:,} use{'s' * (entry.count != 1)}"
+        typer.echo("\n" * (number > 0) + typer.style(printable(entry.word), bold=True) + f"  {entry.category}, {uses}")
+        for label, text in _lines(entry):
+            typer.echo(f"  {typer.style(label.ljust(9), dim=True)} {printable(text)}")
+    return None
+
+
+def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
+    yield "why", entry.reason
+    if entry.caution:
+        yield "caution", entry.caution
+    if entry.listed and not entry.meaning:
+        yield "meaning", "unsure"
+    for meaning in entry.meanings[:_MEANINGS]:
+        sure = meaning.confidence >= entry.parts.settings.min_confidence
+        yield "meaning" if sure else "maybe", f"{meaning.text}  ({meaning.kind}, {meaning.confidence:.2f})"
+        yield from (("", f"- {line}") for line in meaning.evidence if sure or meaning is entry.meanings[0])
+    if entry.variants:
+        yield "forms", ", ".join(entry.variants[:_CLUSTER_WORDS])
+    if entry.related:
+        yield "related", ", ".join(entry.related)
+    if (cluster := entry.cluster) and cluster.known:
+        known = ", ".join(cluster.known[:_CLUSTER_WORDS])
+        yield "cluster", f"number {cluster.id}, with {len(cluster.words)} words; the known ones: {known}"
+    elif cluster:
+        yield "cluster", f"number {cluster.id}, with {len(cluster.words)} words, none of them in the dictionary"
+    if entry.trend:
+        yield "trend", f"{entry.trend.sparkline}  {entry.trend.summary}".strip()
+    if entry.communities:
+        yield "where", entry.communities.summary
+    for shift in entry.shifts:
+        yield "shift", shift.summary
+    for sense in entry.senses:
+        yield "sense", f"{sense.share:.0%} of uses, near {', '.join(sense.related[:6])}"
+        shown = entry.parts.examples.at(sense.posts[:1], entry.word) if entry.parts.examples else []
+        yield from (("", f"- {example}") for example in shown)
+    for example in entry.uses(_EXAMPLES):
+        source = ", ".join(str(part) for part in (example.community, example.date) if part)
+        yield "example", example + f"  ({source})" * bool(source)

@@ -1,0 +1,148 @@
+"""Answers for any string: the stored entry or a fresh inference, then the glossary, then people's reviews."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from neolex.lexicon import prior
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.headwords import bases
+from neolex.lexicon.parts import Parts
+from neolex.lexicon.reviews import Review, Reviews
+from neolex.lexicon.store import Record, pack
+from neolex.meanings.glossary import Term, glossary
+from neolex.meanings.meaning import Meaning
+from neolex.meanings.reading import Reading
+from neolex.settings import LISTED
+from neolex.text.interjections import is_interjection
+from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, WORDLIKE, key_of, tokenize, tokenize_chunk
+from neolex.text.wordlists import wordlists
+
+
+class Lexicon:
+    def __init__(self, parts: Parts, reviews: Reviews, use_glossary: bool, background: Parts | None) -> None:
+        """`background` is the built-in model, which speaks for words that this one has no entry for."""
+        self.parts, self.reviews, self.background = parts, reviews, background
+        self.terms: Mapping[str, Term] = glossary() if use_glossary else {}
+
+    def entry(self, word: str, context: str | None = None) -> Entry:
+        tokens = [token for token in tokenize(word[: 8 * LONGEST_WORD]) if token.type != BREAK]
+        key = " ".join(key_of(word.encode("utf-8", "replace").decode()).split())
+        if tokens and key not in self.terms and len(word) <= 8 * LONGEST_WORD:
+            inner = " ".join(token.key for token in tokens if token.type in (*WORDLIKE, HYPHENATED))
+            key = inner if inner and inner in key else key  # without quotation marks or a full stop around it
+        around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
+        record = self._records([key], {key: around} if around else {})[key]
+        return self._entries([record], self.reviews.current(), around)[0]
+
+    def entries(self) -> list[Entry]:
+        """Every word of the corpus that has an entry of any category, in no order."""
+        reviews = self.reviews.current()
+        changed = self._entries(self._records(reviews).values(), reviews)
+        return [entry for entry in self._unreviewed if entry.word not in reviews] + changed
+
+    @cached_property
+    def _unreviewed(self) -> list[Entry]:
+        return self._entries(self.parts.store.all(), {})
+
+    def readings(self, words: Sequence[str], infer: bool = True) -> list[Reading | None]:
+        """What the normalizer needs to know of each word. Without `infer`, None for a word that has no entry."""
+        reviews, standard = self.reviews.current(), wordlists().standard
+        wanted = [word for word in words if word not in standard or word in self.terms or word in reviews]
+        if infer:
+            records = self._records(wanted)
+        else:
+            records = self.background.store.records(wanted) if self.background else {}
+            records |= self.parts.store.records(wanted)
+            unlisted = [w for w in wanted if w not in records and (w in self.terms or w in reviews)]
+            records |= {word: Record(word, 0, "standard", "", 0.0, 0.0, word, 0.0) for word in unlisted}
+        found = self._settle(records.values(), reviews, in_context=True)
+        readings = {}
+        for record, meanings in found:
+            term, reviewed = self.terms.get(record.word), bool(meanings) and meanings[0].source == "reviewed"
+            ambiguous = term.ambiguous if term else len(record.word) == 1
+            stay = not reviewed and (term.stay if term else is_interjection(record.word))
+            readings[record.word] = Reading(record.category, record.informal, meanings, ambiguous, stay, reviewed)
+        return list(map(readings.get, words))
+
+    def _entries(
+        self, records: Iterable[Record], reviews: Mapping[str, Review], context: tuple[str, ...] = ()
+    ) -> list[Entry]:
+        return [
+            Entry(
+                r.word,
+                r.category,
+                r.uses,
+                r.headword,
+                r.reason,
+                meanings,
+                round(r.listed, 3),
+                round(r.keyness, 3),
+                r.word in reviews,
+                self.parts,
+                context,
+            )
+            for r, meanings in self._settle(records, reviews, in_context=False)
+        ]
+
+    def _settle(
+        self, records: Iterable[Record], reviews: Mapping[str, Review], in_context: bool
+    ) -> list[tuple[Record, tuple[Meaning, ...]]]:
+        """Apply the glossary, then reviews. `in_context` says that the caller will resolve ambiguous terms itself."""
+        records = list(records)
+        counts = self.parts.store.counts(record.word for record in records if record.word in self.terms)
+        settled = []
+        for record in records:
+            meanings = record.meanings
+            if term := self.terms.get(record.word):
+                overruled = prior.overruled(term, record, counts.get(record.word, (0, 0))[1])
+                meanings = prior.with_meanings(term, meanings, overruled or term.ambiguous and not in_context)
+                record = record if overruled else prior.with_category(term, record)
+            if review := reviews.get(record.word):
+                category, meanings = review.apply(record.category, meanings)
+                listed = float(category in LISTED)
+                informal = float(listed or category == "typo")
+                record = record._replace(category=category, reason=review.reason, listed=listed, informal=informal)
+            settled.append((record, meanings))
+        return settled
+
+    def _records(self, words: Iterable[str], contexts: Mapping[str, Sequence[str]] = {}) -> dict[str, Record]:
+        words = list(dict.fromkeys(words))
+        records = self.parts.store.records(words)
+        if not (missing := [word for word in words if word not in records]):
+            return records
+        counts = self.parts.store.counts(missing)
+        known = self.background.store.records(missing) if self.background else {}
+        plain = {word: record for word in missing if word not in known and (record := _plain(word))}
+        fresh = self._infer([word for word in missing if word not in known and word not in plain], contexts)
+        for word, record in (known | plain | fresh).items():
+            reason = f"From the built-in model: {record.reason}" if word in known else record.reason
+            records[word] = record._replace(uses=counts.get(word, (0, 0))[0], keyness=0.0, reason=reason)
+        return records
+
+    def _infer(self, words: Sequence[str], contexts: Mapping[str, Sequence[str]]) -> dict[str, Record]:
+        if not words:
+            return {}
+        meanings = self.parts.interpreter.meanings(words, contexts)
+        verdicts = self.parts.detector.judge(words, meanings)
+        entries = self.parts.store.records(base for word in words for base in bases(word))
+        records = {}
+        for word, verdict in zip(words, verdicts, strict=True):
+            heads = [entries[base].headword for base in bases(word) if base in entries] if verdict.listed > 0.5 else []
+            found = (verdict.category, verdict.reason, verdict.listed, verdict.informal, next(iter(heads), word))
+            records[word] = Record(word, 0, *found, 0.0, pack(meanings.get(word, ())))
+        return records
+
+
+def _plain(word: str) -> Record | None:
+    """The record of a string that needs no inference."""
+    parts = word.replace("-", " ").split()
+    if parts and all(map(wordlists().is_standard, parts)):
+        reason = "It is in the dictionary." if len(parts) == 1 else "Its words are in the dictionary."
+        return Record(word, 0, "standard", reason, 0.0, 0.0, word, 0.0)
+    tokens = tokenize_chunk(word) if " " not in word else []
+    if len(tokens) != 1 or tokens[0].type not in (*WORDLIKE, HYPHENATED) or tokens[0].key != word:
+        reason = "It isn't one word; explain its words one by one." if len(parts) > 1 else "It isn't a word."
+        return Record(word, 0, "junk", reason, 0.0, 0.0, word, 0.0)
+    return None

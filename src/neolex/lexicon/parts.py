@@ -1,0 +1,88 @@
+"""The parts of a model, each opened when first needed, so that a one-word command starts at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from neolex.errors import ModelError, NeolexError
+from neolex.lexicon.store import Store
+from neolex.settings import Settings
+
+if TYPE_CHECKING:
+    from neolex.change.store import Change
+    from neolex.clusters.store import Clustering
+    from neolex.corpus.examples import Examples
+    from neolex.detect.detector import Detector
+    from neolex.meanings.interpreter import Interpreter
+    from neolex.ngrams.model import LanguageModel
+    from neolex.vectors.space import Space
+
+Part = TypeVar("Part")
+
+
+class Parts:
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.folder, self.settings = folder, settings
+
+    def _open(self, name: str, load: Callable[[Path], Part]) -> Part:
+        if not self.folder.is_dir():
+            raise ModelError(f"{self.folder.parent}: the model was rebuilt or removed while in use; load it again")
+        try:
+            return load(self.folder / name)
+        except NeolexError:
+            raise
+        except (OSError, ValueError, KeyError, EOFError) as error:
+            raise ModelError(f"{self.folder / name}: the model is damaged ({error}); build it again") from None
+
+    def _optional(self, name: str, load: Callable[[Path], Part]) -> Part | None:
+        return None if self.folder.is_dir() and not (self.folder / name).exists() else self._open(name, load)
+
+    @cached_property
+    def store(self) -> Store:
+        return self._open("lexicon", Store)
+
+    @cached_property
+    def examples(self) -> Examples | None:
+        from neolex.corpus.examples import Examples
+
+        return self._optional("examples", Examples)
+
+    @cached_property
+    def space(self) -> Space:
+        from neolex.vectors.space import Space
+
+        return self._open("vectors", Space.load)
+
+    @cached_property
+    def language_model(self) -> LanguageModel:
+        from neolex.ngrams.model import LanguageModel
+
+        return self._open("ngrams", LanguageModel.load)
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        from neolex.meanings.interpreter import Interpreter
+        from neolex.meanings.targets import Targets
+
+        return Interpreter(self._open("targets", Targets.load), self.space, self.language_model, self.settings)
+
+    @cached_property
+    def detector(self) -> Detector:
+        from neolex.detect.detector import Detector
+
+        return self._open("detect", Detector.load)
+
+    @cached_property
+    def clusters(self) -> Clustering:
+        from neolex.clusters.store import Clustering
+
+        return self._open("clusters", Clustering.load)
+
+    @cached_property
+    def change(self) -> Change | None:
+        from neolex.change.store import Change
+
+        return self._optional("change", Change.load)

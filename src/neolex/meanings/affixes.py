@@ -1,0 +1,75 @@
+"""Candidates that paraphrase a known word with an affix: rewatch, watch again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from neolex.meanings.candidates import Search
+from neolex.text.inflection import inflect, stems, uninflect
+
+_SLOT = re.compile(r"\{(\w*)\}")
+
+
+class Affix(NamedTuple):
+    name: str
+    prefix: str
+    suffix: str
+    kind: str
+    reverses: bool
+    templates: list[str]
+
+
+@cache
+def _affixes() -> list[Affix]:
+    found = []
+    for line in (Path(__file__).parent / "data" / "affixes.tsv").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            name, kind, templates = line.split("\t")
+            prefix, suffix = name.lstrip("!").split("-")
+            found.append(Affix(name.lstrip("!"), prefix, suffix, kind, name[0] == "!", templates.split("|")))
+    return found
+
+
+def analyses(search: Search) -> Iterator[tuple[Affix, str, str, bool]]:
+    """Each way to read the word: an affix, its base as written, the known word in that base, and whether it is plural."""
+    word, index, zipfs = search.form, search.targets.index, search.targets.zipfs
+    for affix in _affixes():
+        if not word.startswith(affix.prefix):
+            continue
+        plural = bool(affix.suffix) and not word.endswith(affix.suffix)
+        if plural and not word.endswith(affix.suffix + "s"):
+            continue
+        stem = word[len(affix.prefix) : len(word) - len(affix.suffix) - plural].strip("-")
+        if len(stem) < 3:
+            continue
+        bases = stems(stem) if affix.suffix else [stem] if stem in index else [base for base, _ in uninflect(stem)]
+        if affix.kind == "blend" and affix.suffix:
+            bases.append(stem + affix.suffix[0])  # tokenomics shares its n
+        if known := [base for base in bases if base in index]:
+            base = max(known, key=lambda base: zipfs[index[base]] + (base == stem) - (len(base) < 4))
+            yield affix, base if affix.suffix else stem, base, plural
+
+
+def affixed(search: Search) -> None:
+    for affix, written, base, plural in analyses(search):
+        for rank, template in enumerate(affix.templates, 1):
+            if plural and "(s)" not in template or "{ing}" in template and written.endswith(("ed", "ing")):
+                continue
+            text = _SLOT.sub(lambda slot: _form(written, slot[1]), template)  # noqa: B023
+            text = inflect(text[:-3], "s" * plural) if text.endswith("(s)") else text
+            clues = {"affix_length": len(affix.name) - 1, "template": _numbers()[affix.name, template]}
+            search.add(text, "affixed", rank, core=(base,), affix=affix, base=written, **clues)
+
+
+def _form(base: str, ending: str) -> str:
+    return base + ending if ending == "able" and not base.endswith("e") else inflect(base, ending)
+
+
+@cache
+def _numbers() -> dict[tuple[str, str], int]:
+    pairs = [(affix.name, template) for affix in _affixes() for template in affix.templates]
+    return {pair: number for number, pair in enumerate(pairs, 1)}

@@ -1,0 +1,69 @@
+"""Candidates that the word blends: the start of one word with the end (showmance) or start (norcal) of another."""
+
+import numpy as np
+
+from neolex.meanings.candidates import Search
+from neolex.text.inflection import inflect
+
+_KEPT = 12
+_KEPT_WITHOUT_POSTS = 4
+_LONGEST = 18
+
+Option = tuple[float, str, float]
+"""A source word's promise, the word, and the share of it that shows."""
+
+
+def blends(search: Search) -> None:
+    word = search.form
+    if not 3 <= len(word) <= _LONGEST or search.word != word:
+        return
+    plural = word.endswith("s") and not word.endswith("ss")
+    pairs = []
+    for place in range(1, len(word) - 1):
+        head, tail = word[:place], word[place:]
+        if not (firsts := _options(search, head, search.targets.starting(head), 3 if place > 2 else 2)):
+            break
+        if search.similarity is not None:
+            _phrases(search, head, tail, plural)
+        ends = _options(search, tail, search.targets.ending(tail), 3)
+        starts = _options(
+            search, tail[: -1 if plural else None], search.targets.starting(tail[: -1 if plural else None]), 2
+        )
+        for seconds, shape in ((ends, 1), (starts, 2)):
+            pairs += [
+                (one + two - 0.1 * shape, first, second, shape, head, tail, shown, shown_too)
+                for one, first, shown in firsts
+                for two, second, shown_too in seconds
+                if (shown < 1 or shown_too < 1) and first != second and (place > 1 or shown_too > 0.6)
+                if first[: len(word) - 1] != word[:-1] and not second.endswith(word)
+            ]
+    pairs.sort(reverse=True)
+    kept: set[tuple[str, str]] = set()
+    for _, first, second, shape, head, tail, shown, shown_too in pairs:
+        if len(kept) == (_KEPT if search.similarity is not None else _KEPT_WITHOUT_POSTS):
+            break
+        kept.add((first, second))
+        text = f"{first} {inflect(second, 's') if plural and shape == 2 else second}"
+        clues = {"blend_shape": shape, "first_shown": shown, "last_shown": shown_too}
+        search.add(text, "blended", len(kept), core=(first, second), halves=(head, tail), **clues)
+
+
+def _options(search: Search, fragment: str, among: slice | np.ndarray, most: int) -> list[Option]:
+    texts, ids = search.targets.texts, search.best(among, most + 1)
+    ids = [i for i in ids if search.form not in texts[i] and "'" not in texts[i] and len(texts[i]) > 2][:most]
+    if len(fragment) > 2 and (whole := search.targets.index.get(fragment)) is not None and whole not in ids:
+        ids.append(whole)
+    return [
+        (appeal + 0.3 * (shown := len(fragment) / len(texts[i])) + 0.04 * min(len(fragment), 5), texts[i], shown)
+        for i, appeal in zip(ids, search.appeal[ids].tolist(), strict=True)
+    ]
+
+
+def _phrases(search: Search, head: str, tail: str, plural: bool) -> None:
+    """Phrases of the corpus that the word blends (washington post, foreign exchange)."""
+    stem = tail[:-1] if plural and len(tail) > 2 else tail
+    for phrase in search.best_texts(search.targets.starting(head, phrases=True), 10):
+        first, _, second = phrase.partition(" ")
+        if first + second != search.form and (second.startswith(stem) or second.endswith((tail, stem))):
+            clues = {"first_shown": len(head) / len(first), "last_shown": len(stem) / len(second)}
+            search.add(phrase, "blended_phrase", halves=(head, tail), **clues)

@@ -1,0 +1,97 @@
+"""The stage that ranks meanings for every word of a corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from loky import ProcessPoolExecutor
+
+from neolex.corpus.pieces import Pieces
+from neolex.corpus.store import Corpus
+from neolex.meanings import worker
+from neolex.meanings.candidates import Observed
+from neolex.meanings.interpreter import MOST, Interpreter, Meanings
+from neolex.meanings.meaning import Meaning
+from neolex.meanings.observations import observe
+from neolex.meanings.targets import Targets
+from neolex.metrics.matching import relaxed
+from neolex.ngrams.model import LanguageModel
+from neolex.settings import Settings
+from neolex.text.tokens import WORDLIKE
+from neolex.vectors.space import Space
+
+_WORDS_PER_TASK = 1024
+_WORTH_PROCESSES = 3_000  # words; a worker takes about as long to start as to rank a thousand
+_MOSTLY_FOREIGN = 0.2
+_TRUST_IN_BUILTIN = 30  # the most uses that its entry counts for, against a corpus's own
+
+Known = Callable[[Iterable[str]], Mapping[str, tuple[int, Sequence[Meaning]]]]
+"""The built-in model's uses and meanings for those of some words that it has."""
+
+
+def candidate_words(corpus: Corpus, settings: Settings) -> np.ndarray:
+    """The ids of the words that get an entry: those outside the dictionary that are used often enough."""
+    vocabulary = corpus.vocabulary
+    often = vocabulary.counts >= settings.count_threshold(corpus.tokens)
+    return np.flatnonzero(np.isin(vocabulary.types, WORDLIKE) & ~vocabulary.standard & often)
+
+
+def infer_meanings(
+    corpus: Corpus,
+    targets: Targets,
+    space: Space,
+    language_model: LanguageModel,
+    pieces: Pieces,
+    settings: Settings,
+    folder: Path,
+    base: Known | None = None,
+) -> Meanings:
+    vocabulary, ids = corpus.vocabulary, candidate_words(corpus, settings)
+    ids = ids[vocabulary.english[ids] >= _MOSTLY_FOREIGN * vocabulary.counts[ids]]
+    interpreter = Interpreter(targets, space, language_model, settings)
+    if settings.ranking == "scores":
+        words = [vocabulary.words[i] for i in ids.tolist()]
+        meanings = interpreter.rank({word: Observed(vector=space.vector(word)) for word in words}, pieces.split)
+    else:
+        meanings = _ranked(observe(corpus, ids, interpreter), interpreter, folder.parent)
+    for word, (uses, known) in (base(meanings) if base else {}).items():
+        meanings[word] = _pooled(meanings[word], vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "meanings.json").write_bytes(msgspec.json.encode(meanings))
+    return meanings
+
+
+def load_meanings(folder: Path) -> Meanings:
+    return msgspec.json.decode((folder / "meanings.json").read_bytes(), type=Meanings)
+
+
+def _ranked(observed: dict[str, Observed], interpreter: Interpreter, parts: Path) -> Meanings:
+    settings, items = interpreter.settings, list(observed.items())
+    if settings.workers == 1 or len(items) < _WORTH_PROCESSES:
+        return interpreter.rank(observed)
+    tasks = (dict(items[start : start + _WORDS_PER_TASK]) for start in range(0, len(items), _WORDS_PER_TASK))
+    with ProcessPoolExecutor(settings.workers, env=worker.ENVIRONMENT) as pool:
+        found = pool.map(partial(worker.rank, parts, settings), tasks)
+        return {word: meanings for some in found for word, meanings in some.items()}
+
+
+def _pooled(own: Sequence[Meaning], uses: int, known: Sequence[Meaning], trust: int) -> tuple[Meaning, ...]:
+    """Average the corpus's view with the built-in model's, each weighted by its uses. What writers state stands."""
+    stated = max((meaning.confidence for meaning in own if meaning.stated), default=0)
+    weight = max(uses / (uses + trust), stated if stated > 0.5 else 0)
+    pooled = {relaxed(meaning.text): replace(meaning, confidence=weight * meaning.confidence) for meaning in own}
+    for meaning in known:
+        share, same = (1 - weight) * meaning.confidence, pooled.get(relaxed(meaning.text))
+        note = f"the built-in model gives it {meaning.confidence:.2f}"
+        if same:
+            merged = replace(same, confidence=same.confidence + share, evidence=(*same.evidence, note))
+        else:
+            merged = replace(meaning, confidence=share, evidence=(f"{note}: {'; '.join(meaning.evidence)}",), stated=0)
+        pooled[relaxed(meaning.text)] = merged
+    best = sorted(pooled.values(), key=lambda meaning: -meaning.confidence)[:MOST]
+    return tuple(replace(meaning, confidence=round(meaning.confidence, 3)) for meaning in best)

@@ -1,0 +1,53 @@
+"""Candidates that the word is cut from: clippings (inspo, nades) and the nicknames made the same way (wemby)."""
+
+import re
+
+import numpy as np
+
+from neolex.meanings.candidates import Search
+from neolex.text.inflection import inflect, uninflect
+
+_PET_ENDING = re.compile(r"(?:ie|ey|ee|y|i|o|a|er|ers|z|zy|zza|sy|e|h)$")
+_SOUNDS_ALIKE = {"k": "c", "z": "s", "x": "ct", "sh": "s", "j": "g", "dge": "g", "ck": "c", "f": "ph", "g": "j"}
+
+
+def clippings(search: Search) -> None:
+    targets = search.targets
+    for base, ending in [(search.form, ""), *uninflect(search.form)]:
+        if len(base) < 2:
+            continue
+        for rank, text in enumerate(search.best_texts(targets.starting(base), 4 if ending else 8), 1):
+            if text not in (base, search.form):
+                _offer(search, text, ending, "completed", rank)
+        if ending in ("ed", "ing"):
+            continue
+        for stem in _stems(base):
+            for rank, text in enumerate(search.best_texts(targets.starting(stem), 4), 1):
+                if text not in (base, search.form):
+                    _offer(search, text, ending, "pet_form", rank)
+        if search.similarity is not None and len(base) > 2:
+            for stem in (base, *_stems(base)[:1]):
+                for rank, text in enumerate(search.best_texts(targets.starting(stem, phrases=True), 2), 1):
+                    if not text.startswith(base + " "):
+                        _offer(search, text, ending, "completed_phrase", rank)
+    for base, ending in [(search.form, ""), *uninflect(search.form)[:1]]:
+        if len(base) > 2:
+            ids = np.concatenate([targets.ending(base), targets.ending(base + "e")])
+            for rank, text in enumerate(search.best_texts(ids, 4), 1):
+                if len(text) > len(base):
+                    _offer(search, text, ending, "tail", rank)
+
+
+def _stems(base: str) -> list[str]:
+    """The start of the full word, without the ending and the respelling that clipping adds."""
+    stem = _PET_ENDING.sub("", base)
+    found = [stem, stem[:-1]] if stem[-2:] == stem[-1:] * 2 else [stem]
+    found += [stem.removesuffix(end) + plain for end, plain in _SOUNDS_ALIKE.items() if stem.endswith(end)]
+    return [stem for stem in found if stem != base and len(stem) >= 3]
+
+
+def _offer(search: Search, text: str, ending: str, clue: str, rank: int) -> None:
+    """Give the full word the clipping's ending, unless it has it already."""
+    inflected = text if text.endswith(ending) else inflect(text, ending)
+    if ending not in ("ed", "ing") or inflected in search.targets.index:
+        search.add(inflected, clue, rank, core=(text,), reinflected=float(bool(ending)))

@@ -1,0 +1,196 @@
+"""The signals that the ranker sees for each candidate. None of them tells which word is being explained."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz import distance
+from rapidfuzz.process import cpdist
+
+from neolex.meanings import targets as columns
+from neolex.meanings.candidates import Clues, Search
+from neolex.meanings.scores import lexical, phonetic
+from neolex.ngrams.model import NOTHING, UNKNOWN, LanguageModel
+from neolex.text.spelling import letters, skeleton, squeeze
+from neolex.text.wordlists import FAMILY, wordlists
+
+CLUES = (  # noqa: SIM905
+    "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected split "
+    "loose_split blended blended_phrase blend_shape first_shown last_shown affixed affix_length template neighbour "
+    "reversed defined bracketed initials span_count span_topic span_community span_together span_titled span_opens "
+    "span_closes span_before span_after span_shared_posts span_association span_surprise"
+).split()
+_COLUMN = {name: column for column, name in enumerate(CLUES)}
+_WORD_NAMES = (  # noqa: SIM905
+    "word_length word_count word_lower word_title word_upper word_vowels word_digits word_hashtag word_stretched "
+    "word_plural word_level word_name_level word_abbreviation word_zipf word_foreign_zipf"
+).split()
+_STRETCHED = re.compile(r"(.)\1\1")
+_ENDING = re.compile(r"(?:(ing|in)|(ed)|([^s]s)|(ly)|(y|ic|ish|ous|al)|(er))$")
+
+Features = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The candidates of several words, a row each, word by word."""
+
+    owners: np.ndarray  # the number of each row's word
+    texts: list[str]
+    clues: list[Clues]
+    features: Features
+
+    def take(self, rows: np.ndarray) -> Table:
+        picked = rows.tolist()
+        features = {name: column[rows] for name, column in self.features.items()}
+        return Table(self.owners[rows], [self.texts[i] for i in picked], [self.clues[i] for i in picked], features)
+
+    def matrix(self, names: Sequence[str]) -> np.ndarray:
+        return np.array([self.features[name] for name in names], np.float32).T
+
+    def best(self, values: np.ndarray) -> np.ndarray:
+        """For each row, the greatest value among its word's rows, or NaN if they have none."""
+        greatest = np.full(self.owners.max(initial=0) + 1, np.nan)
+        np.fmax.at(greatest, self.owners, values)
+        return greatest[self.owners]
+
+
+def tabulate(
+    searches: Sequence[Search], similarity: np.ndarray | None, topicality: np.ndarray | None, model: LanguageModel
+) -> Table:
+    """`similarity` and `topicality` are (searches, targets + 1) cosines; the last column, like any unknown, is NaN."""
+    owners = np.repeat(np.arange(len(searches)), [len(search.found) for search in searches])
+    texts = [text for search in searches for text in search.found]
+    clues = [found for search in searches for found in search.found.values()]
+    given = np.zeros((len(CLUES), len(texts)), np.float32)
+    cells = [
+        (_COLUMN[name], row, value)
+        for row, found in enumerate(clues)
+        for name, value in found.items()
+        if name in _COLUMN
+    ]
+    if cells:
+        at, rows, values = zip(*cells, strict=True)
+        given[at, rows] = values
+    features = dict(zip(CLUES, given, strict=True))
+    features |= dict(zip(_WORD_NAMES, _of_words(searches)[owners].T, strict=True))
+    table = Table(owners, texts, clues, features)
+    if texts:
+        parts = [text.split(" ") for text in texts]
+        features |= _of_spelling([search.form for search in searches], owners, texts, parts)
+        features |= _of_targets(searches[0].targets, table, parts, similarity, topicality)
+        features |= _of_wording(parts, model)
+        features["commoner"] = features["least_zipf"] - features["word_zipf"]
+        for name in ("similarity", "topicality", "least_zipf", "lexical"):
+            features[f"{name}_gap"] = table.best(features[name]) - features[name]
+        for name in ("completed", "edited", "contracted", "split", "affixed", "blended", "initials"):
+            features[f"best_{name}"] = table.best(np.where(features[name] > 0, features["similarity"], np.nan))
+    return table
+
+
+def _of_words(searches: Sequence[Search]) -> np.ndarray:
+    rows = []
+    for search in searches:
+        word, cases = search.form, search.observed.cases
+        shares = [(count + 0.1) / (sum(cases) + 0.3) if sum(cases) else np.nan for count in cases[:3]]
+        vowels = sum(map(word.count, "aeiouy")) / max(len(word), 1)
+        shape = (not word.isalpha(), word != search.word, bool(_STRETCHED.search(word)), word.endswith("s"))
+        rows.append((len(word), search.observed.count, *shares, vowels, *shape))
+    facts = wordlists().facts([search.form for search in searches])[:, :FAMILY]
+    return np.hstack([np.array(rows, np.float32).reshape(len(searches), -1), facts])
+
+
+def _of_spelling(forms: list[str], owners: np.ndarray, texts: list[str], parts: list[list[str]]) -> Features:
+    def each(values: list[str]) -> list[str]:
+        return [values[owner] for owner in owners.tolist()]
+
+    forms = list(map(letters, forms))
+    words, joined = each(forms), list(map(letters, texts))
+    length, own = np.array(list(map(len, joined))), np.array(list(map(len, forms)))[owners]
+    shared = cpdist(words, joined, scorer=distance.LCSseq.similarity)
+    prefix = cpdist(words, joined, scorer=distance.Prefix.similarity)
+    suffix = cpdist(words, joined, scorer=distance.Postfix.similarity)
+    initials = ["".join([word[:1] for word in part]) if len(part) > 1 else "" for part in parts]
+    ending, own_ending = _endings(texts), _endings(forms)[owners]
+    stem = each([form.removesuffix("s") for form in forms])
+    return {
+        "words": np.array(list(map(len, parts))),
+        "length": length,
+        "longer": length - own,
+        "shortest_part": np.array([min(map(len, part)) for part in parts]),
+        "edits": cpdist(words, joined, scorer=distance.OSA.distance),
+        "squeezed_edits": cpdist(
+            each(list(map(squeeze, forms))), list(map(squeeze, joined)), scorer=distance.OSA.distance
+        ),
+        "consonant_edits": cpdist(
+            each(list(map(skeleton, forms))), list(map(skeleton, joined)), scorer=distance.OSA.distance
+        ),
+        "jaro_winkler": cpdist(words, joined, scorer=distance.JaroWinkler.similarity),
+        "lexical": lexical(words, joined),
+        "phonetic": phonetic(words, joined),
+        "unshared": own - shared,
+        "shared": shared / np.maximum(own, 1),
+        "prefix": prefix,
+        "after_prefix": own - prefix,
+        "suffix": suffix,
+        "before_suffix": own - suffix,
+        "initials_edits": np.minimum(
+            *(cpdist(w, initials, scorer=distance.Levenshtein.distance) for w in (words, stem))
+        ),
+        "ending": ending,
+        "word_ending": own_ending,
+        "same_ending": (ending == own_ending) * (1 + (ending > 0)),
+        "apostrophes": np.array(["'" in text for text in texts]),
+        "possessive": np.array([text.endswith("'s") for text in texts]),
+    }
+
+
+def _endings(texts: list[str]) -> np.ndarray:
+    return np.array([(match.lastindex if (match := _ENDING.search(text[-3:])) else 0) for text in texts])
+
+
+def _of_targets(
+    targets: columns.Targets,
+    table: Table,
+    parts: list[list[str]],
+    similarity: np.ndarray | None,
+    topicality: np.ndarray | None,
+) -> Features:
+    """A candidate is described by itself if it is a target, and by the first and last of the words at its core."""
+    find = targets.index.get
+    cores = [found.get("core", part) for found, part in zip(table.clues, parts, strict=True)]
+    whole = np.array([find(text, -1) for text in table.texts])
+    first, last = (np.array([find(core[end], -1) for core in cores]) for end in (0, -1))
+    facts = [np.where(ids[:, None] >= 0, targets.facts[ids], np.nan) for ids in (whole, first, last)]
+    features = {f"whole_{name}": facts[0][:, column] for column, name in enumerate(columns.COLUMNS)}
+    features["general_zipf"] = wordlists().facts([core[-1] for core in cores])[:, FAMILY - 2]
+    for column, name in enumerate(columns.COLUMNS[:-1]):
+        features[f"least_{name}"] = np.minimum(facts[1][:, column], facts[2][:, column])
+        features[f"most_{name}"] = np.fmax(facts[1][:, column], facts[2][:, column])
+    for name, cosines in (("similarity", similarity), ("topicality", topicality)):
+        unknown = np.full(len(whole), np.nan, np.float32)
+        own, one, two = (unknown if cosines is None else cosines[table.owners, ids] for ids in (whole, first, last))
+        features |= {f"first_{name}": one, f"last_{name}": two, f"least_{name}": np.minimum(one, two)}
+        features[name] = np.where(np.isnan(own), (one + two) / 2, own)
+    features["within_radius"] = features["similarity"] - np.where(whole >= 0, features["whole_radius"], facts[2][:, -1])
+    return features
+
+
+def _of_wording(parts: list[list[str]], model: LanguageModel) -> Features:
+    """How well a candidate's own words go together in standard English."""
+    ids = model.ids(word for part in parts for word in part)
+    lengths = np.array(list(map(len, parts)))
+    firsts = np.cumsum(lengths) - lengths
+    place = np.arange(len(ids)) - np.repeat(firsts, lengths)
+    inner = np.flatnonzero(place > 0)
+    gains = np.zeros(len(ids))
+    before = np.where(place[inner] > 1, ids[inner - 2], NOTHING)
+    gains[inner] = model.logprob(before, ids[inner - 1], ids[inner]) - model.frequencies[ids[inner]]
+    return {
+        "cohesion": np.where(lengths > 1, np.add.reduceat(gains, firsts) / np.maximum(lengths - 1, 1), np.nan),
+        "log_probability": np.add.reduceat(gains + model.frequencies[ids], firsts),
+        "unknown_words": np.add.reduceat(ids == UNKNOWN, firsts, dtype=np.int64),
+    }

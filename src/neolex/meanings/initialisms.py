@@ -1,0 +1,171 @@
+"""Candidates whose initials spell the word, read off the whole corpus in one pass."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from neolex.corpus.sampling import Uses
+from neolex.corpus.store import Corpus
+from neolex.corpus.vocabulary import Vocabulary
+from neolex.meanings import spans
+from neolex.meanings.candidates import Clues
+from neolex.text.tokens import HYPHENATED, WORD
+from neolex.vectors.space import Space
+
+LONGEST = 7  # letters
+_SMALL = {"for", "in", "on", "to", "at", "by", "with", "is", "it", "you", "are", "or", "as"}
+_DANGLING = {"the", "a", "an", "and", "of", "&", "-", "/", "my", "your", "but"}
+_SAID_AS = {"you": "u", "your": "u", "are": "r", "and": "n", "why": "y", "see": "c", "&": "an"}
+_MOST_TOKENS = 100_000_000  # read from a larger corpus, in evenly spaced shards; the tables below stay under 600 MB
+_MOST_ROWS = 5_000_000
+_BUCKETS = 2048  # for communities
+_TOPIC_DIMENSIONS = 48
+_TOO_COMMON_FOR_A_TOPIC = 2e-4
+
+
+def initialisms(corpus: Corpus, space: Space, word_ids: np.ndarray, uses: Uses) -> dict[str, dict[str, Clues]]:
+    """The most promising expansions of each word that is short enough to be an initialism."""
+    vocabulary = corpus.vocabulary
+    words = [vocabulary.words[i] for i in word_ids.tolist()]
+    titled = vocabulary.cases[word_ids, 1] > 0.7 * vocabulary.cases[word_ids].sum(axis=1)
+    short = [
+        2 <= len(w) <= (4 if name else LONGEST) and w.isascii() and w.isalpha()
+        for w, name in zip(words, titled, strict=True)
+    ]
+    sought = word_ids[np.array(short, bool)]
+    if not len(sought):
+        return {}
+    numbers = np.full(len(vocabulary), -1, np.int32)
+    numbers[sought] = np.arange(len(sought))
+    roles, initials = _initials(vocabulary)
+    shares = np.maximum(vocabulary.counts, 1) / max(corpus.tokens, 1)
+    topics, rows = _topics(vocabulary, space)
+    weights = (np.minimum(_TOO_COMMON_FOR_A_TOPIC / shares, 1) * (rows < len(topics) - 1)).astype(np.float32)
+    tables = (
+        roles,
+        initials,
+        -np.log(shares).astype(np.float32),
+        numbers,
+        _trie([vocabulary.words[i] for i in sought]),
+    )
+    known = (topics[rows[sought]], _lifts(corpus, numbers, uses))
+
+    shards = corpus.shards[:: -(-corpus.tokens // _MOST_TOKENS) or 1]
+    size = min(corpus.tokens, _MOST_TOKENS) + 1
+    least = 1 + (size > 500_000) + (size > 10_000_000)
+    room = min(8 * size // least**3, _MOST_ROWS)
+    sightings, slots = (
+        np.zeros(1 << min((4 * size).bit_length(), 27), np.uint8),
+        np.full(2 << room.bit_length(), -1, np.int32),
+    )
+    keys, tallies, used = np.zeros((room, 3), np.int64), np.zeros((room, spans.WIDTH), np.float32), 0
+    for number, shard in enumerate(shards):
+        ids, starts = np.array(shard.ids), np.array(shard.starts)
+        post_topics = _unit(csr_array((weights[ids], rows[ids], starts), (len(starts) - 1, len(topics))) @ topics)
+        buckets = np.where(shard.foreign, -1, shard.communities % _BUCKETS).astype(np.int32)
+        posts = (ids, np.array(shard.case), starts, post_topics, buckets, number << 32)
+        used = spans.tally_spans(*posts, *tables, *known, sightings, least, slots, keys, tallies, used)
+
+    clues = _clues(tallies[:used], keys[:used, 2] % 16, least, size)
+    found: dict[str, dict[str, Clues]] = {}
+    streams = [shard.ids for shard in shards]
+    for rank, chosen in _shortlist(keys[:used, 1], clues):
+        values = zip(*(column[chosen].tolist() for column in clues.values()), strict=True)
+        for (_, word, place), row in zip(keys[chosen].tolist(), values, strict=True):
+            start, length = (place >> 4) & 0xFFFFFFFF, place % 16
+            text = " ".join(vocabulary.words[i] for i in streams[place >> 36][start : start + length].tolist())
+            own = found.setdefault(vocabulary.words[sought[word]], {})
+            own.setdefault(text.replace(" - ", " "), {"initials": rank, **dict(zip(clues, row, strict=True))})
+    return found
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return (rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)).astype(np.float32)
+
+
+def _topics(vocabulary: Vocabulary, space: Space) -> tuple[np.ndarray, np.ndarray]:
+    """Short topic vectors, and each token's row. The last row, of zeros, is for tokens that have none."""
+    ids = space.ids(vocabulary.words)
+    topics = space.topical(ids[ids >= 0])
+    axes = np.linalg.eigh(topics.T @ topics)[1][:, -_TOPIC_DIMENSIONS:]
+    rows = np.where(ids >= 0, np.cumsum(ids >= 0) - 1, len(topics)).astype(np.int32)
+    return np.vstack([_unit(topics @ axes), np.zeros((1, axes.shape[1]), np.float32)]), rows
+
+
+def _lifts(corpus: Corpus, numbers: np.ndarray, uses: Uses) -> np.ndarray:
+    """(buckets, words): how much more a word is used in those communities than at large, in tenths of a log."""
+    buckets = np.concatenate([shard.communities % _BUCKETS for shard in corpus.shards])
+    sought = numbers[uses.words] >= 0
+    words, where = numbers[uses.words[sought]], buckets[uses.posts[sought]]
+    cells, counts = np.unique(np.stack([where, words]), axis=1, return_counts=True)
+    expected = np.bincount(buckets)[cells[0]] / len(buckets) * np.bincount(words)[cells[1]]
+    lifts = np.zeros((_BUCKETS, numbers.max() + 1), np.uint8)
+    lifts[cells[0], cells[1]] = 10 * np.log(np.maximum(counts / (expected + 0.25), 1))
+    return lifts
+
+
+def _initials(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
+    """Each token's role, and the letters that it can supply: k, or k and b, for *keyboard*."""
+    roles = np.full(len(vocabulary), spans.BLOCKS, np.uint8)
+    initials = np.full((len(vocabulary), 2, 3), -1, np.int8)
+    common = {word for word, known in zip(vocabulary.words[:20_000], vocabulary.standard, strict=False) if known}
+    usable = np.isin(vocabulary.types, (WORD, HYPHENATED)) & ((vocabulary.counts > 2) | vocabulary.standard)
+    for number in [*np.flatnonzero(usable).tolist(), *(vocabulary.index.get(mark, 0) for mark in "&-/")]:
+        word = vocabulary.words[number]
+        if word in _DANGLING or word[0] in ascii_lowercase and len(word) > (word != "i"):
+            roles[number] = spans.DANGLES if word in _DANGLING else spans.SMALL if word in _SMALL else spans.PLAIN
+        ways = [word[0], *_SAID_AS.get(word, "x" * word.startswith("ex"))]
+        if "-" in word:
+            ways.insert(0, "".join(part[:1] for part in word.split("-"))[:3])
+        elif len(word) > 5 and number < 60_000:
+            cuts = (i for i in range(len(word) - 3, 2, -1) if word[:i] in common and word[i:] in common)
+            ways += [word[0] + word[cut] for cut in cuts]
+        for way, text in enumerate([way for way in ways if way.isascii() and way.isalpha()][:2]):
+            initials[number, way, : len(text)] = [ord(letter) - ord("a") for letter in text]
+    return roles, initials
+
+
+def _trie(words: Sequence[str]) -> np.ndarray:
+    """A plural (tvs) ends both at its own node and at its singular's."""
+    nodes = [[-1] * 28]
+    for number, word in enumerate(words):
+        for form in {word: None, word.removesuffix("s") if len(word) > 2 else word: None}:
+            node = 0
+            for letter in form:
+                if nodes[node][ord(letter) - ord("a")] < 0:
+                    nodes[node][ord(letter) - ord("a")] = len(nodes)
+                    nodes.append([-1] * 28)
+                node = nodes[node][ord(letter) - ord("a")]
+            nodes[node][26 + (nodes[node][26] >= 0)] = number
+    return np.array(nodes, np.int32)
+
+
+def _clues(tallies: np.ndarray, lengths: np.ndarray, least: int, tokens: int) -> dict[str, np.ndarray]:
+    seen, together = tallies[:, spans.COUNT], tallies[:, spans.TOGETHER]
+    count = seen + (least - 1) * (seen > together)
+    means = {f"span_{name}": tallies[:, spans.TALLIES.index(name)] / (seen + 0.5) for name in spans.TALLIES[1:-1]}
+    association = np.log(count / tokens) + tallies[:, spans.SURPRISE]
+    return means | {
+        "span_count": count,
+        "span_shared_posts": together,
+        "span_association": association / np.maximum(lengths - 1, 1).astype(np.float32),
+        "span_surprise": tallies[:, spans.SURPRISE],
+    }
+
+
+def _shortlist(words: np.ndarray, clues: dict[str, np.ndarray]) -> list[tuple[int, np.ndarray]]:
+    """Rows by rank: the best all round, then the best as set phrases (to be honest), which have no topic."""
+    frequent, bound = np.log(clues["span_count"]), np.minimum(clues["span_association"], 8)
+    fragment = np.maximum(clues["span_before"], clues["span_after"])
+    formula = frequent + 0.5 * bound + clues["span_opens"] + 2 * clues["span_closes"] - 3 * fragment
+    topical = 5 * clues["span_topic"] + 0.1 * clues["span_community"] + np.log1p(clues["span_shared_posts"])
+    chosen = []
+    for score, most, first in ((0.6 * formula + topical + clues["span_titled"], 12, 1), (formula, 5, 13)):
+        order = np.argsort(words * 1000.0 - score, kind="stable")
+        rank = np.arange(len(order)) - np.searchsorted(words[order], words[order])
+        chosen += [(first + place, order[rank == place]) for place in range(most)]
+    return chosen

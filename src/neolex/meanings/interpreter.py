@@ -1,0 +1,159 @@
+"""From words to ranked meanings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from neolex.meanings import ranker, scores
+from neolex.meanings.affixes import affixed
+from neolex.meanings.blends import blends
+from neolex.meanings.candidates import Observed, Search
+from neolex.meanings.clippings import clippings
+from neolex.meanings.compounds import compounds
+from neolex.meanings.contexts import sides, windows_in
+from neolex.meanings.evidence import possible_kinds, reasons
+from neolex.meanings.explanations import explanations
+from neolex.meanings.features import Table, tabulate
+from neolex.meanings.guards import drop_reversals, may_offer
+from neolex.meanings.meaning import Meaning
+from neolex.meanings.neighbours import neighbours
+from neolex.meanings.respellings import respellings
+from neolex.meanings.targets import CANONICAL, ZIPF, Targets
+from neolex.metrics.matching import relaxed
+from neolex.ngrams.model import LanguageModel
+from neolex.settings import KINDS, Settings
+from neolex.text.spelling import letters
+from neolex.vectors.space import Space
+
+GENERATORS = (respellings, clippings, compounds, affixed, blends, neighbours)
+MOST = 5
+_WORTH_SHOWING = 0.03
+_BATCH = 128
+_SIGNALS = (  # noqa: SIM905
+    "shared jaro_winkler longer initials_edits most_titled word_count unshared edits similarity topicality fit"
+).split()
+
+Meanings = dict[str, tuple[Meaning, ...]]
+
+
+class Interpreter:
+    def __init__(self, targets: Targets, space: Space, language_model: LanguageModel, settings: Settings) -> None:
+        self.targets, self.space, self.language_model, self.settings = targets, space, language_model, settings
+
+    def meanings(self, words: Sequence[str], contexts: Mapping[str, Sequence[str]] = {}) -> Meanings:
+        """For words that the build didn't work out. A context is the token keys of a post that uses the word."""
+        return self.rank({word: self._glimpse(word, contexts.get(word, ())) for word in words})
+
+    def _glimpse(self, word: str, keys: Sequence[str]) -> Observed:
+        windows = windows_in(word, keys, self.language_model) if keys else None
+        found = explanations(word, sides(word, keys))
+        vector, topic = self.vectors(word)
+        count = int(self.space.counts[self.space.index[word]]) if vector is not None else 0
+        return Observed(count or int(word in keys), windows=windows, found=found, vector=vector, topic=topic)
+
+    def vectors(self, word: str) -> tuple[np.ndarray | None, np.ndarray | None]:
+        """How the word is used, and what its posts are about."""
+        if (row := self.space.index.get(word)) is None:
+            return None, None
+        return self.space.rows(np.array([row]))[0], self.space.topical(np.array([row]))[0]
+
+    def rank(self, observed: Mapping[str, Observed], split: Callable[[str], list[str]] | None = None) -> Meanings:
+        """`split` cuts a word into its BPE pieces, which the paper's ranking normalizes one by one."""
+        if self.settings.ranking == "scores":
+            return {word: self._by_scores(word, seen, split) for word, seen in observed.items()}
+        found: Meanings = dict.fromkeys(observed, ())
+        for words, table in self.tables(observed):
+            places = [observed[word].windows for word in words]
+            table = ranker.survivors(table, ranker.ask("screen", table)[:, 0], places, self.language_model)
+            found |= self._best(words, table)
+        return found
+
+    def tables(self, observed: Mapping[str, Observed]) -> Iterator[tuple[list[str], Table]]:
+        """Batches of words, each with all their candidates."""
+        for seen in (False, True):
+            words = [word for word, known in observed.items() if (known.vector is not None) == seen and letters(word)]
+            for start in range(0, len(words), _BATCH):
+                batch = words[start : start + _BATCH]
+                table = self._table(batch, [observed[word] for word in batch], seen)
+                if table.texts:
+                    yield batch, table
+
+    def _table(self, words: Sequence[str], observed: Sequence[Observed], seen: bool) -> Table:
+        similarity = topicality = None
+        if seen:
+            similarity = np.array([known.vector for known in observed]) @ self._vectors.T
+            topicality = np.array([known.topic for known in observed]) @ self._topics.T
+        searches = []
+        for number, (word, known) in enumerate(zip(words, observed, strict=True)):
+            if similarity is None or topicality is None:
+                search = Search(word, known, self.targets, self._commonness, None)
+            else:
+                cosines = similarity[number, :-1]
+                search = Search(
+                    word, known, self.targets, cosines + topicality[number, :-1] + self._commonness, cosines
+                )
+            for generate in GENERATORS:
+                generate(search)
+            drop_reversals(search)
+            searches.append(search)
+        return tabulate(searches, similarity, topicality, self.language_model)
+
+    @cached_property
+    def _commonness(self) -> np.ndarray:
+        return 0.14 * self.targets.facts[:, ZIPF].clip(max=5.5) + 0.15 * self.targets.facts[:, CANONICAL]
+
+    def _rows(self, of: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """A row for each target, of zeros if it has no vector, and a last row of NaN."""
+        ids = self.space.ids(self.targets.texts)
+        known = of(ids[ids >= 0])
+        rows = np.zeros((len(ids) + 1, known.shape[1]), np.float32)
+        rows[:-1][ids >= 0], rows[-1] = known, np.nan
+        return rows
+
+    @cached_property
+    def _vectors(self) -> np.ndarray:
+        return self._rows(self.space.rows)
+
+    @cached_property
+    def _topics(self) -> np.ndarray:
+        return self._rows(self.space.topical)
+
+    def _best(self, words: Sequence[str], table: Table) -> Meanings:
+        chances = 1 / (1 + np.exp(-ranker.ask("confidence", table)[:, 0]))
+        order, rank = ranker.ranks(table, chances)
+        order = order[(chances[order] >= _WORTH_SHOWING) | (rank < 2)]
+        table, chances = table.take(order), chances[order]
+        kind_scores, signal_rows = ranker.ask("kinds", table).tolist(), table.matrix(_SIGNALS).tolist()
+        found: dict[str, dict[str, Meaning]] = {}
+        for row, (owner, chance) in enumerate(zip(table.owners.tolist(), chances.tolist(), strict=True)):
+            word, text, clues = words[owner], table.texts[row], table.clues[row]
+            kept = found.setdefault(word, {})
+            if len(kept) == MOST or kept and chance < _WORTH_SHOWING or not may_offer(word, text, chance):
+                continue
+            signals = dict(zip(_SIGNALS, signal_rows[row], strict=True))
+            options = zip(possible_kinds(clues, signals), kind_scores[row], KINDS, strict=True)
+            kind = max(options)[2]
+            evidence = reasons(word, text, kind, clues, signals)
+            meaning = Meaning(text, round(chance, 3), kind, evidence, stated=clues.get("defined", 0))
+            kept.setdefault(relaxed(text), meaning)
+        return {word: tuple(kept.values()) for word, kept in found.items()}
+
+    def _by_scores(self, word: str, seen: Observed, split: Callable[[str], list[str]] | None) -> tuple[Meaning, ...]:
+        """Zalmout et al.'s ranking."""
+        if seen.vector is None:
+            return ()
+        weights, cosines = np.array(self.settings.score_weights), self._vectors[:-1] @ seen.vector
+        found = scores.scored(word, cosines, self.targets)
+        if split:
+            texts = scores.from_pieces(split(word), self._piece_cosines, self.targets, weights)
+            found = scores.scored_texts(word, texts, cosines, self.targets) | found
+        return scores.as_meanings(
+            {text: row for text, row in found.items() if may_offer(word, text, 1)}, weights, 2 * MOST
+        )
+
+    def _piece_cosines(self, piece: str) -> np.ndarray | None:
+        vector = self.space.piece_vector(piece)
+        return None if vector is None else self._vectors[:-1] @ vector

@@ -1,0 +1,99 @@
+"""Candidates that the word respells: stretched, dialect and text-speak spellings, and typos."""
+
+import re
+from functools import cache
+from itertools import islice, product
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, LCSseq
+
+from neolex.meanings.candidates import Search
+from neolex.text.spelling import sound, squeeze
+
+_RUN = re.compile(r"((.)\2+)")
+_CLITIC = re.compile(r"(?=(?:t|s|m|d|ll|re|ve|all)$)")
+_LONGEST_REWRITTEN = 16
+
+
+@cache
+def _rules() -> list[tuple[re.Pattern[str], list[str]]]:
+    lines = (Path(__file__).parent / "data" / "spellings.tsv").read_text("utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return [(re.compile(pattern), standard.split("|")) for pattern, standard in rows]
+
+
+def respellings(search: Search) -> None:
+    word, index = search.form, search.targets.index
+    shortened = _unstretched(word)
+    for form in shortened:
+        if form in index:
+            search.add(form, "unstretched", len(word) - len(form))
+    # From here on, a stretched word is taken at the length that it would have had.
+    plain = squeeze(word) if re.search(r"(.)\1\1", word) else word
+    for form in {plain: None, word: None}:
+        for place in _CLITIC.finditer(form, 1):
+            if (text := f"{form[: place.start()]}'{form[place.start() :]}") in index:
+                search.add(text, "apostrophe")
+    if len(plain) <= _LONGEST_REWRITTEN:
+        _rewrite(search, [plain, *shortened[:2]] if plain != word else [word])
+    _near(search, plain)
+    if code := sound(plain):
+        for rank, text in enumerate(search.best_texts(search.targets.sounding(code), 4), 1):
+            search.add(text, "sound", rank)
+
+
+def _unstretched(word: str) -> list[str]:
+    """The word with each run of a letter cut to one or two."""
+    pieces = _RUN.split(word)
+    choices = [(piece[0], piece[:2]) if place % 3 else (piece,) for place, piece in enumerate(pieces) if place % 3 < 2]
+    return [form for parts in islice(product(*choices), 32) if (form := "".join(parts)) != word]
+
+
+def _rewrite(search: Search, forms: list[str]) -> None:
+    """Undo one spelling habit, or two in a short word or one with digits."""
+    index = search.targets.index
+    for steps in (1, 2):
+        forms = [
+            form[: match.start()] + standard + form[match.end() :]
+            for form in forms
+            for pattern, standards in _rules()
+            if pattern.search(form)
+            for match in pattern.finditer(form)
+            for standard in standards
+        ]
+        for form in forms:
+            if form in index:
+                search.add(form, "rewritten", steps)
+        if search.form.isalpha() and (len(search.form) > 5 or not search.observed.count):
+            break
+        forms = [form for form in forms if " " not in form]
+
+
+def _near(search: Search, word: str) -> None:
+    """Few edits away, or with all of the word's letters in order (tmrw). The first letter is rarely wrong."""
+    targets = search.targets
+    for phrases in (False, True) if search.similarity is not None else (False,):
+        among = targets.starting(word[:1], phrases)
+        choices = targets.section(among)
+        if not choices:
+            continue
+        most = 1 + (len(word) > 3) + (len(word) > 6) + phrases
+        edits = process.cdist([word], choices, scorer=OSA.distance, score_cutoff=most, dtype=np.uint8)[0]
+        for distance in range(1, most + 1):
+            ids = np.flatnonzero(edits == distance) + among.start
+            for rank, text in enumerate(search.best_texts(ids, (5, 4, 2, 1)[distance - 1] // (1 + phrases) or 1), 1):
+                search.add(text, "edited", rank)
+        if len(word) <= 8:
+            shared = process.cdist([word], choices, scorer=LCSseq.similarity, score_cutoff=len(word), dtype=np.uint8)
+            ids = np.flatnonzero(shared[0]) + among.start
+            for rank, text in enumerate(search.best_texts(ids, 3 if phrases else 6), 1):
+                search.add(text, "contracted", rank)
+    if len(word) > 3:
+        others = targets.ending(word[1:])
+        close = np.array([i for i in search.best(others, 12) if len(targets.texts[i]) <= len(word) + 1], np.int64)
+        for rank, text in enumerate(search.best_texts(close, 3), 1):
+            search.add(text, "edited", rank)
+        if (swapped := word[1] + word[0] + word[2:]) in targets.index:
+            search.add(swapped, "edited")

@@ -1,0 +1,100 @@
+"""Zalmout et al.'s three similarity scores (section 4.1) and their reversed nearest-neighbour lexicon.
+
+The paper lists each canonical form's N nearest neighbours and reverses the lists. A word is on a form's list exactly
+when their cosine reaches the form's radius, the cosine to its Nth neighbour, so only radii are stored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cpdist
+
+from neolex.meanings.meaning import Meaning
+from neolex.meanings.targets import CANONICAL, RADIUS, Targets
+from neolex.text.spelling import letters, sound
+
+if TYPE_CHECKING:
+    from neolex.vectors.space import Space
+
+_BLOCK = 256
+_MOST_PIECES = 3
+_SLACK = 2e-3  # radii are stored at half precision
+
+
+def lexical(words: Sequence[str], others: Sequence[str]) -> np.ndarray:
+    """Equation 2: LCSR (equation 3) over edit distance. The paper leaves equal strings undefined; they score 1."""
+    ratio = cpdist(words, others, scorer=LCSseq.normalized_similarity)
+    return ratio / np.maximum(cpdist(words, others, scorer=Levenshtein.distance), 1)
+
+
+def phonetic(words: Sequence[str], others: Sequence[str]) -> np.ndarray:
+    """Equation 4: 1 less the edit distance of the Metaphone codes, over the longer string's length."""
+    edits = cpdist(list(map(sound, words)), list(map(sound, others)), scorer=Levenshtein.distance)
+    return 1 - edits / np.maximum(np.maximum(list(map(len, words)), list(map(len, others))), 1)
+
+
+def radii(vectors: np.ndarray, space: Space, neighbours: int, sample: int | None) -> np.ndarray:
+    """Each vector's cosine to its Nth neighbour in the space, estimated from an even sample of it if one is given."""
+    step = max(len(space) // sample, 1) if sample else 1
+    others = space.rows(np.arange(0, len(space), step))
+    rank = min(round(neighbours / step) + 1, len(others))  # a key is its own nearest neighbour
+    found = [
+        np.partition(vectors[start : start + _BLOCK] @ others.T, -rank, axis=1)[:, -rank].copy()
+        for start in range(0, len(vectors), _BLOCK)
+    ]
+    return np.concatenate([np.zeros(0, np.float32), *found])
+
+
+def reversed_neighbours(cosines: np.ndarray, targets: Targets) -> np.ndarray:
+    """The canonical targets that count a word, with these cosines to them (equation 1), among their nearest."""
+    near = np.flatnonzero(cosines >= targets.facts[:, RADIUS] - _SLACK)
+    return near[targets.facts[near, CANONICAL] > 0]
+
+
+def scored(word: str, cosines: np.ndarray, targets: Targets) -> dict[str, np.ndarray]:
+    """The word's entries in the reversed lexicon, each with its semantic, lexical and phonetic score."""
+    texts = [targets.texts[i] for i in reversed_neighbours(cosines, targets).tolist()]
+    return scored_texts(word, [text for text in texts if text != word], cosines, targets)
+
+
+def scored_texts(word: str, texts: Sequence[str], cosines: np.ndarray, targets: Targets) -> dict[str, np.ndarray]:
+    """A text that has no vector of its own takes the mean of its words' cosines."""
+    if not texts:
+        return {}
+    index = targets.index
+    semantic = [cosines[[index[part] for part in ([text] if text in index else text.split())]].mean() for text in texts]
+    same, joined = [word] * len(texts), list(map(letters, texts))
+    return dict(zip(texts, np.array([semantic, lexical(same, joined), phonetic(same, joined)]).T, strict=True))
+
+
+def from_pieces(
+    pieces: Sequence[str], cosines_of: Callable[[str], np.ndarray | None], targets: Targets, weights: np.ndarray
+) -> list[str]:
+    """Section 4.2: each piece stays if it is canonical, or becomes one of its own best entries."""
+    if not 1 < len(pieces) <= _MOST_PIECES:
+        return []
+    options = []
+    for piece in pieces:
+        cosines = cosines_of(piece)
+        found = {} if cosines is None else scored(piece, cosines, targets)
+        best = sorted((text for text in found if " " not in text), key=lambda text: -found[text] @ weights)[:2]
+        stays = len(piece) > 2 and piece in targets.index and targets.facts[targets.index[piece], CANONICAL]
+        options.append([piece, *best] if stays else best)
+    return [" ".join(parts) for parts in product(*options)]
+
+
+def as_meanings(found: dict[str, np.ndarray], weights: np.ndarray, most: int) -> tuple[Meaning, ...]:
+    """Ranked by the weighted mean of the scores, which stands in for confidence but isn't calibrated."""
+    total = {text: float(np.clip(scores @ weights / weights.sum(), 1e-3, 1)) for text, scores in found.items()}
+    meanings = []
+    for text in sorted(total, key=lambda text: -total[text])[:most]:
+        semantic, spelt, sounded = found[text]
+        kind = "compound" if spelt == 1 and " " in text else "respelling" if spelt >= 0.2 else "novel"
+        evidence = f"semantic {semantic:.2f}, lexical {spelt:.2f}, phonetic {sounded:.2f} (Zalmout et al.'s scores)"
+        meanings.append(Meaning(text, round(total[text], 3), kind, (evidence,)))
+    return tuple(meanings)

@@ -1,0 +1,137 @@
+"""The one object that users hold."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from neolex.errors import InputError
+from neolex.folder import REVIEWS, open_model
+from neolex.lexicon import listing
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.lexicon import Lexicon
+from neolex.lexicon.parts import Parts
+from neolex.lexicon.reviews import Reviews
+from neolex.settings import Settings
+
+if TYPE_CHECKING:
+    from neolex.clusters.cluster import Clusters
+    from neolex.normalize.edits import Result
+    from neolex.normalize.normalizer import Normalizer
+
+BUILTIN = Path(__file__).parent / "builtin"
+
+
+class Model(Parts):
+    """A lexicon with its evidence. Get one from `neolex.build` or `neolex.load`."""
+
+    def __init__(self, path: Path | None, manifest: dict[str, Any], folder: Path, glossary: bool = True) -> None:
+        """`path` is the model's folder, or None for the built-in model; `folder` holds its parts."""
+        super().__init__(folder, Settings.of(**manifest["settings"]))
+        self.path, self.manifest = path, manifest
+        self.glossary = glossary and self.settings.glossary
+        self.reviews = Reviews(path and path / REVIEWS)
+        background = builtin() if path and self.settings.builtin else None
+        self.lexicon = Lexicon(self, self.reviews, self.glossary, background)
+        self._normalizer: tuple[object, Normalizer] | None = None
+
+    def __repr__(self) -> str:
+        return f"<neolex model {self.path or '(built-in)'} from {self.manifest['posts']:,} posts>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Worker processes get the path, and open the model themselves."""
+        return load, (self.path, self.glossary)
+
+    def words(
+        self,
+        all: bool = False,
+        *,
+        category: str | Sequence[str] = (),
+        community: str | None = None,
+        since: datetime.date | str | int | None = None,
+        sort: str | None = None,
+        limit: int | None = None,
+    ) -> list[Entry]:
+        """The coinages, variants and initialisms, with the most particular to this corpus first.
+
+        `all` adds the other categories. `community` keeps the words that are characteristic of one, and `since` those
+        that appeared or took off since a date. `sort` is "particular", "count", "confidence" or "word".
+        """
+        within = []
+        if community or since:
+            if self.change is None:
+                raise InputError("the built-in model has no dates or communities; build a model from your own posts")
+            if community:
+                within.append([usage.word for usage in self.change.characteristic(community)])
+            if since:
+                within.append(self.change.since(str(since)))
+        categories = [category] if isinstance(category, str) else category or ()
+        return listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit]
+
+    def explain(self, word: str, context: str | None = None) -> Entry:
+        """The entry for any string. `context` is a post that uses it, which helps to choose among its meanings."""
+        return self.lexicon.entry(word, context)
+
+    @property
+    def normalizer(self) -> Normalizer:
+        """Made afresh when the reviews change, since it remembers what it has looked up."""
+        from neolex.normalize.normalizer import Normalizer
+
+        reviews = self.reviews.current()
+        if self._normalizer is None or self._normalizer[0] is not reviews:
+            tuning = self.folder / "tuning" if (self.folder / "tuning").exists() else None
+            expressions = [word for word in (*self.lexicon.terms, *reviews) if " " in word]
+            made = Normalizer(self.lexicon.readings, self.language_model, self.settings, tuning, expressions)
+            self._normalizer = reviews, made
+        return self._normalizer[1]
+
+    def normalize(self, text: str, keep: Sequence[str] = (), paraphrase: bool = False, **options: Any) -> Result:
+        """The text in standard English, with the edits that made it. `options` are `gloss` and `min_confidence`."""
+        return self.normalizer.normalize(text, keep=keep, paraphrase=paraphrase or None, **options)
+
+    def normalize_many(
+        self, texts: Iterable[str], keep: Sequence[str] = (), paraphrase: bool = False, **options: Any
+    ) -> Iterator[Result]:
+        """`normalize` for each text, streamed and several times as fast."""
+        return self.normalizer.normalize_many(texts, keep=keep, paraphrase=paraphrase or None, **options)
+
+    def cluster(
+        self,
+        words: Iterable[str] | None = None,
+        method: str = "kmeans",
+        k: int | None = None,
+        linkage: str | None = None,
+    ) -> Clusters:
+        """Cluster the vocabulary, or the given words, by "kmeans", "agglomerative" or "brown"."""
+        from neolex.clusters.methods import cluster_words
+
+        return cluster_words(self.space, self.clusters, self.settings, words, method, k, linkage)
+
+    def trends(
+        self,
+        since: datetime.date | str | None = None,
+        community: str | None = None,
+        senses: bool = False,
+        against: str | None = None,
+        all: bool = False,
+    ) -> list[dict[str, Any]]:
+        """Rising and fading words, or with `senses` the dictionary words whose use has shifted."""
+        from neolex.change.rows import trend_rows
+
+        return trend_rows(self.change, since, community, senses, against, all)
+
+
+def load(path: str | os.PathLike[str] | None = None, glossary: bool = True) -> Model:
+    """Open a model folder, or the built-in model. `glossary=False` leaves only what was inferred from posts."""
+    home = None if path is None else Path(path).expanduser().absolute()
+    return Model(home, *open_model(BUILTIN if path is None else Path(path)), glossary)
+
+
+@cache
+def builtin() -> Model | None:
+    """The built-in model without the glossary, for others to start from. None while it is first being made."""
+    return load(glossary=False) if BUILTIN.exists() else None

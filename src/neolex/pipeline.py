@@ -1,0 +1,117 @@
+"""`build`: the stages in order."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from neolex import __version__
+from neolex.change.build import track_change
+from neolex.change.store import Change
+from neolex.clusters.build import cluster_vocabulary
+from neolex.clusters.store import Clustering
+from neolex.corpus.build import build_corpus
+from neolex.corpus.examples import Examples
+from neolex.corpus.phrases import Phrases, find_phrases
+from neolex.corpus.pieces import Pieces, learn_pieces
+from neolex.corpus.store import Corpus
+from neolex.detect.build import check_detection, detect_words
+from neolex.detect.detector import Detector
+from neolex.errors import InputError
+from neolex.folder import building
+from neolex.lexicon.build import write_examples, write_lexicon
+from neolex.lexicon.store import Store
+from neolex.meanings.build import infer_meanings, load_meanings
+from neolex.meanings.choosing import choose_targets
+from neolex.meanings.targets import Targets
+from neolex.model import Model, builtin, load
+from neolex.ngrams.build import train_language_model
+from neolex.ngrams.model import LanguageModel
+from neolex.posts.read import ReadReport, read_posts
+from neolex.posts.report import describe
+from neolex.posts.sources import fingerprint
+from neolex.report.page import render_report
+from neolex.settings import Settings
+from neolex.vectors.build import train_space
+from neolex.vectors.space import Space
+
+STANDS_ALONE = 20_000_000
+"""Tokens. A smaller corpus starts from the built-in model."""
+
+Progress = Callable[[str], AbstractContextManager[Any]]
+
+
+def build(source: object, out: str | os.PathLike[str], *, progress: Progress = nullcontext, **given: Any) -> Model:
+    """Build a model in the folder `out` from paths, an iterable of strings or dicts, or a data frame.
+
+    The other arguments are the fields of `Settings`. Each stage runs inside `with progress(name)`.
+    """
+    settings = Settings.of(**given)
+    check_detection(settings)
+    files = fingerprint([path for path in (settings.vectors, settings.reference, *settings.exclude) if path])
+    inputs = fingerprint(source)
+    with building(Path(out), inputs and [inputs, files, asdict(settings), __version__]) as work:
+        with threadpool_limits(settings.workers):
+            corpus = _run_stages(work, source, settings, progress)
+        manifest = {
+            "version": __version__,
+            "settings": asdict(settings),
+            "seed": settings.seed,
+            **work.notes["read"],
+            "tokens": corpus.tokens,
+            "repeated_tokens": corpus.repeated_tokens,
+            "foreign_posts": corpus.foreign_posts,
+            "min_count": settings.count_threshold(corpus.tokens),
+            "seconds": work.seconds,
+            "resumed": work.resumed,
+        }
+        with progress("report"):
+            report = render_report(Model(Path(out).expanduser().absolute(), manifest, work.parts))
+        work.commit(manifest, report, drop=["phrases", "pieces", "meanings"] + ["corpus"] * (not settings.keep_corpus))
+    return load(out)
+
+
+def _run_stages(work: Any, source: object, settings: Settings, progress: Progress) -> Corpus:
+    def stage(name: str, load: Callable[[Path], Any], make: Callable[..., Any], *needs: Any, **base: Any) -> Any:
+        with progress(name):
+            return work.stage(name, lambda folder: make(*needs, settings=settings, folder=folder, **base), load)
+
+    corpus = stage("corpus", Corpus.load, _read, source, work.notes)
+    general = builtin() if settings.builtin else None
+    base = general if corpus.tokens < STANDS_ALONE else None
+    start = None if settings.vectors else base
+
+    phrases = stage("phrases", Phrases.load, find_phrases, corpus)
+    pieces = stage("pieces", Pieces.load, learn_pieces, corpus)
+    ngrams = stage("ngrams", LanguageModel.load, train_language_model, corpus, base=base and base.language_model)
+    space = stage("vectors", Space.load, train_space, corpus, phrases, pieces, base=start and start.space)
+    targets = stage(
+        "targets", Targets.load, choose_targets, corpus, space, ngrams, base=base and base.interpreter.targets
+    )
+    known = base and (lambda words: {w: (r.uses, r.meanings) for w, r in base.store.records(words).items()})
+    meanings = stage("meanings", load_meanings, infer_meanings, corpus, targets, space, ngrams, pieces, base=known)
+    detector = stage(
+        "detect", Detector.load, detect_words, corpus, space, ngrams, meanings, base=base and base.detector
+    )
+    stage("clusters", Clustering.load, cluster_vocabulary, corpus, space, base=start and start.clusters)
+    change = stage("change", Change.load, track_change, corpus, phrases, space, base=general and general.space)
+    usual = base and (base.store, base.manifest["tokens"])
+    store = stage("lexicon", Store, write_lexicon, corpus, space, meanings, detector, change, base=usual)
+    if settings.examples:
+        stage("examples", Examples, write_examples, corpus, store, change)
+    return corpus
+
+
+def _read(source: object, notes: dict[str, Any], settings: Settings, folder: Path) -> Corpus:
+    report = ReadReport()
+    corpus = build_corpus(read_posts(source, settings, report), folder, settings)
+    if not corpus.posts:
+        raise InputError(" ".join(["there are no posts in the input.", *describe(report.as_dict())]))
+    notes["read"] = report.as_dict()
+    return corpus
