@@ -17,11 +17,9 @@ def tune(
 ) -> None:
     """Learn your conventions from annotated text, and save a model that normalizes by them."""
     summary = neolex.load(model, glossary=not no_glossary).tune(pairs, out).manifest["tuning"]
-    say(
-        f"Learnt {summary['replacements']:,} replacements from {summary['posts']:,} posts and {summary['word_pairs']:,} word pairs."
-    )
+    say("Read {replacements:,} replacements in {posts:,} posts and {word_pairs:,} word pairs.".format(**summary))
     if summary["refused"]:
         say(f"Left out {summary['refused']:,} that would write a slur or an obscenity that the writer didn't.")
-    if weights := summary.get("score_weights"):
+    if weights := summary["score_weights"]:
         say("Score weights: semantic {:.2f}, lexical {:.2f}, phonetic {:.2f}.".format(*weights))
     say(f"Use it with: neolex normalize -m {out}")

@@ -66,7 +66,7 @@ def _outcomes(post: Annotated, edits: Iterable[Edit]) -> Iterator[Outcome]:
     """An edit belongs to the token that it starts in, and empties any others that it covers."""
     waiting, done = list(edits)[::-1], 0
     for start, end, normal in post.rows:
-        pieces, done = [], max(done, start)
+        pieces, done = list[str](), max(done, start)
         while waiting and waiting[-1].start < end:
             edit = waiting.pop()
             pieces += post.text[done : edit.start], edit.replacement

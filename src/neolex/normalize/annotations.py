@@ -112,8 +112,8 @@ def _aligned(raw: str, normal: str) -> Annotated:
     """Find which words became which. Changes of punctuation, and words only added or dropped, are ignored."""
     left, right = ([token for token in tokenize(text) if token.type not in (PUNCT, BREAK)] for text in (raw, normal))
     if len(left) == 1 and right or len(left) == 2 and len(right) == 1:
-        first, *rest = left
-        rows = [Row(first.start, first.end, normal[right[0].start : right[-1].end])]
+        word, *rest = left
+        rows = [Row(word.start, word.end, normal[right[0].start : right[-1].end])]
         return Annotated(raw, (*rows, *(Row(token.start, token.end, "") for token in rest)), in_context=False)
     normals = [raw[token.start : token.end] for token in left]
     steps = Levenshtein.opcodes([token.key for token in left], [token.key for token in right])

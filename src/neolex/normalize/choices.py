@@ -35,6 +35,7 @@ _CERTAIN = 0.995
 _SWAMPED = 0.95  # the informal share from which the language model knows only a word's informal contexts
 _NEGLIGIBLE = 0.03  # of the best meaning's confidence
 _MOST_OPTIONS = 5
+_GLOSSARY_LEAD = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,13 +87,13 @@ class Chooser:
             return self._noisy_channel(key.split(), reading, meanings, [_rate(key, m) for m in meanings])
         if self.as_published:
             return self._published(reading, meanings)
-        total = sum(meaning.confidence for meaning in meanings)
+        total = meanings[0].confidence * sum(_weight(meaning, meanings[0]) for meaning in meanings)
         chance = 1.0 if reading.reviewed else reading.informal * min(total, 1)
         if chance < _NEGLIGIBLE:
             return None
         odds = log(min(chance, _CERTAIN) / (1 - min(chance, _CERTAIN)))
         own = tuple(map(self.id, key.split()))
-        options = self._options(own, meanings, [odds + log(m.confidence / total) for m in meanings])
+        options = self._options(own, meanings, [odds + log(share) for share in self._shares(meanings)])
         settled = chance >= _SURE or meanings[0].kind in ("compound", *PARAPHRASES)
         return Choice(options, reading, chance if settled else None, own)
 
@@ -110,11 +111,20 @@ class Chooser:
         outside = sum((max(wordlists().zipf(key), _RAREST) - 9) * log(10) + log(_OWN_RIGHT) for key in unknown)
         return self.walker.alone(ids) + outside + ids.count(NUMERAL) * log(_ONE_NUMBER)
 
+    def _shares(self, meanings: list[Meaning]) -> list[float]:
+        """An inferred confidence already counts how common the meaning is. The glossary's order hardly does."""
+        weights = [_weight(meaning, meanings[0]) for meaning in meanings]
+        if meanings[0].source == "glossary":
+            frequencies = [self.frequency(meaning.text.lower().split()) for meaning in meanings]
+            for at, meaning in enumerate(meanings):
+                weights[at] *= exp(min(frequencies[at] - frequencies[0], 0) / 2) if meaning.source == "glossary" else 1
+        return [weight / sum(weights) for weight in weights]
+
     def _noisy_channel(
         self, keys: Sequence[str], reading: Reading, meanings: list[Meaning], rates: list[float]
     ) -> Choice:
         odds = [
-            log(rate * m.confidence / meanings[0].confidence) + self.frequency(m.text.lower().split())
+            log(rate * _weight(m, meanings[0])) + self.frequency(m.text.lower().split())
             for m, rate in zip(meanings, rates, strict=True)
         ]
         share = informal_shares().get(" ".join(keys), 0.0)
@@ -144,6 +154,11 @@ class Chooser:
 def informal_shares() -> dict[str, float]:
     lines = (Path(__file__).parent / "data" / "informal_shares.txt").read_text("utf-8").splitlines()
     return {word: float(share) for share, *words in map(str.split, lines) if share != "#" for word in words}
+
+
+def _weight(meaning: Meaning, best: Meaning) -> float:
+    """A meaning's odds against the best. The glossary's may all be right somewhere, but the first is far the usual."""
+    return (meaning.confidence / best.confidence) ** (_GLOSSARY_LEAD if meaning.source == "glossary" else 1)
 
 
 def _restores_apostrophe(key: str, meaning: Meaning) -> bool:

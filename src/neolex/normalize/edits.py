@@ -28,7 +28,7 @@ class Result:
     @classmethod
     def of(cls, text: str, edits: Sequence[Edit]) -> Result:
         """Splice the edits into `text`. Everything outside their spans stays as it is."""
-        pieces, at = [], 0
+        pieces, at = list[str](), 0
         for edit in edits:
             pieces += text[at : edit.start], edit.replacement
             at = edit.end

@@ -15,7 +15,7 @@ from neolex.normalize.decoding import decide, lattices
 from neolex.normalize.edits import Edit, Result
 from neolex.normalize.post import KEEP, Post, Site
 from neolex.normalize.sites import SiteFinder
-from neolex.normalize.words import Readings, Words, split
+from neolex.normalize.words import Readings, Scored, Words, split
 from neolex.settings import CATEGORIES, KINDS, PARAPHRASES, Settings
 from neolex.text.case import LOWER, UPPER, match_case
 from neolex.text.markup import mask
@@ -44,8 +44,9 @@ class Normalizer:
         settings: Settings,
         tuning: Path | None = None,
         expressions: Iterable[str] = (),
+        scored: Scored | None = None,
     ) -> None:
-        self.settings = settings
+        self.readings, self.settings, self.scored = readings, settings, scored
         self.chooser = Chooser(language_model, settings)
         self._min_confidence, self._reviser = settings.min_confidence, None
         if tuning is not None:
@@ -53,6 +54,10 @@ class Normalizer:
 
             learnt = store.Tuning.load(tuning)
             readings, expressions = store.with_word_list(readings, learnt.word_list), {*expressions, *learnt.word_list}
+            if learnt.score_weights and scored:
+                from neolex.normalize.tuning.weights import with_weights
+
+                readings = with_weights(readings, scored, learnt.score_weights)
             if learnt.forest is not None:
                 self._reviser = store.Reviser(learnt, learnt.forest, self.chooser)
                 self._min_confidence = min(settings.min_confidence, store.MIN_CONFIDENCE)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import compress, count
+from itertools import compress, count, product, takewhile
 from math import log
 from operator import add
+from string import ascii_lowercase
 
 from neolex.normalize.choices import Choice, Chooser, informal_shares
 from neolex.normalize.post import Post, Site
@@ -24,7 +24,7 @@ _AMID_APOSTROPHES = log(1 / 8)
 _HOPELESS = -6.0  # log odds that context all but never overturns
 _HOPELESS_MERGER = -3.0  # context says less here, since both readings have the same letters
 _MERGERS_REMEMBERED = 1 << 16
-_SPELT_OUT = re.compile(r"(?<![^ ])[a-z](?: [a-z]){2,40}(?![^ ])")
+_MOST_LETTERS = 40  # of a word that is s p e l t out
 _CLITICS = ("t", "s", "m", "d", "ll", "ve", "re")
 
 
@@ -53,10 +53,9 @@ class SiteFinder:
                 continue
             if site := self._site(post, at, at + 1, choice, _HOPELESS):
                 sites.append(site)
-        longer = sorted(self._longer_sites(post), key=lambda site: (site.first, -site.stop))
-        if longer:
+        if longer := self._longer_sites(post):
             covered: set[int] = set()
-            for site in longer:
+            for site in sorted(longer, key=lambda site: (site.first, -site.stop)):
                 if site.first not in covered:
                     covered.update(range(site.first, site.stop))
                     sites.append(site)
@@ -74,7 +73,7 @@ class SiteFinder:
             shift += case_shift(post, first, choice)
         return Site(first, stop, choice, shift) if choice.odds + shift > hopeless else None
 
-    def _longer_sites(self, post: Post) -> Iterator[Site]:
+    def _longer_sites(self, post: Post) -> list[Site]:
         keys = [word.key for word in post.words]
         pairs = list(map(add, keys, keys[1:]))
         spans: list[tuple[int, int, Choice | None, float]] = []
@@ -86,27 +85,32 @@ class SiteFinder:
             merger = self._merger(keys[at], keys[at + 1])
             if merger is not None and _may_merge(post.words[at], post.words[at + 1]):
                 spans.append((at, at + 2, merger, _HOPELESS_MERGER))
-        line = " ".join(keys)
-        at = seen = 0
-        for letters in _SPELT_OUT.finditer(line):
-            at, seen = at + line.count(" ", seen, letters.start()), letters.start()
-            spans.append((at, at + len(letters[0]) // 2 + 1, self._merger(*letters[0].split()), _HOPELESS_MERGER))
+            if len(pairs[at]) == 2 and (at == 0 or not _is_letter(keys[at - 1])):
+                letters = list(takewhile(_is_letter, keys[at : at + _MOST_LETTERS]))
+                if len(letters) > 2:
+                    spans.append((at, at + len(letters), self._merger(*letters), _HOPELESS_MERGER))
+        sites = []
         for first, stop, choice, hopeless in spans:
             site = choice and self._site(post, first, stop, choice, hopeless)
             if site and post.is_one_phrase(first, stop):
-                yield site
+                sites.append(site)
+        return sites
 
     @cached_property
     def _joinable(self) -> frozenset[str]:
         """Every string that two neighbouring keys must make, for there to be a longer site."""
         bare = [word.replace("'", "") for word in self._standard if "'" in word]
-        return self._standard.union(bare, self._expressions)
+        return self._standard.union(bare, self._expressions, map("".join, product(ascii_lowercase, repeat=2)))
 
     def _find_merger(self, *keys: str) -> Choice | None:
         contraction = "'".join(keys)
         joined = contraction if keys[-1] in _CLITICS and contraction in self._standard else "".join(keys)
         choice = self._chooser.merger(keys, joined) if joined in self._standard else None
         return choice if choice and choice.odds > _HOPELESS_MERGER - 1 else None
+
+
+def _is_letter(key: str) -> bool:
+    return len(key) == 1 and key.isalpha()
 
 
 def _may_merge(left: Word, right: Word) -> bool:

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Protocol
+
+import numpy as np
 
 from neolex.meanings.reading import Reading
 from neolex.ngrams.model import END, NOTHING
@@ -35,6 +38,10 @@ _SOUNDED_DIGIT = re.compile(r"(?=(?:\d?[a-z]){3})[a-z]*[1248][a-z]*")
 class Readings(Protocol):
     def __call__(self, keys: list[str], infer: bool = True) -> Sequence[Reading | None]:
         """Without `infer`, only what is stored: None for a word that would have to be worked out."""
+
+
+Scored = Callable[[str, Sequence[str]], dict[str, np.ndarray]]
+"""The paper's three scores for a word's candidates, and for the further texts given."""
 
 
 @dataclass(slots=True, eq=False)
@@ -104,7 +111,9 @@ class Words:
             for start, end, key, kind in tokens:
                 lexeme = lexemes[key]
                 case = case_of(chunk[start:end]) if cased else LOWER
-                hold = FIXED if kind not in EDITABLE else _hold(chunk, start, end) if end - start < len(chunk) else FREE
+                hold = FREE if kind in EDITABLE else FIXED
+                if hold == FREE and end - start < len(chunk):
+                    hold = _hold(chunk[max(start - 2, 0) : start], chunk[end : end + 2], end - start == 1)
                 is_open = hold != FIXED and (lexeme.unseen or lexeme.choice is not None)
                 casual = 1.0 if key == "i" and case == LOWER else lexeme.casual
                 words.append(Word(lexeme, key, start, end, case, hold, is_open, casual))
@@ -121,7 +130,8 @@ class Words:
         ordered = sorted(lexemes, key=lambda lexeme: lexeme.key)
         readings = self._readings([lexeme.key for lexeme in ordered]) if ordered else []
         for lexeme, reading in zip(ordered, readings, strict=True):
-            lexeme.reading, lexeme.choice = reading, reading and self._chooser.choice(lexeme.key, reading)
+            if reading is not None:
+                lexeme.reading, lexeme.choice = reading, self._chooser.choice(lexeme.key, reading)
 
     def _add(self, types: dict[str, int]) -> None:
         if not types:
@@ -151,11 +161,12 @@ def _casual(key: str, reading: Reading) -> float:
     return 1.0 if kind == "respelling" else 0.5 if reading.stay or kind == "initialism" else 0.0
 
 
-def _hold(chunk: str, start: int, end: int) -> int:
-    before, after = chunk[max(start - 2, 0) : start], chunk[end : end + 2]
+@lru_cache(1 << 12)
+def _hold(before: str, after: str, letter: bool) -> int:
+    """By the two characters on either side, and whether the word is a single letter or digit."""
     if _CODE_BEFORE.search(before) or _CODE_AFTER.match(after):
         return FIXED
-    if end - start == 1 and before[-1:] in ('"', "“") and after[:1] in ('"', "”"):  # a letter that is mentioned
+    if letter and before[-1:] in ('"', "“") and after[:1] in ('"', "”"):  # a letter that is mentioned
         return ATTACHED
-    closes = not after or _FREE_AFTER.match(after) or after[0] == ")" and end - start > 1
+    closes = not after or _FREE_AFTER.match(after) or after[0] == ")" and not letter
     return FREE if closes and (not before or _FREE_BEFORE.search(before)) else ATTACHED

@@ -19,6 +19,7 @@ from neolex.normalize.tuning.conventions import Conventions, Use, neighbours
 from neolex.normalize.tuning.places import FEATURES, Describer, spans
 from neolex.normalize.tuning.rules import rules_of
 from neolex.normalize.tuning.store import Tuning, rewriter
+from neolex.normalize.tuning.weights import fit_weights
 from neolex.text.offensive import allowed
 from neolex.text.tokens import key_of
 
@@ -31,17 +32,18 @@ Answers = dict[tuple[int, int], str]
 def tune(normalizer: Normalizer, pairs: Any, folder: Path) -> dict[str, Any]:
     """Write the tuning part for an untuned `normalizer`, and return a summary for the manifest."""
     annotated = read_annotations(pairs)
-    learn(normalizer, annotated).save(folder)
     rows = ((key_of(text.text[start:end]), key_of(normal)) for text in annotated for start, end, normal in text.rows)
     changes = {(raw, normal) for raw, normal in rows if normal and normal != raw}
-    refused = sum(not allowed(*change) for change in changes)
+    usable = {change for change in changes if allowed(*change)}
+    if normalizer.chooser.as_published and normalizer.scored:
+        weights = fit_weights(usable, normalizer.readings, normalizer.scored, normalizer.settings.score_weights)
+        tuning = Tuning({}, [], Conventions({}, {}, {}, {}), None, weights)
+    else:
+        tuning = learn(normalizer, annotated)
+    tuning.save(folder)
     posts = sum(text.in_context for text in annotated)
-    return {
-        "posts": posts,
-        "word_pairs": len(annotated) - posts,
-        "replacements": len(changes) - refused,
-        "refused": refused,
-    }
+    counts = {"posts": posts, "word_pairs": len(annotated) - posts, "replacements": len(usable)}
+    return counts | {"refused": len(changes) - len(usable), "score_weights": tuning.score_weights}
 
 
 def learn(normalizer: Normalizer, annotated: Sequence[Annotated]) -> Tuning:
@@ -60,7 +62,8 @@ def learn(normalizer: Normalizer, annotated: Sequence[Annotated]) -> Tuning:
     rules = rules_of({use[:2] for its in uses for use in its if use.normal != use.key})
     rewrites = cache(rewriter(rules, normalizer.chooser).rewrites)
 
-    rows, places, right = [], [], []
+    rows: list[list[float]] = []
+    places, right = [], []
     for fold in range(min(_FOLDS, len(posts))):
         others = Conventions.of((use for at, its in enumerate(uses) if at % _FOLDS != fold for use in its), rewrites)
         describer = Describer(Candidates(others, rewrites, normalizer.chooser), normalizer.chooser)
@@ -94,7 +97,7 @@ def _answers(post: Post, text: Annotated) -> Answers:
     joined: list[tuple[int, int, str]] = []
     for start, end, normal in text.rows:
         joined.append((start, end, normal) if normal or not joined else (joined[-1][0], end, joined.pop()[2]))
-    answers = {}
+    answers: Answers = {}
     for start, end, normal in joined:
         if start in firsts and end in stops and normal.strip():
             span, raw, normal = (

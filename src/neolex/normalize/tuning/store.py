@@ -37,10 +37,16 @@ class Tuning:
     rules: list[Rule]
     conventions: Conventions
     forest: Forest | None  # None if no pair came in context
+    score_weights: list[float] | None = None  # all that the paper's presets tune
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        tables = {"word_list": self.word_list, "rules": self.rules, "conventions": vars(self.conventions)}
+        tables: dict[str, object] = {
+            "word_list": self.word_list,
+            "rules": self.rules,
+            "conventions": vars(self.conventions),
+        }
+        tables["score_weights"] = self.score_weights
         (folder / "conventions.json").write_text(json.dumps(tables), "ascii")
         (folder / "trees.npz").unlink(missing_ok=True)
         if self.forest:
@@ -52,7 +58,8 @@ class Tuning:
         forest = Forest.load(folder / "trees.npz") if (folder / "trees.npz").exists() else None
         if forest and forest.names != FEATURES:
             raise ModelError(f"{folder}: another version of neolex tuned this model; run `neolex tune` again")
-        return cls(tables["word_list"], tables["rules"], Conventions(**tables["conventions"]), forest)
+        conventions = Conventions(**tables["conventions"])
+        return cls(tables["word_list"], tables["rules"], conventions, forest, tables["score_weights"])
 
 
 def with_word_list(readings: Readings, word_list: dict[str, dict[str, int]]) -> Readings:
