@@ -37,14 +37,15 @@ class Cluster:
 
     @property
     def label(self) -> str:
-        """Its commonest known words or, if it has none, its commonest words."""
+        """Its commonest known words. Where those are strays among names or slang, its commonest words of any kind."""
+        typical = not set(self.known).isdisjoint(self.words[:LABEL_WORDS]) or 3 * len(self.known) >= len(self.words)
         distinct: dict[str, str] = {}
-        for word in self.known or self.words:
+        for word in self.known if typical else self.words:
             distinct.setdefault(word.removesuffix("s")[:_SHARED_START], word)
             if len(distinct) == LABEL_WORDS:
                 break
         label = ", ".join(distinct.values())
-        return label if self.known else mask(label)
+        return label if typical else mask(label)
 
     def as_dict(self) -> dict[str, Any]:
         row = {"id": self.id, "label": self.label, "size": len(self.words), "cohesion": self.cohesion}

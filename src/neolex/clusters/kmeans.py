@@ -1,4 +1,4 @@
-"""k-means for many small clusters: a start by Ward's merges, then Hartigan's moves, both among near neighbours only.
+"""k-means for many small clusters: a start by greedy merges, then Hartigan's moves, both among near neighbours only.
 
 Lloyd's algorithm stalls when clusters hold about ten points in a hundred dimensions, because each point pulls its own
 centre towards itself and so never leaves. Hartigan's rule (1975) discounts that pull, and reaches a lower objective.
@@ -11,12 +11,17 @@ from numba import njit
 
 from neolex.clusters.geometry import centres_of
 from neolex.clusters.search import nearest
+from neolex.workers import in_order
 
 LARGEST_TO_MEAN = 12
 """No cluster grows past this many times the mean size. Rare words have alike vectors, and would gather in heaps."""
 
+SIZE_POWER = 0.6
+"""Of the size factor in a merge's cost. Ward's 1 ends at an objective 1 to 3% lower, but it evens the sizes out, and so
+cuts large sets of synonyms in two while it pairs up words that have no kin."""
+
 _NEIGHBOURS = 12  # the clusters that a cluster may merge with, or a point may move to
-_MERGING_SHARE = 0.3  # a round merges only among the cheapest pairs, to stay close to Ward's one-at-a-time order
+_MERGING_SHARE = 0.4  # a round merges only among the cheapest pairs, to stay close to merging one pair at a time
 _SHRINK_PER_GRAPH = 12  # neighbours are found anew once the clusters are this many times fewer
 _SEARCHES = 2  # of each point's nearest centres
 _PASSES = 8  # over the points, after each search
@@ -52,9 +57,7 @@ def _merge_down(vectors: np.ndarray, k: int, largest: int, seed: int, workers: i
         owners = np.arange(count)
         goal = max(k, count // _SHRINK_PER_GRAPH)
         while count > goal:
-            partners, costs = _cheapest_merges(
-                np.argsort(owners, kind="stable"), owners, neighbours, centres, sizes, largest
-            )
+            partners, costs = _cheapest_merges(owners, neighbours, centres, sizes, largest, workers)
             able = np.flatnonzero(partners >= 0)
             if not len(able):
                 break
@@ -67,6 +70,21 @@ def _merge_down(vectors: np.ndarray, k: int, largest: int, seed: int, workers: i
     return labels
 
 
+def _cheapest_merges(
+    owners: np.ndarray, neighbours: np.ndarray, centres: np.ndarray, sizes: np.ndarray, largest: int, workers: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each cluster's best partner among the owners of its members' neighbours, or -1, and the cost of that merge."""
+    partners, costs = np.full(len(owners), -1), np.empty(len(owners))
+    by_owner = np.argsort(owners, kind="stable")
+    shares = np.split(by_owner, owners[by_owner].searchsorted(np.arange(1, workers) * len(owners) // workers))
+    list(
+        in_order(
+            lambda share: _price(share, owners, neighbours, centres, sizes, largest, partners, costs), shares, workers
+        )
+    )
+    return partners, costs
+
+
 @njit(cache=True, nogil=True, fastmath=True)
 def _squared_distance(left: np.ndarray, i: int, right: np.ndarray, j: int) -> float:
     total = np.float32(0)
@@ -77,18 +95,17 @@ def _squared_distance(left: np.ndarray, i: int, right: np.ndarray, j: int) -> fl
 
 
 @njit(cache=True, nogil=True)
-def _cheapest_merges(
+def _price(
     by_owner: np.ndarray,
     owners: np.ndarray,
     neighbours: np.ndarray,
     centres: np.ndarray,
     sizes: np.ndarray,
     largest: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each cluster's best partner among the owners of its members' neighbours, and what the merge adds to the error."""
-    partners = np.full(len(owners), -1)
+    partners: np.ndarray,
+    costs: np.ndarray,
+) -> None:
     tried_by = np.full(len(owners), -1)
-    costs = np.empty(len(owners))
     for member in by_owner:
         a = owners[member]
         for rank in range(neighbours.shape[1]):
@@ -96,10 +113,10 @@ def _cheapest_merges(
             if b == a or tried_by[b] == a or sizes[a] + sizes[b] > largest:
                 continue
             tried_by[b] = a
-            cost = _squared_distance(centres, a, centres, b) * sizes[a] * sizes[b] / (sizes[a] + sizes[b])
+            weight = np.float32(sizes[a] * sizes[b] / (sizes[a] + sizes[b])) ** np.float32(SIZE_POWER)
+            cost = _squared_distance(centres, a, centres, b) * weight
             if partners[a] < 0 or cost < costs[a]:
                 partners[a], costs[a] = b, cost
-    return partners, costs
 
 
 @njit(cache=True, nogil=True)
