@@ -15,7 +15,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 from neolex.errors import InputError, ModelError
 
@@ -253,7 +253,7 @@ def _check_destination(folder: Path) -> None:
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[IO[Any]]:
+def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
     """An open file that takes the place of `path` only when all is written. Text is UTF-8, line ends as given."""
     text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "errors": "replace", "newline": ""}
     with _writing(path, InputError):
@@ -286,7 +286,7 @@ def _writing(path: object, kind: Callable[[str], Exception]) -> Iterator[None]:
         raise
     except Exception as error:
         is_disk = getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR"))
-        if not (is_disk or isinstance(error, OSError)):
+        if isinstance(error, FileNotFoundError) or not (is_disk or isinstance(error, OSError)):
             raise
         number = getattr(error, "errno", None)
         cause = os.strerror(number) if number else f"{error}; the disk may be full"

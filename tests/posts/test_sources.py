@@ -36,14 +36,14 @@ def test_a_list_holds_posts_or_paths(read, save):
     ):
         assert read(source).posts == posts
     assert read(text for text in ["so goated", "."]).texts == read(["so goated", "."]).texts == ["so goated", "."]
-    for mistake in ("missing.jsonl", ["missing.jsonl"]):
-        with pytest.raises(InputError, match="missing.jsonl: there is no such file"):
+    for mistake in ("missing.jsonl", ["my missing.jsonl"], [str(paths[0]), "missing"]):
+        with pytest.raises(InputError, match="missing.*: there is no such file"):
             read(mistake)
 
 
 def test_standard_input(read, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"id,text\n1,hi there\n"))))
-    assert read("-").texts == ["hi there"]
+    assert read(["-"]).texts == ["hi there"]
 
 
 def test_a_folder_lists_what_it_passes_over(read, save):
@@ -100,6 +100,7 @@ def test_a_cut_or_damaged_archive_is_an_error(read, save, compress):
         ("a.json", '[{"text": "a"},\n{"text": "b"}', "cut short"),
         ("a.json", '[{"text": "a"},\n{"text": oops}]', "line 2: not valid JSON"),
         ("a.json", "[" * 100_000, "nested too deeply"),
+        ("a.json", '{"columns": ["id", "text"], "data": [[1, "hi"], [2, "ho"]]}', "a list, not a string"),
         ("a.csv", "a,b\n1,2\n", "give --text-field with one of 'a' or 'b'"),
         ("a.csv", "<!DOCTYPE html><p>try later", "a web page"),
         ("a.pkl", pickle.dumps(["hi"]), "a pickle"),
@@ -109,7 +110,7 @@ def test_a_cut_or_damaged_archive_is_an_error(read, save, compress):
         ("a.zip", b"PK\x03\x04" + bytes(50), "cut short"),
         ("a.parquet", b"PAR1\x15" + bytes(50), "isn't a whole Parquet"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_an_unreadable_file_gets_one_line(read, save, name, content, message):
     with pytest.raises(InputError, match=message) as error:
@@ -121,6 +122,12 @@ def test_an_endless_line_is_refused_at_the_limit(read, save, monkeypatch):
     monkeypatch.setattr(limits, "LINE_BYTES", 1 << 20)
     with pytest.raises(InputError, match="line 2: the line is longer than the limit of 1 MiB"):
         read(save("bomb.zst", zstandard.compress(b"ok\n" + b"a" * (8 << 20))))
+
+
+def test_a_quote_left_open_on_every_line_takes_linear_time(read, save, monkeypatch):
+    """Looking for each one's end would take minutes."""
+    monkeypatch.setattr(limits, "ROW_LINES", 5000)
+    assert len(read(save("a.csv", "id,text\n" + 'a","b\n' * 20_000)).texts) == 20_000
 
 
 def test_a_json_array_larger_than_a_block(read, save):

@@ -17,7 +17,6 @@ Chunk = tuple[Sequence[int], list[Any]]
 Skip = Callable[[int, str], None]
 """Told the line and the cause of each row that can't be read."""
 
-CHUNK_RECORDS = 5000
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".js")
 _ASSIGNMENT = r"window\.[\w.]+\s*="
 _OPENING = re.compile(rf'\s*({_ASSIGNMENT}|(\[\s*)?\{{\s*"[^"\n]*"\s*:)')
@@ -72,11 +71,8 @@ def values(file: InputFile) -> Iterator[list[Value]]:
     if not is_lines(file):
         yield from _document(file)
         return
-    number = 1
-    for block in file.blocks():
-        lines = file.split(block)
-        yield [_parse(line, raw) for line, raw in enumerate(lines, number)]
-        number += len(lines)
+    for numbers, lines in file.numbered_blocks():
+        yield list(map(_parse, numbers, lines))
 
 
 def _chunk(group: list[Value], skip: Skip) -> Chunk:
@@ -104,7 +100,7 @@ def _cause(error: Exception) -> str:
 
 
 def _document(file: InputFile) -> Iterator[list[Value]]:
-    blocks, group = file.blocks(), list[Value]()
+    blocks, group, size = file.blocks(), list[Value](), 0
     text, at, line, in_array = "", 0, 1, False
 
     def read_on() -> bool:
@@ -136,9 +132,10 @@ def _document(file: InputFile) -> Iterator[list[Value]]:
                 raise InputError("the JSON is cut short" if cut else _cause(error), file.name, where) from None
         group.append(Value(line, text[at:end], value))
         at, line = end, line + text.count(file.newline, at, end)
-        if len(group) >= CHUNK_RECORDS:
+        size += len(group[-1].raw)
+        if len(group) >= limits.CHUNK_RECORDS or size >= limits.CHUNK_CHARACTERS:
             yield group
-            group = []
+            group, size = [], 0
     if in_array:
         raise InputError("the JSON is cut short", file.name, line)
     yield group

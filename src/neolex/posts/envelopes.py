@@ -35,7 +35,7 @@ def _by_rows(value: Any, text_field: str | None) -> Any:
     columns = {name: dict(enumerate(cells)) if isinstance(cells, list) else cells for name, cells in value.items()}
     keys = next(iter(columns.values())).keys()
     is_table = all(cells.keys() == keys for cells in columns.values()) and all(str(key).isdigit() for key in keys)
-    if not is_table or any(isinstance(cell, dict) for cells in columns.values() for cell in cells.values()):
+    if not is_table or any(isinstance(cell, dict | list) for cells in columns.values() for cell in cells.values()):
         return value
     return [{name: cells[key] for name, cells in columns.items()} for key in keys]
 
@@ -45,7 +45,7 @@ def posts_in(value: Any, text_field: str | None, outermost: bool = False, inheri
     waiting: list[tuple[Any, dict[Any, Any]]] = [(value, {})]
     while waiting:
         value, shared = waiting.pop()
-        if isinstance(value, list):
+        if isinstance(value, list) and (not value or any(map(is_record, value))):
             waiting += [(item, shared) for item in reversed(value)]
         elif not isinstance(value, dict):
             yield value
@@ -61,8 +61,9 @@ def posts_in(value: Any, text_field: str | None, outermost: bool = False, inheri
             for content in reversed(inside):
                 is_wrapper = is_record(content) and not is_post
                 names = [key for key in value if key not in keys and (is_wrapper or label(key) in COMMUNITY_NAMES)]
-                if not is_post or is_record(content) or any(map(is_record, content)):
-                    waiting.append((content, {name: value[name] for name in names}))
+                context = {name: value[name] for name in names}
+                items = [content] if is_record(content) else content
+                waiting += [(item, context) for item in reversed(items) if is_record(item) or not is_post]
         outermost = False
 
 

@@ -32,6 +32,7 @@ _DATE_LIKE = re.compile(r"^date|date$|time(stamp)?$|^created|^posted|^published|
 _ANOTHER_DATE = re.compile("user|author|account|birth|retriev|updat|edit|scrape|collect|export|join|modif|candidate")
 _DURATION = re.compile(r"\d{1,7}(\.\d+)?")
 _SAMPLE_RECORDS = 300
+_MOST_FIELDS = 1000  # with more, the keys are data rather than names
 _DEPTH = 3
 _PROSE_SHARE = 0.3  # of values with a space between two words; ids, names and labels have next to none
 _PROSE = re.compile(r"[^\W\d]\S*\s+\S*[^\W\d]")
@@ -62,7 +63,8 @@ class Layouts:
         self.layout, self.keys = UNKNOWN, dict[Any, None]()
 
     def of(self, records: list[dict[Any, Any]], keys: set[Any]) -> Layout:
-        if not (keys <= self.keys.keys() or keys <= NOTICES or self.layout.platform.name):
+        is_settled = self.layout.platform.name or len(self.keys) > _MOST_FIELDS
+        if not (is_settled or keys <= self.keys.keys() or keys <= NOTICES):
             self.keys |= dict.fromkeys(key for record in records for key in record)
             self.layout = _layout_of([*records, self.keys], self.settings, self.file, self.alone)
         return self.layout
@@ -72,7 +74,7 @@ def _layout_of(records: list[dict[Any, Any]], settings: Settings, file: str, alo
     """Recognize the platform, or else choose by the fields' names and values. Doubt is an error."""
     sample, keys = records[:_SAMPLE_RECORDS], set[Any]()
     for record in records:
-        if not keys.issuperset(record):
+        if len(sample) < 2 * _SAMPLE_RECORDS and not keys.issuperset(record):
             keys.update(record)
             sample.append(record)
     paths = {label(".".join(map(str, path))): path for record in sample for path in _paths(record)}

@@ -128,6 +128,13 @@ class InputFile:
         """A block's lines with their ends. Unlike `str.splitlines`, U+0085 and U+2028 break no line."""
         return io.StringIO(block, newline=self.newline).readlines()
 
+    def numbered_blocks(self) -> Iterator[tuple[range, list[str]]]:
+        """Each block's line numbers and lines."""
+        first = 1
+        for lines in map(self.split, self.blocks()):
+            yield range(first, first + len(lines)), lines
+            first += len(lines)
+
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(map(self.split, self.blocks()))
 

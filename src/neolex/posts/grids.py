@@ -55,6 +55,18 @@ class Grid:
     member: str = ""  # the sheet's file within the workbook
 
 
+def batched(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += len(row.raw)
+        if len(batch) >= limits.CHUNK_RECORDS or size >= limits.CHUNK_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 def label(name: object) -> str:
     """What is compared of a column's name: `Created At`, `created_at` and `createdAt` are one label."""
     return re.sub(r"[^\w.]|_", "", unicodedata.normalize("NFKC", str(name)).casefold()).strip(".")
@@ -225,8 +237,12 @@ def _rows(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     source, again, taken, number = iter(lines), deque[str](), list[str](), 1
 
+    reread = 0
+
     def feed() -> Iterator[str]:
-        while len(taken) < limits.ROW_LINES and (line := again.popleft() if again else next(source, "")):
+        # Once open quotes have cost more than the file itself, rows get one line each, to keep the time linear.
+        most = limits.ROW_LINES if reread < number + 5 * limits.ROW_LINES else 1
+        while len(taken) < most and (line := again.popleft() if again else next(source, "")):
             taken.append(line)
             yield line
 
@@ -238,7 +254,7 @@ def _rows(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[Row]:
                 taken.clear()
             return
         except csv.Error:
-            line = taken[0]
+            line, reread = taken[0], reread + len(taken) - 1
             again.extendleft(reversed(taken[1:]))
             taken.clear()
             # Tab-separated files are often written with no quoting at all, so their quotes are just text.

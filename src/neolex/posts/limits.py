@@ -14,3 +14,6 @@ WORKBOOK_BYTES = 2 << 30
 
 ZSTD_WINDOW_BYTES = 1 << 31
 """What Reddit dumps declare, and the most that the zstd program writes."""
+
+CHUNK_RECORDS, CHUNK_CHARACTERS = 5000, 4_000_000
+"""How much is parsed at once, so that memory doesn't follow the size of the file."""

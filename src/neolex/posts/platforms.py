@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from html.parser import HTMLParser
 from typing import Any
 
 Test = tuple[str, Callable[[Any], object]]
@@ -145,6 +145,7 @@ PLATFORMS = (
 TWITTER_AAE = re.compile(r'\d+\t([^\t]*)\t(?:[^\t]*\t){3}("[^\t]*")(?:\t[\d.e-]+)*\s*')
 """A line of Blodgett et al.'s files: the date is the second column, and the text the sixth, as a JSON string."""
 
+_TAG = re.compile(r"<(/?)([A-Za-z]\w*+)[^<>]*+>")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">"}
 _ENTITY = re.compile(r"&(?:amp;)?(amp|lt|gt);")
 
@@ -154,35 +155,16 @@ def unescape(text: str) -> str:
     return _ENTITY.sub(lambda match: _ENTITIES[match[1]], text) if "&" in text else text
 
 
-def html_text(html: str) -> str:
-    parser = _TextOfHtml()
-    parser.feed(html.replace("<![", "&lt;!["))  # older Pythons fail on a malformed marked section
-    parser.close()
-    return "".join(parser.parts).strip()
-
-
-class _TextOfHtml(HTMLParser):
+def html_text(markup: str) -> str:
     """Quotations and code come out as Markdown, which the tokenizer knows to pass over."""
+    quoted = False
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.quoted = False
+    def replace(tag: re.Match[str]) -> str:
+        nonlocal quoted
+        name = tag[2].lower()
+        quoted = not tag[1] if name == "blockquote" else quoted
+        if name in ("p", "br", "li", "div", "blockquote"):
+            return "\n> " if quoted else "\n"
+        return "```" if name == "code" else ""
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.quoted |= tag == "blockquote"
-        self._mark(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        self.quoted &= tag != "blockquote"
-        if tag != "br":
-            self._mark(tag)
-
-    def _mark(self, tag: str) -> None:
-        if tag in ("p", "br", "li", "div", "blockquote"):
-            self.parts.append("\n> " if self.quoted else "\n")
-        elif tag == "code":
-            self.parts.append("```")
-
-    def handle_data(self, data: str) -> None:
-        self.parts.append(data)
+    return html.unescape(_TAG.sub(replace, markup)).strip()

@@ -10,9 +10,10 @@ from typing import Any
 
 from neolex.errors import InputError
 from neolex.posts import documents, fields, grids
-from neolex.posts.documents import CHUNK_RECORDS, Chunk, Skip
+from neolex.posts.documents import Chunk, Skip
 from neolex.posts.envelopes import unwrapped
 from neolex.posts.files import InputFile
+from neolex.posts.limits import CHUNK_RECORDS
 from neolex.posts.platforms import TWITTER_AAE
 from neolex.settings import Settings
 
@@ -21,7 +22,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 FORMAT_OF_SUFFIX = {
     **dict.fromkeys(TABLE_SUFFIXES, DELIMITED),
     **dict.fromkeys(documents.SUFFIXES, JSON),
-    **{".xlsx": XLSX, ".parquet": PARQUET},
+    ".xlsx": XLSX,
+    ".parquet": PARQUET,
 }
 
 
@@ -61,12 +63,13 @@ def file_chunks(file: InputFile, format: str, settings: Settings, skip: Skip, no
     """`skip` hears of unreadable rows, and `note` of what is passed over without being at fault."""
     score = fields.header_score(settings)
     if format == TEXT:
-        yield from _numbered(line.rstrip("\r\n") for line in file)
+        yield from file.numbered_blocks()
     elif format == JSON:
         for lines, values in documents.chunks(file, skip):
             yield unwrapped(lines, values, settings.text_field)
     elif format == AAE:
-        yield from _chunked(twitter_aae(enumerate(file, 1), skip))
+        for numbers, block in file.numbered_blocks():
+            yield from _chunked(twitter_aae(zip(numbers, block, strict=True), skip))
     elif format == PARQUET:
         yield from _numbered(record for batch in parquet_batches(file) for record in arrow_records(batch))
     elif format == DELIMITED:
@@ -140,7 +143,8 @@ def _grid_chunks(grid: grids.Grid, skip: Skip, note: Skip) -> Iterator[Chunk]:
     for row in grid.above:
         if not row.blank:
             note(row.line, "it is above the header")
-    return _chunked(grid_records(grid, grid.rows, skip))
+    for rows in grids.batched(grid.rows):
+        yield from _chunked(grid_records(grid, rows, skip))
 
 
 def grid_records(grid: grids.Grid, rows: Iterable[grids.Row], skip: Skip) -> Iterator[tuple[int, Any]]:

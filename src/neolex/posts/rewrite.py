@@ -10,12 +10,12 @@ import json
 import json.scanner
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import count, islice
+from itertools import count
 from typing import IO, Any
 
 from neolex.errors import InputError
 from neolex.posts import documents, fields, grids, limits, records
-from neolex.posts.documents import CHUNK_RECORDS, Value
+from neolex.posts.documents import Value
 from neolex.posts.envelopes import posts_in
 from neolex.posts.files import InputFile
 from neolex.posts.layout import SURROGATE, as_text, fault_in
@@ -89,17 +89,15 @@ class Rewriter:
         return self.column
 
     def _text(self) -> Iterator[str]:
-        number = 1
-        for block in self.file.blocks():
-            lines = list(map(_split_end, self.file.split(block)))
-            changed = self._changed(range(number, number + len(lines)), [text for text, _ in lines])
+        for numbers, block in self.file.numbered_blocks():
+            lines = list(map(_split_end, block))
+            changed = self._changed(numbers, [text for text, _ in lines])
             yield "".join((text if new is None else new) + end for (text, end), new in zip(lines, changed, strict=True))
-            number += len(lines)
         yield ""
 
     def _twitter_aae(self) -> Iterator[str]:
-        numbered = enumerate(self.file, 1)
-        while lines := dict(islice(numbered, CHUNK_RECORDS)):
+        for numbers, block in self.file.numbered_blocks():
+            lines = dict(zip(numbers, block, strict=True))
             posts = dict(records.twitter_aae(lines.items(), self._skip))
             for number, new in zip(posts, self._changed(list(posts), list(posts.values())), strict=True):
                 text, end = _split_end(lines[number])
@@ -109,7 +107,7 @@ class Rewriter:
     def _cells(self, grid: grids.Grid) -> Iterator[list[tuple[grids.Row, str | None]]]:
         """Each row under the header, with its new cell."""
         name = self._name(grid.names)
-        while rows := list(islice(grid.rows, CHUNK_RECORDS)):
+        for rows in grids.batched(grid.rows):
             posts = dict(records.grid_records(grid, rows, self._skip))
             new = dict(zip(posts, self._changed(list(posts), list(posts.values())), strict=True))
             yield [(row, name if grid.header and row.cells == grid.header.cells else new.get(row.line)) for row in rows]
@@ -185,8 +183,8 @@ class Rewriter:
             self._skip(item.line, documents.TOO_DEEP)
             return []
         posts = list(posts_in(value, self.text_field, alone, inherit=False))
-        if any(isinstance(post, str) for post in posts):
-            raise InputError("these posts are bare strings in a list, with no room for another field", self.file.name)
+        if any(isinstance(post, str | list) for post in posts):
+            raise InputError("these posts are bare values in a list, with no room for another field", self.file.name)
         return [(ends[id(post)], post) for post in posts if isinstance(post, dict)]
 
 

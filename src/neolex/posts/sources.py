@@ -7,19 +7,20 @@ import os
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from neolex.errors import InputError
 from neolex.folder import is_model_folder
-from neolex.posts.files import STANDARD_INPUT, open_input, stem_of, suffix_of
+from neolex.posts.files import COMPRESSIONS, STANDARD_INPUT, open_input, stem_of, suffix_of
 from neolex.posts.report import ReadReport
 
 _SUFFIXES = {".txt", ".text", ".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".zip"}
 _ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|notice|copying|changelog|citation")
+_JUDGED_ITEMS = 1000  # of a list of strings, to tell paths from posts
 _MOST_FILE_COMMUNITIES = 500  # with more, a file is a document and its folder is the community
 _COLLECTIONS = (
     # A file that gives the collection away, and its files of posts. The rest, such as private messages, stays unread.
@@ -49,7 +50,7 @@ def paths_of(source: Any) -> tuple[list[str] | None, Any]:
         first = next(source, None)
         source = chain([] if first is None else [first], source)
         return (sorted(map(os.fspath, source)), None) if isinstance(first, os.PathLike) else (None, source)
-    if isinstance(source, list | tuple | set) and source and all(map(_is_path, source)):
+    if isinstance(source, list | tuple | set) and source and _are_paths(source):
         paths = list(map(os.fspath, source))
         return sorted(paths) if isinstance(source, set) else paths, None
     if isinstance(source, bytes) or not (isinstance(source, Iterable) or hasattr(source, "__arrow_c_stream__")):
@@ -57,12 +58,19 @@ def paths_of(source: Any) -> tuple[list[str] | None, Any]:
     return None, source
 
 
-def _is_path(item: object) -> bool:
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
-    if "://" in item or not item.strip("./"):
+def _are_paths(items: Collection[object]) -> bool:
+    """A misspelt name among real ones must be an error, and never be taken for a post."""
+    if not all(isinstance(item, str | os.PathLike) for item in items):
         return False
-    return os.path.exists(item) or (suffix_of(item) in _SUFFIXES or item.endswith(".zst")) and len(item.split()) == 1
+    names = [item for item in islice(items, _JUDGED_ITEMS) if "://" not in str(item)]
+    if any(not isinstance(name, str) or (_has_data_suffix(name) and os.path.exists(name)) for name in names):
+        return True
+    is_short = len(names) == len(items)
+    return is_short and all(name == "-" or os.path.exists(name) or _has_data_suffix(name) for name in map(str, names))
+
+
+def _has_data_suffix(name: str) -> bool:
+    return name.lower().endswith((*_SUFFIXES, *COMPRESSIONS, ".js"))
 
 
 def sources_of(paths: list[str], report: ReadReport) -> list[Source]:
