@@ -1,1 +1,1 @@
-"""Templates and charts for report.html and the explorer."""
+"""The look that report.html and the explorer share: templates, styles and charts."""

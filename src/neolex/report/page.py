@@ -1,13 +1,71 @@
-"""report.html: the top of a lexicon in one file that needs no server and no network."""
+"""report.html: the top of a lexicon in one file that needs no server and no network.
 
-from jinja2 import Environment
+Every list in it has a fixed length, so its size doesn't follow the corpus's.
+"""
 
+from __future__ import annotations
+
+import base64
+import hashlib
+from collections import Counter
+from pathlib import PureWindowsPath
+from typing import Any
+
+from markupsafe import Markup
+
+from neolex.change.rows import why_empty
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.listing import folded
 from neolex.model import Model
-from neolex.text.offensive import mask
+from neolex.report.rendering import STATIC, Templates
 
-_PAGE = "<!doctype html><meta charset=utf-8><title>neolex</title><ul>{% for w in words %}<li>{{ w }}{% endfor %}</ul>"
+WORDS = 200
+COMMUNITIES = 12
+_COMMUNITY_WORDS = 10
+_FILES = 20
 
 
 def render_report(model: Model) -> str:
-    words = [mask(entry.word) for entry in model.words(limit=200)]
-    return Environment(autoescape=True).from_string(_PAGE).render(words=words)
+    everything = model.words(all=True)
+    listed = [entry for entry in everything if entry.listed]
+    entries = [group[0] for group in folded(listed)[:WORDS]]
+    anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
+    style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
+    trends = model.trends() if model.change else []
+    return Templates(word_url=anchors.get).render(
+        "report.html",
+        model=model,
+        entries=entries,
+        listed=len(listed),
+        categories=Counter(entry.category for entry in everything),
+        trends=trends,
+        no_trends=why_empty(model.change) if model.change and not trends else None,
+        shifts=model.trends(senses=True) if model.change else [],
+        communities=_communities(model, listed),
+        inputs=_without_folders(model.manifest["inputs"], "name"),
+        skipped=_without_folders(model.manifest["skipped"], "file"),
+        style=Markup(style),
+        script=Markup(script),
+        policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
+    )
+
+
+def _communities(model: Model, listed: list[Entry]) -> dict[str, list[str]]:
+    """The new words that are most characteristic of each of the largest communities."""
+    if model.change is None or len(model.change.community_names) < 2:
+        return {}
+    new = {entry.word for entry in listed}
+    found = {
+        name: [usage.word for usage in model.change.characteristic(name) if usage.word in new][:_COMMUNITY_WORDS]
+        for name in model.change.community_names[:COMMUNITIES]
+    }
+    return {name: words for name, words in found.items() if words}
+
+
+def _without_folders(rows: list[dict[str, Any]], field: str) -> list[dict[str, Any]]:
+    """Reports get passed on, and a path can name a person or a project. Windows paths know both kinds of slash."""
+    return [row | {field: PureWindowsPath(row[field]).name} for row in rows[:_FILES]]
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

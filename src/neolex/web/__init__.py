@@ -1,1 +1,1 @@
-"""The explorer and its HTTP API."""
+"""`neolex serve`: the explorer's pages and the HTTP API."""

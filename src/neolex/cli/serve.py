@@ -1,0 +1,37 @@
+"""neolex serve"""
+
+from typing import Annotated
+
+import typer
+
+from neolex.cli.output import ModelArgument, NoGlossary, say
+
+
+def serve(
+    model: ModelArgument = None,
+    host: Annotated[str, typer.Option(help="The address to listen on. Beyond loopback, clients need the token.")] = (
+        "127.0.0.1"
+    ),
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    token: Annotated[
+        str | None,
+        typer.Option(envvar="NEOLEX_TOKEN", help="The secret that clients must give. Default: random, if needed."),
+    ] = None,
+    open: Annotated[bool, typer.Option("--open", help="Open the explorer in a browser.")] = False,
+    no_glossary: NoGlossary = False,
+) -> None:
+    """Browse and review a lexicon in a browser, and answer its HTTP API."""
+    import threading
+    import webbrowser
+
+    from neolex.web.guard import is_loopback
+    from neolex.web.server import run
+
+    def ready(address: str) -> None:
+        say(f"The explorer is at {address} (Ctrl+C stops it).")
+        if not is_loopback(host):
+            say("Anyone with this address can read the posts and change the reviews. Traffic is not encrypted.")
+        if open:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    run(model, host, port, token, not no_glossary, ready)

@@ -1,0 +1,81 @@
+"""Geometry for the SVG charts in templates/charts.html. Positions are percentages, so charts fit any width."""
+
+from __future__ import annotations
+
+import datetime
+import math
+from dataclasses import dataclass
+
+from neolex.change.findings import Trend
+from neolex.change.periods import label
+
+_DATE_LABELS = 4  # what fits on a phone
+_HEADROOM = 1.5  # an interval may rise this far above the highest rate; thin periods have huge ones
+_UNIT_DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
+
+
+def sparkline_path(sparkline: str) -> str:
+    """Bars for a line of block characters, three units apart and up to 15 high. A blank stays a gap."""
+    return "".join(
+        f"M{3 * at + 1} 16v-{2 * (ord(bar) - ord('▁')) + 1}" for at, bar in enumerate(sparkline) if bar != " "
+    )
+
+
+@dataclass(frozen=True)
+class TrendChart:
+    line: str  # paths in a box of 1000 by 1000, broken where there are no posts
+    band: str
+    rates: list[tuple[float, str]]  # the axes' labels, each after its position
+    dates: list[tuple[float, str]]
+    takeoff: float | None
+
+
+def trend_chart(trend: Trend) -> TrendChart | None:
+    """None for a single period, which makes no line."""
+    periods = trend.periods
+    if len(periods) < 2:
+        return None
+    first, span = periods[0].start, (periods[-1].start - periods[0].start).days
+    step = _round_step(min(max(p.high for p in periods), _HEADROOM * max(p.rate for p in periods)) / 4)
+    top = 4 * step
+
+    def x(day: datetime.date) -> float:
+        return round(100 * min((day - first).days / span, 1), 1)
+
+    def point(day: datetime.date, rate: float) -> str:
+        return f"{10 * x(day):.0f} {1000 * (1 - min(rate / top, 1)):.0f}"
+
+    runs = [[periods[0]]]
+    for period in periods[1:]:
+        if (period.start - runs[-1][-1].start).days > _UNIT_DAYS[trend.unit]:
+            runs.append([])
+        runs[-1].append(period)
+    line = band = ""
+    for run in runs:
+        line += "M" + " ".join(point(p.start, p.rate) for p in run) + "h0"  # a lone period shows as a dot
+        edge = [point(p.start, p.high) for p in run] + [point(p.start, p.low) for p in reversed(run)]
+        band += "M" + " ".join(edge) + "z"
+    return TrendChart(
+        line,
+        band,
+        [(100 - 25 * n, _short(n * step)) for n in (0, 2, 4)],
+        [(x(day), label(day, trend.unit)) for day in _spaced([period.start for period in periods])],
+        x(trend.takeoff) if trend.takeoff else None,
+    )
+
+
+def _spaced(days: list[datetime.date]) -> list[datetime.date]:
+    """The first and last, and those between that lie near even spacing, so that labels never collide."""
+    gap = (days[-1] - days[0]) / (_DATE_LABELS - 1)
+    targets = [days[0] + n * gap for n in range(_DATE_LABELS)]
+    nearest = [min(days, key=lambda day: abs(day - target)) for target in targets]
+    return [day for day, target in zip(nearest, targets, strict=True) if abs(day - target) <= gap / 6]
+
+
+def _round_step(least: float) -> float:
+    power = 10 ** math.floor(math.log10(least)) if least > 0 else 1
+    return next(step * power for step in (1, 1.5, 2, 2.5, 3, 4, 5, 7.5, 10) if step * power >= least)
+
+
+def _short(number: float) -> str:
+    return f"{number / 1000:g}k" if number >= 1000 else f"{number:g}"

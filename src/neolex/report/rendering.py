@@ -1,0 +1,73 @@
+"""The Jinja environment that every page is rendered in."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from neolex import __version__
+from neolex.change.periods import label
+from neolex.corpus.examples import Example
+from neolex.lexicon.entry import Entry
+from neolex.report.charts import sparkline_path, trend_chart
+from neolex.report.masking import mask_page
+from neolex.settings import CATEGORIES, KINDS, LISTED
+
+STATIC = Path(__file__).parent / "static"
+
+
+class Templates:
+    def __init__(self, *folders: Path, **names: Any) -> None:
+        """`folders` add to the shared templates. `names` must include `word_url`, which may give None for no link."""
+        loader = FileSystemLoader([*folders, Path(__file__).parent / "templates"])
+        self._environment = Environment(
+            loader=loader,
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._environment.filters |= {"number": _number, "percent": _percent, "counted": _counted, "period": _period}
+        self._environment.globals |= names | {
+            "version": __version__,
+            "CATEGORIES": CATEGORIES,
+            "KINDS": KINDS,
+            "LISTED": LISTED,
+            "sparkline_path": sparkline_path,
+            "trend_chart": trend_chart,
+            "uses_in": uses_in,
+        }
+
+    def compile(self) -> None:
+        for name in self._environment.list_templates():
+            self._environment.get_template(name)
+
+    def render(self, template: str, /, **values: Any) -> str:
+        page = self._environment.get_template(template).render(values)
+        return mask_page(page.encode("utf-8", "replace").decode())  # a file's name may hold lone surrogates
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 or value == int(value) else f"{value:.2g}"
+
+
+def _percent(share: float) -> str:
+    """Never rounds doubt up to certainty."""
+    return f"{min(share, 0.99) if share < 1 else share:.0%}"
+
+
+def _counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def _period(day: datetime.date | str | None, unit: str) -> str:
+    return label(datetime.date.fromisoformat(str(day)), unit) if day else ""
+
+
+def uses_in(entry: Entry, posts: Sequence[int]) -> list[Example]:
+    return entry.parts.examples.at(posts, entry.word) if entry.parts.examples else []

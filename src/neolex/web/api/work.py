@@ -1,0 +1,150 @@
+"""The API for people's work: reviews, audits, annotations and split clusters. Each is saved before it is answered."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Query, Response
+
+from neolex.errors import InputError
+from neolex.lexicon.annotations import Item
+from neolex.web.api import schemas
+from neolex.web.api.reading import Ranged
+from neolex.web.served import Server, Turn
+
+SheetFormat = Literal["csv", "xlsx"]
+_BYTES = "application/octet-stream"
+_FILE: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {_BYTES: {}}}}}
+
+router = APIRouter()
+
+
+@router.get("/queue")
+def queue(desk: Turn, range: Ranged) -> schemas.Entries:
+    """The words that most need a review: the least sure and most frequent first."""
+    return schemas.Entries(**range.of(desk.queue()))
+
+
+@router.get("/reviews")
+def reviews(desk: Turn, word: str = "") -> list[schemas.Decision]:
+    """Every decision, or those on one word, oldest first. An undo is a decision too."""
+    return [schemas.Decision(**decision._asdict()) for decision in desk.model.reviews.log(word or None)]
+
+
+@router.post("/reviews")
+def decide(desk: Turn, decision: schemas.NewDecision) -> schemas.Decision:
+    """Save a decision. To accept, send the category, meaning and kind that the reviewer saw."""
+    return schemas.Decision(**desk.model.reviews.decide(**decision.model_dump())._asdict())
+
+
+@router.post("/reviews/undo")
+def undo(desk: Turn, asked: schemas.Undo) -> schemas.Decision:
+    """Take a decision back, and give it."""
+    return schemas.Decision(**desk.model.reviews.undo(**asked.model_dump())._asdict())
+
+
+@router.get("/audit")
+def audit(desk: Turn) -> schemas.Audit:
+    """Precision and recall so far, with 95% intervals, and the next random entry and post to judge."""
+    audits, post = desk.audits, desk.audits.next_post()
+    found = {"estimates": audits.results(), "missed": audits.missed(), "next_entry": audits.next_entry()}
+    return schemas.Audit.model_validate(found | {"next_post": None if post is None else post.as_dict()})
+
+
+@router.post("/audit/entries", status_code=204)
+def judge_entry(desk: Turn, verdict: schemas.EntryVerdict) -> None:
+    """Say whether an entry is a new word, and whether its meaning is right."""
+    desk.audits.judge_entry(**verdict.model_dump())
+
+
+@router.post("/audit/posts", status_code=204)
+def mark_post(desk: Turn, marked: schemas.MarkedPost) -> None:
+    """Say which new words a post holds."""
+    desk.audits.mark_post(**marked.model_dump())
+
+
+@router.get("/annotations")
+def annotating(desk: Turn, annotator: str) -> schemas.Annotating:
+    """An annotator's next word in context, and how many each annotator has done."""
+    found = {"next": desk.annotations.next(annotator), "progress": desk.annotations.progress()}
+    return schemas.Annotating.model_validate(found)
+
+
+@router.post("/annotations", status_code=204)
+def annotate(desk: Turn, given: schemas.Annotation) -> None:
+    """Give normalizations of a word in context."""
+    desk.annotations.add(Item(**given.item.model_dump()), given.normalizations, given.annotator, given.kind)
+
+
+@router.get("/annotations/gold", **_FILE)
+def gold(desk: Turn) -> Response:
+    """The annotations as a gold file for `neolex evaluate meanings`."""
+    return _attachment("gold.jsonl", "".join(json.dumps(row) + "\n" for row in desk.annotations.gold()).encode())
+
+
+@router.get("/splits")
+def tasks(desk: Turn, judge: str) -> list[schemas.Task]:
+    """The sampled clusters that a judge has yet to split."""
+    done = desk.splitting.answers(judge)
+    left = (task for batch in desk.splitting.batches for task in batch if task.cluster not in done)
+    return list(map(schemas.Task.model_validate, left))
+
+
+@router.post("/splits", status_code=204)
+def split(desk: Turn, given: schemas.Split) -> None:
+    """Split a cluster into groups that hold each of its words once."""
+    desk.splitting.save(**given.model_dump())
+
+
+@router.get("/splits/judgments", **_FILE)
+def judgments(desk: Turn) -> Response:
+    """All judges' answers as a file for `neolex evaluate splits`."""
+    path = desk.splitting.path
+    return _attachment("splits.jsonl", path.read_bytes() if path and path.exists() else b"")
+
+
+@router.get("/sheet", **_FILE)
+def sheet(server: Server, format: SheetFormat = "xlsx", reviewed_only: bool = False) -> Response:
+    """The lexicon as a spreadsheet to review in."""
+    from neolex.export.sheets import write_sheet
+
+    return _download(f"reviews.{format}", lambda path: write_sheet(server.load(), path, reviewed_only))
+
+
+@router.post("/sheet")
+def import_reviews(
+    server: Server, file: Annotated[bytes, Body(media_type=_BYTES)], format: SheetFormat = "xlsx", reviewer: str = ""
+) -> list[schemas.Decision]:
+    """Save the decisions in an edited spreadsheet, whose bytes are the body."""
+    from neolex.export.sheets import import_sheet
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / f"reviews.{format}"
+        path.write_bytes(file)
+        try:
+            saved = import_sheet(server.load(), path, reviewer)
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), "the sheet")) from None
+    return [schemas.Decision(**decision._asdict()) for decision in saved]
+
+
+@router.get("/export", **_FILE)
+def export_lexicon(
+    server: Server, to: Annotated[Literal["csv", "xlsx", "jsonl"], Query()] = "csv", all: bool = False
+) -> Response:
+    """The lexicon with its reviews. `neolex export` has more formats."""
+    from neolex.export.formats import export
+
+    return _download(f"lexicon.{to}", lambda path: export(server.load(), path, to, all))
+
+
+def _download(name: str, write: Callable[[Path], object]) -> Response:
+    with TemporaryDirectory() as folder:
+        write(Path(folder) / name)
+        return _attachment(name, (Path(folder) / name).read_bytes())
+
+
+def _attachment(name: str, content: bytes) -> Response:
+    return Response(content, media_type=_BYTES, headers={"content-disposition": f'attachment; filename="{name}"'})

@@ -1,0 +1,71 @@
+"""The application: its routes, its guard, and how errors reach the client."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from neolex import __version__
+from neolex.errors import InputError, NeolexError
+from neolex.report.rendering import STATIC
+from neolex.web.api import reading as reading_api
+from neolex.web.api import work as work_api
+from neolex.web.api.schemas import Problem
+from neolex.web.guard import LARGEST_REQUEST, Guard, check_token, is_for_programs
+from neolex.web.pages import reading, work
+from neolex.web.pages.layout import TEMPLATES, page
+from neolex.web.served import Served
+
+_ABOUT = (
+    f"Requests and responses are JSON, and a request may hold {LARGEST_REQUEST:,} bytes. Offsets count code points. "
+    "Slurs are not masked. If the server has a token, send it as Authorization: Bearer TOKEN."
+)
+_PROBLEMS = {
+    "4XX": "401: no token. 403: from another site. 413: too large. 422: the request can't be used.",
+    "503": "The model or its reviews can't be read or written.",
+}
+
+
+def create_app(model: Path | None = None, token: str | None = None, glossary: bool = True) -> FastAPI:
+    """Without a token it answers only requests that are addressed to loopback."""
+    if token is not None:
+        check_token(token)
+    app = FastAPI(
+        title="neolex",
+        version=__version__,
+        description=_ABOUT,
+        docs_url=None,  # FastAPI's own pages load their scripts from a CDN
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.served = Served(model, glossary)
+    TEMPLATES.compile()
+    for routes in (reading_api, work_api):
+        problems = {status: {"model": Problem, "description": about} for status, about in _PROBLEMS.items()}
+        app.include_router(routes.router, prefix="/api", responses={**problems})
+    for routes in (reading, work):
+        app.include_router(routes.router, include_in_schema=False)
+    app.mount("/static/shared", StaticFiles(directory=STATIC))
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    for kind in (NeolexError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Guard, token=token)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, cause = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        status, cause = 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    else:
+        status, cause = 422 if isinstance(error, InputError) else 503, str(error)
+    if is_for_programs(request):
+        return JSONResponse({"detail": cause.encode("utf-8", "replace").decode()}, status)
+    return page(request, "problem.html", status, cause=cause, code=status)

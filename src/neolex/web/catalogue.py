@@ -1,0 +1,71 @@
+"""Searching the lexicon quickly enough for a page, however often reviews change it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Mapping
+
+from neolex.errors import InputError
+from neolex.lexicon.decisions import Review
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.listing import ORDERS
+from neolex.model import Model
+from neolex.settings import CATEGORIES, LISTED
+from neolex.text.tokens import key_of
+
+STATUSES: dict[str, Callable[[Entry], bool]] = {
+    "sure": lambda entry: entry.meaning is not None,
+    "unsure": lambda entry: entry.meaning is None,
+    "reviewed": lambda entry: entry.reviewed,
+    "unreviewed": lambda entry: not entry.reviewed,
+}
+_CATEGORIES = {"": LISTED, "all": CATEGORIES} | {name: (name,) for name in CATEGORIES}
+
+
+class Catalogue:
+    """The entries in each order. A review moves its word, which is far quicker than sorting again."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._reviews: Mapping[str, Review] = model.reviews.current()
+        self._entries = {entry.word: entry for entry in model.lexicon.entries()}
+        self._orders = {name: sorted(self._entries.values(), key=key) for name, key in ORDERS.items()}
+
+    def find(
+        self, q: str = "", category: str = "", status: str = "", community: str = "", since: str = "", sort: str = ""
+    ) -> list[Entry]:
+        """`q` is looked for in words and their best meanings. The rest are as for `Model.words`; empty is unset."""
+        for name, value, known in (
+            ("category", category, _CATEGORIES),
+            ("status", status, STATUSES),
+            ("order", sort, ORDERS),
+        ):
+            if value and value not in known:
+                raise InputError(f"there is no {name} {value[:40]!r}; choose one of {', '.join(filter(None, known))}")
+        categories = _CATEGORIES[category]
+        if community or since:
+            found = self._model.words(category=categories, community=community, since=since, sort=sort or None)
+        else:
+            self._follow_reviews()
+            found = [entry for entry in self._orders[sort or "particular"] if entry.category in categories]
+        if query := " ".join(key_of(q).split()):
+            found = [e for e in found if query in e.word or e.meanings and query in e.meanings[0].text.lower()]
+            if not sort:
+                found.sort(key=lambda e: (e.word != query, not e.word.startswith(query), query not in e.word))
+        return list(filter(STATUSES[status], found)) if status else found
+
+    def _follow_reviews(self) -> None:
+        before, reviews = self._reviews, self._model.reviews.current()
+        if reviews is before:
+            return
+        entries = {entry.word: entry for entry in self._model.lexicon.entries()}
+        for word in {*before, *reviews}:
+            if before.get(word) == reviews.get(word):
+                continue
+            for name, key in ORDERS.items():
+                order = self._orders[name]
+                if word in self._entries:
+                    del order[bisect_left(order, key(self._entries[word]), key=key)]
+                if word in entries:
+                    insort(order, entries[word], key=key)
+        self._reviews, self._entries = reviews, entries

@@ -1,0 +1,104 @@
+"""The model behind the server: opened ahead of the first request, used by one at a time, reopened after a rebuild."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+from starlette.concurrency import run_in_threadpool
+
+from neolex.folder import MANIFEST
+from neolex.lexicon.annotations import Annotations
+from neolex.lexicon.audits import Audits
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.queue import review_queue
+from neolex.model import Model, load
+from neolex.web.catalogue import Catalogue
+from neolex.web.cluster_map import ClusterMap
+from neolex.web.splitting import Splitting
+
+
+class Desk:
+    """One build of a model, with all that the server keeps ready for it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.catalogue = Catalogue(model)
+        self.map = ClusterMap(model.clusters, {entry.word for entry in self.catalogue.find()})
+        self.audits = Audits(model.lexicon)
+        self.annotations = Annotations(model.lexicon)
+        self.splitting = Splitting(model)
+        self._trends: dict[bool, list[dict[str, Any]]] = {}
+        self._queue: tuple[object, list[Entry]] = None, []
+        self._warm()
+
+    def _warm(self) -> None:
+        """Parts open when first used. An unseen word makes the model open those that infer."""
+        self.model.explain("glorpish", "that was so glorpish").as_dict()
+        self.model.normalize("c u tmrw, that was sooo glorpish")
+        if self.model.reviews.writable:
+            self.queue()
+            self.audits.results()
+            self.audits.next_entry()
+            self.audits.next_post()
+            self.annotations.next("anyone")
+        if self.model.change:
+            self._trends = {senses: self.model.trends(senses=senses) for senses in (False, True)}
+
+    def queue(self) -> list[Entry]:
+        reviews = self.model.reviews.current()
+        if self._queue[0] is not reviews:
+            self._queue = reviews, review_queue(self.model.lexicon)
+        return self._queue[1]
+
+    def trends(self, since: str | None, community: str | None, senses: bool) -> list[dict[str, Any]]:
+        if self._trends and not (since or community):
+            return self._trends[senses]
+        return self.model.trends(since or None, community or None, senses)
+
+
+class Served:
+    def __init__(self, path: Path | None, glossary: bool) -> None:
+        self._path, self._glossary = path, glossary
+        self._lock = asyncio.Lock()
+        self._stamp = self._manifest_stamp()
+        self._desk = Desk(self.load())
+
+    def load(self) -> Model:
+        """A model of the caller's own, for long work that shouldn't keep other requests waiting."""
+        return load(self._path, self._glossary)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[Desk]:
+        """Requests get the desk in the order that they came, so nothing on it need be safe for threads."""
+        async with self._lock:
+            if (stamp := self._manifest_stamp()) != self._stamp:
+                self._desk = await run_in_threadpool(lambda: Desk(self.load()))
+                self._stamp = stamp
+            yield self._desk
+
+    def _manifest_stamp(self) -> tuple[int, int] | None:
+        """A rebuild ends by replacing the manifest."""
+        if self._path:
+            with suppress(OSError):
+                found = os.stat(self._path.expanduser() / MANIFEST)
+                return found.st_ino, found.st_mtime_ns
+        return None
+
+
+async def _served(request: Request) -> Served:
+    return request.app.state.served
+
+
+async def _turn(request: Request) -> AsyncIterator[Desk]:
+    async with request.app.state.served.turn() as desk:
+        yield desk
+
+
+Server = Annotated[Served, Depends(_served)]
+Turn = Annotated[Desk, Depends(_turn, scope="function")]  # ends before the response is sent, however slow the client
