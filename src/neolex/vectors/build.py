@@ -18,7 +18,11 @@ from neolex.vectors.space import Space
 from neolex.vectors.units import write_units
 
 MIN_COUNT = 5
-DEFAULT_RECIPE = Recipe(window=2, epochs=5, rate=0.05, sample=2e-5, phrase_share=0.4, piece_share=0.05, beside=2)
+DEFAULT_RECIPE = Recipe(window=4, rate=0.03, sample=2e-5, phrase_share=0.4, piece_share=0.05, beside=1)
+"""Common words are thinned hard and few words are split, so that the time goes to rare words as wholes."""
+UNTHINNED_USES = 100
+"""In a small corpus, thinning by share alone would take from words that have no uses to spare."""
+TOKENS_TO_SEE, FEWEST_EPOCHS, MOST_EPOCHS = 400_000_000, 3, 20
 
 
 def train_space(
@@ -43,7 +47,13 @@ def train_space(
 
 
 def recipe_for(settings: Settings, tokens: int) -> Recipe:
-    recipe = DEFAULT_RECIPE if settings.preset == "default" else Recipe()
+    recipe = Recipe()
+    if settings.preset == "default":
+        recipe = replace(
+            DEFAULT_RECIPE,
+            epochs=min(max(round(TOKENS_TO_SEE / max(tokens, 1)), FEWEST_EPOCHS), MOST_EPOCHS),
+            sample=max(DEFAULT_RECIPE.sample, UNTHINNED_USES / max(tokens, 1)),
+        )
     return replace(
         recipe,
         dimensions=settings.dimensions,

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numba import njit
 
-from neolex.vectors.mapping import AROUND, REACH, TRUSTED_USES, mark_vector
+from neolex.vectors.mapping import AROUND, REACH, TRUSTED_USES, mark_vector, trust
 from neolex.vectors.rows import unit
 from neolex.vectors.units import POST_END, Units
 
@@ -37,8 +37,8 @@ def mean_contexts(units: Units, vectors: np.ndarray, weights: np.ndarray, seed: 
 def topics_of(contexts: np.ndarray, uses: np.ndarray) -> np.ndarray:
     """What sets each key's surroundings apart from those of the average key."""
     around = contexts[:, AROUND]
-    weights = np.minimum(uses, TRUSTED_USES).astype(np.float32)
-    return unit(around - weights @ around / max(weights.sum(), 1)) * around.any(axis=1, keepdims=True)
+    weights = trust(uses)
+    return unit(around - weights @ around / (weights.sum() or 1)) * around.any(axis=1, keepdims=True)
 
 
 @njit(cache=True, nogil=True, fastmath=True)

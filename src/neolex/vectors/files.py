@@ -32,7 +32,7 @@ def read_vectors(path: Any, wanted: Wanted = lambda number, word: True) -> tuple
     with open_input(path) as file:
         if file.packing == "zip":
             return _read_zipped(file, wanted)
-        chunks = file._chunks()
+        chunks = file.byte_chunks()
         first = next(chunks, b"")
         if first.startswith(_FASTTEXT):
             raise InputError("this is a fastText model; give the .vec file that goes with it", file.name)

@@ -102,9 +102,7 @@ def learn(
     examples: np.ndarray,
     noise: np.ndarray,
     place: int,
-    fresh: int,
     rate: float,
-    boosts: np.ndarray,
     inputs: np.ndarray,
     outputs: np.ndarray,
 ) -> None:
@@ -117,8 +115,7 @@ def learn(
         prefetch(inputs, examples[soon, 0])
         prefetch(outputs, examples[soon, 1])
         prefetch(outputs, max(examples[soon, 2], 0))
-        for number in range(fresh):
-            prefetch(outputs, noise[place + 6 + _AHEAD * fresh + number])
+        prefetch(outputs, noise[place + 6 + _AHEAD])
         centre, first, second = examples[at, 0], examples[at, 1], examples[at, 2]
         both = np.float32(second != NONE)
         second = first if second == NONE else second
@@ -126,5 +123,5 @@ def learn(
         d, e, f = noise[place + 3], noise[place + 4], noise[place + 5]
         push = share + share * both
         rates = (step, step * both, push, push, push, push, push, push)
-        descend(inputs, centre, boosts[centre], outputs, (first, second, a, b, c, d, e, f), labels, rates)
-        place = place + fresh if place + fresh < len(noise) - NOISE_MARGIN else 0
+        descend(inputs, centre, outputs, (first, second, a, b, c, d, e, f), labels, rates)
+        place = place + 1 if place + 1 < len(noise) - NOISE_MARGIN else 0

@@ -54,13 +54,17 @@ class ContextMap:
         chosen = np.argsort(-uses, kind="stable")[:MOST_EXAMPLES]
         flat = contexts[chosen].reshape(len(chosen), len(self.matrix) - 1)
         flat = np.hstack([flat, np.ones((len(chosen), 1), np.float32)])
-        weights = np.minimum(uses[chosen] / TRUSTED_USES, 1)
+        weights = trust(uses[chosen])
         return replace(self, matrix=self.matrix + ridge(flat, vectors[chosen] - flat @ self.matrix, weights, penalty))
 
     def with_topics(self, vectors: np.ndarray, topics: np.ndarray, uses: np.ndarray) -> ContextMap:
         errors = topics - vectors @ self.topic_matrix
-        change = ridge(vectors, errors, np.minimum(uses / TRUSTED_USES, 1), _TOPIC_PENALTY)
+        change = ridge(vectors, errors, trust(uses), _TOPIC_PENALTY)
         return replace(self, topic_matrix=self.topic_matrix + change)
+
+
+def trust(uses: np.ndarray) -> np.ndarray:
+    return np.minimum(uses / TRUSTED_USES, 1).astype(np.float32)
 
 
 def context_weights(uses: np.ndarray) -> np.ndarray:

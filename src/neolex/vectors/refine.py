@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from neolex.corpus.pieces import Pieces
 from neolex.settings import Settings
 from neolex.vectors.contexts import mean_contexts, topics_of
-from neolex.vectors.mapping import TRUSTED_USES, ContextMap, context_weights
+from neolex.vectors.mapping import TRUSTED_USES, ContextMap, context_weights, trust
 from neolex.vectors.rows import quantized, ridge, unit
 from neolex.vectors.space import Space
 from neolex.vectors.spelling import Lenders
@@ -15,9 +17,10 @@ from neolex.vectors.units import Units
 
 WHITENING = 0.25
 """Each principal direction is scaled by its variance to minus this power: 0 changes nothing, 0.5 evens them all."""
-OUTPUT_SHARE = 0.0
-LEAST_MAPPED = 0.0
-HALF_MAPPED = 200
+OUTPUT_SHARE = 0.5
+"""Adding a word's vector as a context brings it closer to the words that it occurs with (Levy et al. 2015)."""
+HALF_MAPPED, LEAST_MAPPED = 60, 0.1
+"""A word with this many uses takes half of its vector from the map of contexts, and even the commonest take a little."""
 PENALTY = 0.3
 
 
@@ -43,7 +46,9 @@ def finish_space(units: Units, inputs: np.ndarray, outputs: np.ndarray, pieces: 
     mapping = mapping.fitted(contexts, centred, counts, PENALTY)
     topics = topics_of(contexts, counts)
     if refine:
-        mapped = np.maximum(HALF_MAPPED / (HALF_MAPPED + counts), LEAST_MAPPED).astype(np.float32)[:, None]
+        # Regression shrinks the weak directions, which are those that tell near words apart.
+        mapping = replace(mapping, matrix=mapping.matrix @ _whitener(mapping.predict(contexts), counts))
+        mapped = (1 - (1 - LEAST_MAPPED) * counts / (HALF_MAPPED + counts)).astype(np.float32)[:, None]
         vectors = centred = unit((1 - mapped) * centred + mapped * mapping.predict(contexts))
     del contexts
     if refine and settings.pieces:
@@ -72,7 +77,11 @@ def _evened(vectors: np.ndarray, uses: np.ndarray) -> np.ndarray:
     frequency = np.log(uses.clip(5, 20_000) / TRUSTED_USES).astype(np.float32)
     trend = np.vander(frequency / 4, 4).astype(np.float32)
     vectors = unit(vectors - trend @ ridge(trend, vectors, np.ones(len(uses)), 1.0))
-    weighted = vectors * np.minimum(uses / TRUSTED_USES, 1).astype(np.float32)[:, None]
+    return unit(vectors @ _whitener(vectors, uses))
+
+
+def _whitener(vectors: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    weighted = vectors * trust(uses)[:, None]
     variances, directions = np.linalg.eigh((weighted.T @ vectors).astype(np.float64))
-    scales = (variances.clip(0) + variances.mean() / 10 + 1e-9) ** -WHITENING
-    return unit(vectors @ ((directions * scales) @ directions.T).astype(np.float32))
+    scales = (variances.clip(0) / (variances.mean() or 1) + 0.1) ** -WHITENING
+    return ((directions * scales) @ directions.T).astype(np.float32)

@@ -45,21 +45,21 @@ def prefetch(_: Any, matrix: Any, row: Any) -> Any:
 
 
 @intrinsic
-def descend(_: Any, inputs: Any, centre: Any, boost: Any, outputs: Any, rows: Any, labels: Any, rates: Any) -> Any:
+def descend(_: Any, inputs: Any, centre: Any, outputs: Any, rows: Any, labels: Any, rates: Any) -> Any:
     """One step of logistic regression between an input row and eight output rows. In NumPy:
 
     errors = rates * (labels - sigmoid(outputs[rows] @ inputs[centre]))
-    inputs[centre], outputs[rows] += boost * errors @ outputs[rows], outer(errors, inputs[centre])
+    inputs[centre], outputs[rows] += errors @ outputs[rows], outer(errors, inputs[centre])
 
     A row that is listed twice takes only its first update.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         source = _Table(context, builder, signature.args[0], arguments[0])
-        target = _Table(context, builder, signature.args[3], arguments[3])
+        target = _Table(context, builder, signature.args[2], arguments[2])
         word = source.row(arguments[1])
-        others = [target.row(row) for row in cgutils.unpack_tuple(builder, arguments[4])]
-        wanted, speeds = (_packed(builder, cgutils.unpack_tuple(builder, values)) for values in arguments[5:])
+        others = [target.row(row) for row in cgutils.unpack_tuple(builder, arguments[3])]
+        wanted, speeds = (_packed(builder, cgutils.unpack_tuple(builder, values)) for values in arguments[4:])
 
         sums = [cgutils.alloca_once_value(builder, _VECTOR(None)) for _ in others]
         with cgutils.for_range(builder, source.vectors) as loop:
@@ -70,7 +70,6 @@ def descend(_: Any, inputs: Any, centre: Any, boost: Any, outputs: Any, rows: An
         dots = _lane_sums(builder, [builder.load(total) for total in sums])
         errors = builder.fmul(speeds, builder.fsub(wanted, _sigmoid(builder, dots)))
         spread = [_shuffled(builder, errors, errors, [lane] * LANES) for lane in range(len(others))]
-        boosted = _packed(builder, [arguments[2]] * LANES)
 
         with cgutils.for_range(builder, source.vectors) as loop:
             place = builder.gep(word, [loop.index])
@@ -80,11 +79,11 @@ def descend(_: Any, inputs: Any, centre: Any, boost: Any, outputs: Any, rows: An
             for error, address, y in reversed(list(zip(spread, addresses, before, strict=True))):
                 change = _multiply_add(builder, error, y, change)
                 builder.store(_multiply_add(builder, error, x, y), address, align=4)
-            builder.store(_multiply_add(builder, boosted, change, x), place, align=4)
+            builder.store(builder.fadd(x, change), place, align=4)
 
     floats = types.UniTuple(types.float32, 8)
     indices = types.UniTuple(types.intp, 8)
-    return types.void(inputs, types.intp, types.float32, outputs, indices, floats, floats), generate
+    return types.void(inputs, types.intp, outputs, indices, floats, floats), generate
 
 
 class _Table:

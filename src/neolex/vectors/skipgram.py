@@ -33,14 +33,12 @@ class Recipe:
     dimensions: int = 128
     window: int = 5
     epochs: int = 5
-    rate: float = 0.025
+    rate: float = 0.025  # at the start; it falls to zero with the square of the progress
     sample: float = 1e-3  # rows with a larger share of the text are thinned out
     phrase_share: float = 1 / 3
     piece_share: float = 1 / 3
     beside: int = 0  # this many places on each side also count as contexts of their own (Ling et al. 2015)
     beside_tokens: int = 20_000  # only the commonest tokens are seen often enough in each place
-    boost: float = 1.0
-    fresh: int = 1
 
 
 def train_skipgram(units: Units, recipe: Recipe, seed: int, workers: int) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +70,6 @@ class _Trainer:
         uses[: len(units.marks)] = 0  # marks count only as the tokens beside a word
         excess = np.maximum(uses, 1e-9) / (recipe.sample * max(uses.sum(), 1))
         self.keep = np.where(uses > 0, (np.sqrt(excess) + 1) / excess, 0).clip(max=1).astype(np.float32)
-        self.boosts = ((1000 / uses.clip(10, 1000)) ** (np.log(recipe.boost) / np.log(100))).astype(np.float32)
 
         common = np.argsort(-units.counts[: units.tokens], kind="stable")[: recipe.beside_tokens]
         places = 2 * recipe.beside
@@ -103,7 +100,7 @@ class _Trainer:
         for done in range(0, len(blocks), step):
             shares = np.array_split(blocks[done : done + step], min(workers, len(blocks) - done, step))
             drawn = list(pool.map(self._draw, shares, self.random.spawn(len(shares))))
-            rate = self.recipe.rate * max(1 - (epoch + done / len(blocks)) / self.recipe.epochs, 0.004)
+            rate = self.recipe.rate * (1 - ((epoch + done / len(blocks)) / self.recipe.epochs) ** 2)
             for turn in self.random.permutation(workers).tolist():
                 list(pool.map(partial(self._learn, drawn, turn, rate), range(workers), self.random.spawn(workers)))
 
@@ -129,7 +126,7 @@ class _Trainer:
         for examples, sizes in drawn:
             place = int(random.integers(len(noise) - NOISE_MARGIN))
             chosen = examples[mine, theirs, : sizes[mine, theirs]]
-            learn(chosen, noise, place, self.recipe.fresh, rate, self.boosts, self.inputs, self.outputs)
+            learn(chosen, noise, place, rate, self.inputs, self.outputs)
 
 
 def _unit_sum(weights: np.ndarray) -> np.ndarray:

@@ -17,11 +17,12 @@ LENDER_USES = 30
 """A rarer word's own vector is too unsure to lend."""
 MOST_LENDERS = 60_000
 
-# A lender's weight is exp(15 * n-gram cosine + 12 * context cosine + 0.3 * log(uses / 1000) - 15), against 1 for none.
-SPELLING_WEIGHT = 15.0
-CONTEXT_WEIGHT = 12.0
-FREQUENCY_WEIGHT = 0.3
-THRESHOLD = 15.0
+# A lender's weight is the exponential of these times the n-gram cosine, the context cosine and log(uses / 1000), less the
+# threshold; no lender at all weighs 1. They were chosen on training/meanings.tsv.
+SPELLING_WEIGHT = 13.0
+CONTEXT_WEIGHT = 11.0
+FREQUENCY_WEIGHT = 0.5
+THRESHOLD = 12.5
 
 _BUCKET_BITS = 9
 _LETTERS = 24
