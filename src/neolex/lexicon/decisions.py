@@ -10,7 +10,7 @@ from neolex.errors import InputError
 from neolex.lexicon.logbook import one_line, person
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
-from neolex.settings import CATEGORIES, KINDS, LISTED
+from neolex.settings import CATEGORIES, KINDS, LISTED, PARAPHRASES
 from neolex.text.offensive import allowed
 from neolex.text.tokens import LONGEST_WORD, key_of, without_handles
 
@@ -21,6 +21,8 @@ INFORMAL = (*LISTED, "typo")
 LONGEST_MEANING = 200
 _LONGEST_NOTE = 2_000
 _RESPELT = 50  # percent of letters in common from which a meaning is taken for the word's usual spelling
+_UNTOLD_BY_SPELLING = ("respelling", "clipping", "nickname", "blend", "affixed")
+_LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't be spliced into a text
 _CATEGORY_OF_KIND = {"initialism": "initialism", "respelling": "variant", "clipping": "variant"}
 
 
@@ -40,16 +42,9 @@ class Decision(NamedTuple):
 
     def checked(self) -> Decision:
         """This decision in the form that is saved, or an InputError that says what is wrong with it."""
-        word, action = review_key(self.word), self.action
-        category, kind = (choice.strip().lower() or None if choice else None for choice in (self.category, self.kind))
-        meaning = checked_meaning(word, self.meaning or "", action != "reject-meaning") or None
-        for name, value, known in (
-            ("action", action, ACTIONS),
-            ("category", category, CATEGORIES),
-            ("kind", kind, KINDS),
-        ):
-            if value is not None and value not in known:
-                raise InputError(f"there is no {name} {value[:40]!r}; choose one of {', '.join(known)}")
+        word, action = review_key(self.word), checked_choice("action", self.action or "none", ACTIONS) or ""
+        category, kind = checked_choice("category", self.category, CATEGORIES), checked_choice("kind", self.kind, KINDS)
+        meaning = checked_meaning(word, self.meaning or "", offered=action in ("accept", "define")) or None
         if category is None and action in ("accept", "recategorize"):
             raise InputError(f"to {action} {word!r}, give its category")
         if meaning is None and action in ("define", "reject-meaning"):
@@ -58,11 +53,11 @@ class Decision(NamedTuple):
             raise InputError(f"a rejected word isn't a {category}; choose one of {', '.join(CATEGORIES[3:])}")
         if action == "define" and category not in (None, *INFORMAL):
             raise InputError(f"{category} words have no meaning; choose one of {', '.join(INFORMAL)} for {word!r}")
-        if action == "reject":
-            category = category or "junk"
+        if action in ("reject", "reject-meaning", "clear"):
+            category = (category or "junk") if action == "reject" else None
         if action in ("reject", "recategorize", "clear") or action == "accept" and category not in INFORMAL:
             meaning = None
-        kind = kind or guess_kind(word, meaning) if meaning and action != "reject-meaning" else None
+        kind = (kind or guess_kind(word, meaning)) if meaning and action != "reject-meaning" else None
         note = one_line(self.note, "note", _LONGEST_NOTE)
         return Decision(word, action, category, meaning, kind, note, person(self.reviewer), self.time)
 
@@ -99,6 +94,11 @@ class Review:
         }
         return f"A reviewer {done[self.action]} on {self.time[:10]}."
 
+    @property
+    def settled(self) -> bool:
+        """False if all that stands is that some meanings are wrong."""
+        return bool(self.category or self.meaning)
+
     def apply(self, category: str, meanings: Sequence[Meaning]) -> tuple[str, tuple[Meaning, ...]]:
         """The model's category and meanings, overridden."""
         category = self.category or category
@@ -107,7 +107,7 @@ class Review:
             same = [meaning for meaning in meanings if meaning.text.lower() == self.meaning.lower()]
             evidence = ("confirmed by a reviewer", *same[0].evidence) if same else ("given by a reviewer",)
             return category, (Meaning(self.meaning, 1.0, self.kind, evidence, "reviewed"),)
-        if self.category and category not in INFORMAL or self.action == "reject":
+        if self.category and category not in INFORMAL:
             return category, ()
         wrong = set(map(relaxed, self.wrong))
         return category, tuple(meaning for meaning in meanings if relaxed(meaning.text) not in wrong)
@@ -136,7 +136,7 @@ def _after(review: Review, decision: Decision) -> Review:
         else:
             meaning, kind = decision.meaning, decision.kind
             category = category if category in INFORMAL else None
-    elif decision.action == "reject" or decision.category not in (None, *INFORMAL):
+    elif decision.category not in (None, *INFORMAL):
         meaning = None
     latest = {name: getattr(decision, name) for name in ("action", "reviewer", "time", "id")}
     note = decision.note or review.note
@@ -152,6 +152,13 @@ def review_key(word: str) -> str:
     return key
 
 
+def checked_choice(name: str, given: str | None, known: Sequence[str]) -> str | None:
+    choice = (given or "").strip().lower()
+    if choice and choice not in known:
+        raise InputError(f"there is no {name} {choice[:40]!r}; choose one of {', '.join(known)}")
+    return choice or None
+
+
 def checked_meaning(word: str, text: str, offered: bool = True) -> str:
     """`offered` says that the meaning will be shown, or put into people's text."""
     meaning = one_line(text, "meaning", LONGEST_MEANING)
@@ -164,8 +171,8 @@ def checked_meaning(word: str, text: str, offered: bool = True) -> str:
     return meaning
 
 
-def guess_kind(word: str, meaning: str) -> str:
-    """For a reviewer who gives none.
+def guess_kind(word: str, meaning: str, earlier: str | None = None) -> str:
+    """For a reviewer who gives none. `earlier` is the kind of the meaning that this one corrects.
 
     >>> guess_kind("iykyk", "if you know you know"), guess_kind("finna", "fixing to"), guess_kind("yeet", "throw")
     ('initialism', 'respelling', 'novel')
@@ -180,4 +187,6 @@ def guess_kind(word: str, meaning: str) -> str:
         return "initialism"
     if len(joined) > len(word) + 1 and joined.startswith(word):
         return "clipping"
+    if earlier in _UNTOLD_BY_SPELLING and (earlier in PARAPHRASES or len(words) <= _LONGEST_STAND_IN):
+        return earlier
     return "respelling" if ratio(word, joined) >= _RESPELT else "novel"

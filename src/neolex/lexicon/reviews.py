@@ -48,11 +48,13 @@ class Reviews:
             if stamp != self._stamp:
                 self._read()
                 self._stamp, self._stamped = stamp, moment
-            elif stamp and self._checked < self._stamped + _COARSEST_CLOCK:
-                if self.logbook.rows("SELECT count(*) FROM decisions") not in ([], [(len(self._log),)]):
-                    self._read()
+            elif stamp and self._checked < self._stamped + _COARSEST_CLOCK and self._has_grown():
+                self._read()
             self._checked = moment
             return self._current
+
+    def _has_grown(self) -> bool:
+        return bool(self.logbook.rows("SELECT 1 FROM decisions WHERE id > ? LIMIT 1", len(self._log)))
 
     def _read(self) -> None:
         log = list(map(Decision._make, self.logbook.rows(_ALL)))
@@ -98,12 +100,7 @@ class Reviews:
         note: str = "",
     ) -> Decision:
         """Any of ACTIONS. "clear" hands the word back to the model."""
-        return self.save([Decision(word, action, category, meaning, kind, note, reviewer)])[0]
-
-    def save(self, decisions: Iterable[Decision]) -> list[Decision]:
-        """All of these decisions, or none."""
-        checked = [decision.checked() for decision in decisions]
-        return self._append(checked)
+        return self._append([Decision(word, action, category, meaning, kind, note, reviewer).checked()])[0]
 
     def undo(self, word: str | None = None, reviewer: str = "", id: int | None = None) -> Decision:
         """Take back the decision with this id, else the latest on this word, else the reviewer's latest.
@@ -125,7 +122,7 @@ class Reviews:
         return next(decision for decision in self.log(saved.word) if decision.id == saved.undoes)
 
     def revise(self, choose: Callable[[History], Sequence[Decision]]) -> list[Decision]:
-        """Save the checked decisions that `choose` makes in view of the history, which meanwhile can't change."""
+        """Save all or none of the checked decisions that `choose` makes. The history can't change meanwhile."""
         return self._append(choose)
 
     def _append(self, given: Sequence[Decision] | Callable[[History], Sequence[Decision]]) -> list[Decision]:

@@ -1,0 +1,58 @@
+"""`neolex export`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Annotated
+
+import typer
+
+import neolex
+from neolex.cli.output import ModelArgument, NoGlossary, say
+
+_FORMATS = "csv, xlsx, jsonl, wn-lmf, conceptnet, solr, word2vec or arpa"
+_NAMED = 8
+
+
+def _formats() -> list[str]:
+    return _FORMATS.replace(" or", ",").split(", ")
+
+
+def export(
+    model: ModelArgument = None,
+    to: Annotated[
+        str | None, typer.Option(autocompletion=_formats, help=f"{_FORMATS}. Default: by the file's ending.")
+    ] = None,
+    out: Annotated[str, typer.Option("--out", "--output", "-o", help="The file. Default: standard output.")] = "-",
+    all: Annotated[bool, typer.Option("--all", help="Add the categories that `words` leaves out.")] = False,
+    reviewed: Annotated[bool, typer.Option("--reviewed", help="Only words whose meaning was reviewed.")] = False,
+    min_confidence: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The bar for wn-lmf, conceptnet and solr. Default: the model's.")
+    ] = None,
+    no_examples: Annotated[bool, typer.Option("--no-examples", help="Leave example posts out of tables.")] = False,
+    no_glossary: NoGlossary = False,
+    list_skipped: Annotated[bool, typer.Option("--list-skipped", help="Name every word that is left out.")] = False,
+) -> None:
+    """Write the lexicon, the vectors or the language model for another tool."""
+    from neolex.export import formats
+
+    if to == "xlsx" and out == "-":
+        raise neolex.InputError("a workbook needs a file; give -o FILE.xlsx")
+    loaded = neolex.load(model, not no_glossary)
+    done = formats.export(
+        loaded, out, to, all, reviewed=reviewed, min_confidence=min_confidence, examples=not no_examples
+    )
+    place = "standard output" if out == "-" else out
+    if done.format in ("word2vec", "arpa"):
+        say(f"Wrote {done.written:,} {'n-grams' if done.format == 'arpa' else 'vectors'} to {place}.")
+    else:
+        say(
+            f"Wrote {done.written:,} words to {place}: {done.reviewed:,} with a reviewed meaning; the rest are guesses."
+        )
+    by_reason = defaultdict(list)
+    for word, why in done.skipped:
+        by_reason[why].append(word)
+    for why, words in by_reason.items():
+        shown = words if list_skipped else words[:_NAMED]
+        more = ", … (--list-skipped names all)" * (len(shown) < len(words))
+        say(f"Skipped {len(words):,} where {why}: {', '.join(shown)}{more}")

@@ -1,0 +1,190 @@
+"""`neolex reviews`."""
+
+from __future__ import annotations
+
+import getpass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import neolex
+from neolex.cli.output import Format, FormatOption, say, show
+from neolex.settings import CATEGORIES, KINDS, PARAPHRASES
+
+if TYPE_CHECKING:
+    from neolex.lexicon.entry import Entry
+
+reviews = typer.Typer(no_args_is_help=True, help="Correct the lexicon, here or in a spreadsheet.")
+
+Folder = Annotated[Path, typer.Argument(help="A model folder.")]
+Reviewer = Annotated[
+    str | None, typer.Option(envvar="NEOLEX_REVIEWER", help="The name to save it under. Default: your login.")
+]
+Out = Annotated[str, typer.Option("--out", "--output", "-o", help="The file. Default: standard output.")]
+_TOP = 40
+
+
+def _name(reviewer: str | None) -> str:
+    try:
+        return reviewer or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return ""
+
+
+def _state(entry: Entry) -> str:
+    if not (meaning := entry.meaning):
+        return f"{entry.word}: {entry.category}, with no sure meaning."
+    kept = " `normalize` replaces this kind only with --paraphrase." * (meaning.kind in PARAPHRASES)
+    return f"{entry.word}: {entry.category}, “{meaning.text}” ({meaning.kind}, {meaning.source}).{kept}"
+
+
+@reviews.command("list")
+def list_(
+    model: Folder,
+    log: Annotated[bool, typer.Option("--log", help="Every decision, undone ones too.")] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the reviews that stand, newest first."""
+    from dataclasses import asdict
+
+    saved = neolex.load(model).reviews
+    rows = [d._asdict() for d in saved.log()] if log else [asdict(review) for review in saved.current().values()]
+    if format == Format.table and not rows:
+        return say("Nothing has been reviewed. `neolex reviews queue` shows where to start.")
+    rows.sort(key=lambda row: -row["id"])
+    if format == Format.table:
+        rows = [row | {"time": row["time"][:16].replace("T", " ")} for row in rows]
+    columns = ["id", "word", "action", "category", "meaning", "kind", "undoes" if log else "wrong", "reviewer", "time"]
+    return show(rows, format, columns)
+
+
+@reviews.command()
+def queue(
+    model: Folder,
+    limit: Annotated[int | None, typer.Option(min=0, help=f"At most this many rows. A table shows {_TOP}.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the words to review, least sure and most frequent first."""
+    from neolex.lexicon.entry import flat, rows
+    from neolex.lexicon.queue import review_queue
+
+    entries = review_queue(neolex.load(model).lexicon)
+    found = rows(entries[: _TOP if limit is None and format == Format.table else limit])
+    columns = ["word", "count", "category", "meaning", "confidence", "kind"]
+    show(found if format == Format.jsonl else map(flat, found), format, columns)
+    say(f"{len(entries):,} words are waiting.")
+
+
+@reviews.command("set")
+def set_(
+    model: Folder,
+    word: Annotated[str, typer.Argument(help="Any word, in the posts or not. Put -- before one that starts with -.")],
+    accept: Annotated[bool, typer.Option("--accept", help="Fix its category and meaning as they are.")] = False,
+    reject: Annotated[bool, typer.Option("--reject", help="It isn't a new word.")] = False,
+    category: Annotated[str | None, typer.Option(autocompletion=lambda: CATEGORIES, help=", ".join(CATEGORIES))] = None,
+    meaning: Annotated[str | None, typer.Option(help="What it means.")] = None,
+    kind: Annotated[str | None, typer.Option(autocompletion=lambda: KINDS, help=", ".join(KINDS))] = None,
+    wrong: Annotated[str | None, typer.Option(help="A meaning that is never to be offered for it.")] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Hand the word back to the model.")] = False,
+    note: Annotated[str, typer.Option(help="Why.")] = "",
+    reviewer: Reviewer = None,
+) -> None:
+    """Decide on one word."""
+    from neolex.lexicon.decisions import guess_kind, review_key
+
+    asked = {"accept": accept, "reject": reject, "clear": clear}
+    asked |= {"define": meaning is not None, "reject-meaning": wrong is not None}
+    actions = [action for action, given in asked.items() if given] or ["recategorize"] * bool(category)
+    if len(actions) != 1 or kind and meaning is None or category and (clear or wrong):
+        choices = "--accept, --reject, --category, --meaning, --wrong or --clear"
+        raise neolex.InputError(f"give one of {choices}; --kind goes with --meaning")
+    loaded, word = neolex.load(model), review_key(word)
+    entry = loaded.explain(word)
+    if accept:
+        if entry.word != word:
+            raise neolex.InputError(f"the model reads {word!r} as {entry.word!r}; accept that, or give --meaning")
+        category, meaning, kind = category or entry.category, None, None
+        if entry.meaning:
+            meaning, kind = entry.meaning.text, entry.meaning.kind
+    elif meaning and not kind:
+        same = [known for known in entry.meanings if known.text.lower() == meaning.lower()]
+        kind = same[0].kind if same else guess_kind(word, meaning, entry.meanings[0].kind if entry.meanings else None)
+    loaded.reviews.decide(word, actions[0], category, meaning or wrong, kind, _name(reviewer), note)
+    say(_state(loaded.explain(word)))
+
+
+@reviews.command()
+def undo(
+    model: Folder,
+    word: Annotated[str | None, typer.Argument(help="Default: the word of your latest decision.")] = None,
+    id: Annotated[int | None, typer.Option(help="A decision's number, from `reviews list --log`.")] = None,
+    reviewer: Reviewer = None,
+) -> None:
+    """Take back a decision."""
+    loaded = neolex.load(model)
+    undone = loaded.reviews.undo(word, _name(reviewer), id)
+    say(
+        f"Took back decision {undone.id} ({undone.action}, by {undone.reviewer}). {_state(loaded.explain(undone.word))}"
+    )
+
+
+@reviews.command()
+def export(
+    model: Folder,
+    out: Out = "-",
+    reviewed: Annotated[bool, typer.Option("--reviewed", help="Leave out the words still waiting.")] = False,
+) -> None:
+    """Write the queue and the reviews as a sheet to edit: FILE.xlsx or FILE.csv."""
+    from neolex.export.sheets import write_sheet
+
+    count = write_sheet(neolex.load(model), out, reviewed)
+    say(f"Wrote {count:,} rows. Edit verdict, category, meaning, kind or note, then run `neolex reviews import`.")
+
+
+@reviews.command("import")
+def import_(
+    model: Folder,
+    sheet: Annotated[Path, typer.Argument(help="An edited sheet, or any table with `word` and `meaning` columns.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let the sheet change newer reviews.")] = False,
+    reviewer: Reviewer = None,
+) -> None:
+    """Save what was changed in a sheet: all of it, or none."""
+    from neolex.export.sheets import import_sheet
+
+    words = {decision.word for decision in import_sheet(neolex.load(model), sheet, _name(reviewer), overwrite)}
+    say(f"Changed {len(words):,} {'word' if len(words) == 1 else 'words'}." if words else "The sheet changes nothing.")
+
+
+@reviews.command()
+def gold(model: Folder, out: Out = "-") -> None:
+    """Write the annotators' normalizations as a gold file for `neolex evaluate meanings`."""
+    import json
+
+    from neolex.export.destination import opened
+    from neolex.lexicon.annotations import Annotations
+
+    loaded = neolex.load(model)
+    annotations = Annotations(loaded.lexicon)
+    if not (rows := annotations.gold()):
+        raise neolex.InputError("nobody has annotated a word yet; `neolex serve` has the task", model)
+    with opened(loaded, out, binary=False) as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+    people = ", ".join(f"{name} ({count:,})" for name, count in sorted(annotations.progress().items()))
+    say(f"Wrote {len(rows):,} items, answered by {people}.")
+
+
+@reviews.command()
+def audit(model: Folder, format: FormatOption = Format.table) -> None:
+    """Estimate precision and recall, with 95% intervals, from the audits done in the explorer."""
+    from dataclasses import asdict
+
+    from neolex.lexicon.audits import Audits
+
+    audits = Audits(neolex.load(model).lexicon)
+    results = audits.results()
+    show(map(asdict, results), format, ["measure", "value", "low", "high", "hits", "total", "about"])
+    if not any(estimate.total for estimate in results):
+        say("Nothing has been audited yet; `neolex serve` has the task.")
+    if missed := audits.missed():
+        say(f"Marked as new but not listed: {', '.join(missed)}")

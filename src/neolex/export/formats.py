@@ -1,0 +1,130 @@
+"""A model's lexicon, vectors or language model in the formats that other tools read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from neolex.errors import InputError
+from neolex.export import conceptnet, solr
+from neolex.export.destination import Destination, opened
+from neolex.export.links import Skipped, sure_links
+from neolex.export.workbook import write_workbook
+from neolex.lexicon.entry import Entry, flat, rows
+from neolex.lexicon.table import COLUMNS, typed
+from neolex.model import Model
+from neolex.text.tokens import without_handles
+
+FORMATS = ("csv", "xlsx", "jsonl", "wn-lmf", "conceptnet", "solr", "word2vec", "arpa")
+_BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".xml": "wn-lmf", ".arpa": "arpa"}
+_BY_SUFFIX |= {".vec": "word2vec", ".bin": "word2vec"}
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Exported:
+    """`written` counts words, or for "arpa" n-grams. `reviewed` counts the meanings among them that are no guesses."""
+
+    format: str
+    written: int
+    reviewed: int = 0
+    skipped: Skipped = field(default_factory=list, repr=False)
+
+
+def export(
+    model: Model,
+    path: Destination,
+    to: str | None = None,
+    all: bool = False,
+    *,
+    reviewed: bool = False,
+    min_confidence: float | None = None,
+    examples: bool = True,
+) -> Exported:
+    """Write one of FORMATS, by default the one that the path's suffix names.
+
+    `all` adds the categories that `words` leaves out, and `reviewed` keeps only words whose meaning was reviewed.
+    `min_confidence` is the bar for a sure meaning in "wn-lmf", "conceptnet" and "solr"; the tables carry every meaning.
+    """
+    suffix = Path(path).suffix.lower()
+    to = to.lower() if to else _BY_SUFFIX.get(suffix)
+    if to not in FORMATS:
+        cause = f"there is no format {to!r}" if to else f"the name {str(path)!r} doesn't tell the format"
+        raise InputError(f"{cause}; give --to with one of {', '.join(FORMATS)}")
+    if (to == "xlsx") != (suffix == ".xlsx") and suffix in (".xlsx", ".csv"):
+        raise InputError(f"a spreadsheet couldn't open {to} under this name; choose another ending", path)
+    if min_confidence is not None and not (to in FORMATS[3:6] and 0 <= min_confidence <= 1):
+        raise InputError(f"min_confidence is a number from 0 to 1, for {', '.join(FORMATS[3:6])}")
+    if reviewed and to in FORMATS[6:]:
+        raise InputError(f"{to} holds no meanings, so it can't be limited to reviewed ones")
+    with opened(model, path, binary=to in ("xlsx", "word2vec")) as file:
+        if to == "word2vec":
+            return _vectors(model, file, binary=suffix == ".bin")
+        if to == "arpa":
+            return _ngrams(model, file)
+        entries = [_without_handles(entry) for entry in model.words(all) if not reviewed or _is_reviewed(entry)]
+        if to in FORMATS[:3]:
+            return _table(entries, file, to, _EXAMPLES if examples else 0)
+        least = model.settings.min_confidence if min_confidence is None else min_confidence
+        return _links(entries, file, to, least, model.path.name if model.path else "builtin")
+
+
+def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int) -> Exported:
+    from neolex.posts.tables import write_csv
+
+    if to == "jsonl":
+        # Escaped, since many readers take these for line breaks.
+        breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+        file.writelines(msgspec.json.encode(row).decode().translate(breaks) + "\n" for row in rows(entries, examples))
+    elif to == "csv":
+        write_csv(map(flat, rows(entries, min(examples, 1))), file, list(COLUMNS))
+    else:
+        write_workbook(map(typed, rows(entries, min(examples, 1))), file, list(COLUMNS), "lexicon")
+    return Exported(to, len(entries), sum(map(_is_reviewed, entries)))
+
+
+def _links(entries: Sequence[Entry], file: IO[str], to: str, least: float, name: str) -> Exported:
+    if to == "solr":
+        links, skipped = sure_links(entries, least, solr.unfit)
+        solr.write_solr(links, file)
+    elif to == "conceptnet":
+        links, skipped = sure_links(entries, least, conceptnet.unfit)
+        conceptnet.write_conceptnet(links, file)
+    else:
+        from neolex.export.wnlmf import write_wnlmf
+
+        links, skipped = sure_links(entries, least)
+        write_wnlmf(links, file, name)
+    return Exported(to, len(links), sum(_is_reviewed(link.entry) for link in links), skipped)
+
+
+def _vectors(model: Model, file: IO[bytes], binary: bool) -> Exported:
+    from neolex.vectors.files import write_word2vec
+
+    write_word2vec(model.space.keys, model.space.matrix, file, binary)
+    return Exported("word2vec", len({"_".join(key.split()) for key in model.space.keys}))
+
+
+def _ngrams(model: Model, file: Any) -> Exported:
+    from neolex.ngrams.arpa import write_arpa
+
+    ngrams = model.language_model
+    write_arpa(ngrams, file)
+    return Exported("arpa", sum(len(level.keys) for level in (ngrams.unigrams, ngrams.bigrams, ngrams.trigrams)))
+
+
+def _is_reviewed(entry: Entry) -> bool:
+    return bool(entry.meanings) and entry.meanings[0].source == "reviewed"
+
+
+def _without_handles(entry: Entry) -> Entry:
+    """Examples are stored without handles, but a reviewer may have typed one, or evidence may quote one."""
+    meanings = tuple(
+        replace(meaning, text=without_handles(meaning.text), evidence=tuple(map(without_handles, meaning.evidence)))
+        for meaning in entry.meanings
+    )
+    return entry if meanings == entry.meanings else replace(entry, meanings=meanings)

@@ -1,0 +1,49 @@
+"""What the exports that state facts have in common: they carry only sure meanings, and say what they leave out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from neolex.lexicon.decisions import INFORMAL
+from neolex.lexicon.entry import Entry
+from neolex.meanings.meaning import Meaning
+
+Skipped = list[tuple[str, str]]
+"""Words, each with why it was left out."""
+
+
+class Link(NamedTuple):
+    entry: Entry
+    meaning: Meaning
+
+    @property
+    def status(self) -> str:
+        """A meaning is a guess until a person has reviewed it, the glossary's too."""
+        return "reviewed" if self.meaning.source == "reviewed" else "guess"
+
+
+def sure_links(
+    entries: Iterable[Entry], least: float, unfit: Callable[[Link], str | None] = lambda link: None
+) -> tuple[list[Link], Skipped]:
+    """`unfit` gives the reason why a format can't hold a link."""
+    links, skipped = [], []
+    for entry in entries:
+        best = entry.meanings[0] if entry.meanings else None
+        if entry.category not in INFORMAL:
+            skipped.append((entry.word, "it isn't an informal word"))
+        elif best is None or best.confidence < least:
+            skipped.append((entry.word, "its meaning is unsure"))
+        elif why := unfit(Link(entry, best)):
+            skipped.append((entry.word, why))
+        else:
+            links.append(Link(entry, best))
+    return links, skipped
+
+
+def lost_without_punctuation(link: Link) -> str | None:
+    """Search engines and ConceptNet drop punctuation, which would leave nothing of ":/", and "3" of "<3"."""
+    word = link.entry.word.removeprefix("#").strip("'")
+    if not (word[:1].isalnum() and word[-1].isalnum()):
+        return "without its punctuation it is nothing, or another word"
+    return None if any(map(str.isalnum, link.meaning.text)) else "without punctuation its meaning is nothing"

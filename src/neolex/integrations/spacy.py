@@ -1,0 +1,128 @@
+"""A spaCy component: `nlp.add_pipe("neolex")`.
+
+What it finds is kept on the Doc as plain lists with character offsets, and tokens look themselves up in those. So a
+Doc can be serialized, and its tokens merged or split, without losing anything. spaCy imports this module whenever it
+makes a pipeline, so the model's modules are imported only when used.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import neolex
+from neolex.errors import MissingExtra
+
+try:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Token
+    from spacy.util import minibatch
+except ImportError:
+    raise MissingExtra("spaCy isn't installed; run `pip install 'neolex[spacy]'`") from None
+
+if TYPE_CHECKING:
+    from neolex.model import Model
+
+SPANS = "neolex"
+_STATE = "neolex.json"
+_DEFAULTS: dict[str, Any] = {"model": None, "glossary": True, "keep": [], "paraphrase": False, "min_confidence": None}
+
+
+class Component:
+    """It changes no token and no tag."""
+
+    def __init__(self, model: str | None, glossary: bool, **options: Any) -> None:
+        self.path = model and os.path.abspath(os.path.expanduser(model))
+        self.glossary, self.options = glossary, options
+
+    @cached_property
+    def model(self) -> Model:
+        """Opened on first use, by when a saved pipeline has restored its absolute path."""
+        return neolex.load(self.path, self.glossary)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        from neolex.integrations.words import find_words
+        from neolex.settings import LISTED
+
+        for batch in minibatch(docs, batch_size):
+            texts = [doc.text for doc in batch]
+            results = list(self.model.normalize_many(texts, **self.options))
+            for doc, result, words in zip(batch, results, find_words(self.model, texts, results), strict=True):
+                doc._.neolex_normalized = result.text
+                doc._.neolex_edits = [asdict(edit) for edit in result.edits]
+                doc._.neolex_words = words
+                spans = (
+                    doc.char_span(word["start"], word["end"], word["category"], alignment_mode="expand")
+                    for word in words
+                    if word["category"] in LISTED
+                )
+                doc.spans[SPANS] = [span for span in spans if span is not None]
+                yield doc
+
+    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
+        """The model's absolute path. The model itself holds people's posts, so it isn't copied."""
+        return json.dumps({"model": self.path}).encode()
+
+    def from_bytes(self, data: bytes, *, exclude: Sequence[str] = ()) -> Component:
+        """The saved path stands in only where the configured one leads nowhere, so a moved model can be named."""
+        if self.path and not os.path.exists(self.path):
+            self.path = json.loads(data)["model"] or self.path
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        (Path(path) / _STATE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Component:
+        return self.from_bytes((Path(path) / _STATE).read_bytes())
+
+
+@Language.factory("neolex", default_config=_DEFAULTS, assigns=["doc.spans"])
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    glossary: bool,
+    keep: list[str],
+    paraphrase: bool,
+    min_confidence: float | None,
+) -> Component:
+    return Component(model, glossary, keep=list(keep), paraphrase=paraphrase, min_confidence=min_confidence)
+
+
+def _overlapping(found: Sequence[dict[str, Any]] | None, token: Token) -> Iterator[dict[str, Any]]:
+    found = found or ()
+    for at in range(bisect_right(found, token.idx, key=lambda item: item["end"]), len(found)):
+        if found[at]["start"] >= token.idx + len(token):
+            break
+        yield found[at]
+
+
+def _word_field(name: str, token: Token) -> Any:
+    return next((word[name] for word in _overlapping(token.doc._.neolex_words, token)), None)
+
+
+def _norm(token: Token) -> str:
+    """An edit across several tokens, such as spaCy's *gon* and *na*, goes to the first; the others are empty."""
+    pieces, at = [], 0
+    for edit in _overlapping(token.doc._.neolex_edits, token):
+        start = edit["start"] - token.idx
+        pieces += [token.text[at:start], edit["replacement"]] if start >= 0 else []
+        at = edit["end"] - token.idx
+    return "".join(pieces) + token.text[at:]
+
+
+for _name in ("normalized", "edits", "words"):
+    Doc.set_extension(f"neolex_{_name}", default=None, force=True)
+for _name in ("category", "meaning", "confidence"):
+    Token.set_extension(f"neolex_{_name}", getter=partial(_word_field, _name), force=True)
+Token.set_extension("neolex_norm", getter=_norm, force=True)

@@ -1,0 +1,174 @@
+"""How good a lexicon is, by people's judgment of random entries and random posts (Zalmout et al., section 5.2).
+
+An audit is of the model before reviews, and changes no entry. Otherwise correcting the sampled words would make the
+sample look better than the lexicon that it stands for.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from neolex.errors import InputError
+from neolex.lexicon.decisions import checked_meaning, review_key
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.lexicon import Lexicon
+from neolex.lexicon.logbook import person
+from neolex.lexicon.reviews import Reviews
+from neolex.metrics.intervals import effective_size, wilson
+from neolex.metrics.matching import relaxed
+from neolex.text.tokens import tokenize
+
+if TYPE_CHECKING:
+    from neolex.corpus.examples import Example
+
+_ABOUT = {
+    "precision": "random entries are new words",
+    "meanings": "sure meanings of random entries are right",
+    "recall": "new words in random posts are in the lexicon",
+    "posts": "random posts hold a new word",
+}
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A share with its 95% interval. Before anything is judged, `value` is None and the interval is 0 to 1."""
+
+    measure: str
+    about: str
+    hits: int
+    total: int
+    value: float | None
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, measure: str, groups: Sequence[tuple[int, int]]) -> Estimate:
+        """Each group is the hits and trials of one sampled thing."""
+        hits, total = sum(hit for hit, _ in groups), sum(size for _, size in groups)
+        if not total:
+            return cls(measure, _ABOUT[measure], 0, 0, None, 0.0, 1.0)
+        return cls(measure, _ABOUT[measure], hits, total, hits / total, *wilson(hits / total, effective_size(groups)))
+
+    @property
+    def summary(self) -> str:
+        if self.value is None:
+            return f"It isn't known yet how many {self.about}."
+        interval = f"95% interval {self.low:.0%} to {self.high:.0%}"
+        return f"{self.hits:,} of {self.total:,} {self.about}: {self.value:.0%} ({interval})."
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode("utf-8", "replace"), digest_size=12).hexdigest()
+
+
+def shuffled(lexicon: Lexicon, purpose: str) -> list[Entry]:
+    """The lexicon before reviews, in a random order that the seed fixes, so that a rebuild keeps the same sample."""
+    bare = Lexicon(lexicon.parts, Reviews(None), bool(lexicon.terms), lexicon.background)
+    listed = [entry for entry in bare.entries() if entry.listed]
+    return sorted(listed, key=lambda entry: digest(f"{purpose} {lexicon.parts.settings.seed} {entry.word}"))
+
+
+class Audits:
+    """Judging a thing again replaces one's own earlier answer. Among reviewers the majority wins; a tie is a no."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._logbook = lexicon, lexicon.reviews.logbook
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return {entry.word: entry for entry in shuffled(self._lexicon, "audit")}
+
+    @cached_property
+    def _posts(self) -> dict[str, Example]:
+        examples = self._lexicon.parts.examples
+        return {_post_key(post): post for post in examples.random().values()} if examples else {}
+
+    def next_entry(self) -> Entry | None:
+        judged = {word for (word,) in self._logbook.rows("SELECT word FROM audited_entries")}
+        return next((entry for word, entry in self._entries.items() if word not in judged), None)
+
+    def judge_entry(
+        self,
+        word: str,
+        is_new: bool | None,
+        meaning: str | None = None,
+        is_right: bool | None = None,
+        reviewer: str = "",
+    ) -> None:
+        """Whether it is a new word, and whether the meaning shown is right. None is "can't tell"."""
+        if (key := review_key(word)) not in self._entries:
+            raise InputError(f"{key!r} isn't in the lexicon that is being audited")
+        shown = checked_meaning(key, meaning or "", offered=False) or None
+        self._logbook.add("audited_entries", key, is_new, shown, is_right if shown else None, person(reviewer))
+
+    def next_post(self) -> Example | None:
+        """None when all are marked, or the model holds no posts."""
+        marked = {post for (post,) in self._logbook.rows("SELECT post FROM audited_posts")}
+        return next((post for key, post in self._posts.items() if key not in marked), None)
+
+    def mark_post(self, text: str, words: Iterable[str], reviewer: str = "") -> None:
+        """Name every new word or expression in a post. None at all is an answer too."""
+        if (post := _post_key(text)) not in self._posts:
+            raise InputError("this isn't one of the model's random posts; ask for the next one")
+        whole, keys = f" {_keys(text)} ", []
+        for word in [words] if isinstance(words, str) else words:
+            if not (key := _keys(word)) or f" {key} " not in whole:
+                raise InputError(f"{word[:40]!r} isn't a word of this post")
+            keys.append(review_key(key))
+        self._logbook.add("audited_posts", post, json.dumps(sorted(set(keys))), person(reviewer))
+
+    def results(self) -> list[Estimate]:
+        """Precision, the share of right meanings, recall, and the share of posts with a new word."""
+        marks = self._marks()
+        found = [(sum(word in self._entries for word in words), len(words)) for words in marks if words]
+        posts = [(int(bool(words)), 1) for words in marks]
+        return [*self._of_entries(), Estimate.of("recall", found), Estimate.of("posts", posts)]
+
+    def missed(self) -> list[str]:
+        """The marked words that the model doesn't list."""
+        return sorted({word for words in self._marks() for word in words} - self._entries.keys())
+
+    def _of_entries(self) -> list[Estimate]:
+        answers: dict[str, dict[str, tuple[int | None, str | None, int | None]]] = defaultdict(dict)
+        query = "SELECT word, reviewer, is_new, meaning, is_right FROM audited_entries ORDER BY id"
+        for word, reviewer, is_new, meaning, is_right in self._logbook.rows(query):
+            answers[word][reviewer] = is_new, meaning, is_right
+        new, right = [], []
+        # Only an unbroken run is a random sample: answers past a gap were chosen by hand, or by an earlier build.
+        for word in takewhile(answers.__contains__, self._entries):
+            given, best = answers[word].values(), self._entries[word].meaning
+            new += _majority(is_new for is_new, _, _ in given)
+            right += _majority(vote for _, text, vote in given if best and text and relaxed(text) == relaxed(best.text))
+        return [Estimate.of("precision", new), Estimate.of("meanings", right)]
+
+    def _marks(self) -> list[list[str]]:
+        """For each marked post, the words that most of its reviewers marked."""
+        answers: dict[str, dict[str, set[str]]] = defaultdict(dict)
+        for post, reviewer, words in self._logbook.rows("SELECT post, reviewer, words FROM audited_posts ORDER BY id"):
+            answers[post][reviewer] = set(json.loads(words))
+        return [
+            [word for word in set().union(*given) if 2 * sum(word in marked for marked in given) > len(given)]
+            for given in (list(by_reviewer.values()) for by_reviewer in answers.values())
+        ]
+
+
+def _majority(votes: Iterable[int | None]) -> list[tuple[int, int]]:
+    """One trial, or none if nobody could tell."""
+    cast = [vote for vote in votes if vote is not None]
+    return [(int(2 * sum(cast) > len(cast)), 1)] if cast else []
+
+
+def _keys(text: str) -> str:
+    return " ".join(token.key for token in tokenize(text) if token.key.strip())
+
+
+def _post_key(text: str) -> str:
+    """The same whatever a browser does to line ends."""
+    return digest(" ".join(text.split()))
