@@ -93,6 +93,14 @@ def test_questions_write_nothing_so_a_model_may_be_read_only(model, cli):
     assert times() == before
 
 
+def test_kernels_load_where_no_cache_can_be_written():
+    """With only this locator and no folder for it, numba is as badly off as in a read-only container."""
+    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    program = "import neolex.pipeline, neolex.clusters.brown, neolex.clusters.methods"
+    ran = subprocess.run([sys.executable, "-c", program], env=nowhere, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "")
+
+
 @posix
 def test_a_closed_pipe_ends_quietly(demo_path):
     reader, writer = os.pipe()

@@ -107,9 +107,10 @@ def test_only_a_newline_ends_a_line_of_text(read, save):
         ("kind,words\ncomment,so goated\npost,no cap\ncomment,for real\n", ["so goated", "no cap", "for real"]),
         ("comments,status,What do you think?\n3,open,so goated\n", ["so goated"]),
         ('id\ttext\n1\t"never closed\n2\tfine\n3\t"so" goated\n', ['"never closed', "fine", '"so" goated']),
+        ('id\ttext\n1\t"opens\n2\tcloses"\n3\t"two\nlines"\n', ['"opens', 'closes"', "two\nlines"]),
         ("id,text\n1," + "ha " * 50_000 + "\n", [("ha " * 50_000).strip()]),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_awkward_tables_lose_no_text(read, save, content, texts):
     assert read(save("a.csv", content)).texts == texts

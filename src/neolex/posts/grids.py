@@ -249,6 +249,8 @@ def _rows(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[Row]:
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=padded, strict=True):
+                if len(taken) > 1 and delimiter == "\t" and _are_rows(taken, len(cells)):
+                    raise csv.Error("whole rows, joined by one post's opening quote and another's closing one")
                 yield Row(number, cells, "".join(taken))
                 number += len(taken)
                 taken.clear()
@@ -261,3 +263,10 @@ def _rows(lines: Iterable[str], delimiter: str, padded: bool) -> Iterator[Row]:
             fault = "a quote is never closed" if delimiter != "\t" and line.count('"') % 2 else None
             yield Row(number, line.rstrip("\r\n").split(delimiter), line, fault)
             number += 1
+
+
+def _are_rows(lines: list[str], width: int) -> bool:
+    """Whether each line is a tab-separated row in itself: of full width, and opening like the others."""
+    return width > 1 and {(line.count("\t"), line[0].isdigit()) for line in lines} == {
+        (width - 1, lines[0][0].isdigit())
+    }
