@@ -174,7 +174,7 @@ def checked_meaning(word: str, text: str, offered: bool = True) -> str:
 def guess_kind(word: str, meaning: str, earlier: str | None = None) -> str:
     """For a reviewer who gives none. `earlier` is the kind of the meaning that this one corrects.
 
-    >>> guess_kind("iykyk", "if you know you know"), guess_kind("finna", "fixing to"), guess_kind("yeet", "throw")
+    >>> guess_kind("iykyk", "if you know you know"), guess_kind("tmrw", "tomorrow"), guess_kind("yeet", "throw")
     ('initialism', 'respelling', 'novel')
     """
     from rapidfuzz.fuzz import ratio
