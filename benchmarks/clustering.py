@@ -80,9 +80,8 @@ def compare_kmeans(given):
     kmeans(vectors[:100], 10)
     runs = {"neolex": timed(kmeans, vectors, k, 0, given.workers)}
     with threadpool_limits(given.workers):
-        for kind in ("Kmeans", "SuperKmeans"):
-            if hasattr(faiss, kind):
-                runs[f"faiss {faiss.__version__} {kind}"] = timed(by_faiss, getattr(faiss, kind))
+        for kind in given.faiss:
+            runs[f"faiss {faiss.__version__} {kind}"] = timed(by_faiss, getattr(faiss, kind))
     report(f"k-means: {name}, k = {k:,}", "Squared error", lambda found: f"{squared_error(vectors, found):,.0f}", runs)
 
 
@@ -162,6 +161,7 @@ def main():
     parser.add_argument("--vectors", type=Path)
     parser.add_argument("--corpus", type=Path)
     parser.add_argument("--wcluster", type=Path, help="the binary of percyliang/brown-cluster, built elsewhere")
+    parser.add_argument("--faiss", nargs="+", choices=("Kmeans", "SuperKmeans"), default=["Kmeans"])
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--scale", type=float, default=1.0, help="shrink every input, for a quick look")
     given = parser.parse_args()

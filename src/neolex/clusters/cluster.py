@@ -80,6 +80,12 @@ class Clusters(Sequence[Cluster]):
     def __repr__(self) -> str:
         return f"<{len(self):,} clusters of {len(self._homes):,} words; {len(self.missing):,} missing>"
 
+    def _repr_html_(self) -> str:
+        from neolex.text.display import SHOWN, block, table
+
+        rows = ((c.id, c.label, len(c.words), c.cohesion, ", ".join(c.words[:SHOWN])) for c in self[:SHOWN])
+        return block(table(("cluster", "label", "size", "cohesion", "words"), rows, len(self)))
+
     @cached_property
     def _homes(self) -> dict[str, Cluster]:
         return {word: cluster for cluster in self for word in cluster.words}

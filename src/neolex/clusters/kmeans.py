@@ -22,7 +22,7 @@ cuts large sets of synonyms in two while it pairs up words that have no kin."""
 
 _NEIGHBOURS = 12  # the clusters that a cluster may merge with, or a point may move to
 _MERGING_SHARE = 0.4  # a round merges only among the cheapest pairs, to stay close to merging one pair at a time
-_SHRINK_PER_GRAPH = 12  # neighbours are found anew once the clusters are this many times fewer
+_SHRINK_PER_GRAPH = 4  # neighbours are found anew once the clusters are this many times fewer
 _SEARCHES = 2  # of each point's nearest centres
 _PASSES = 8  # over the points, after each search
 _SETTLED = 0.001  # the share of points moving in a pass at which the passes stop
@@ -61,9 +61,10 @@ def _merge_down(vectors: np.ndarray, k: int, largest: int, seed: int, workers: i
             able = np.flatnonzero(partners >= 0)
             if not len(able):
                 break
-            cheapest = able[np.argsort(costs[able], kind="stable")[: 1 + int(_MERGING_SHARE * len(able))]]
+            most = min(1 + int(_MERGING_SHARE * len(able)), count - k)
+            cheapest = able[np.argsort(costs[able], kind="stable")[:most]]
             into = np.arange(len(owners))
-            count -= _merge(cheapest, partners, centres, sizes, into, count - goal)
+            count -= _merge(cheapest, partners, centres, sizes, into)
             owners = into[owners]
         alive, owners = np.unique(owners, return_inverse=True)
         labels, centres, sizes = owners[labels], centres[alive], sizes[alive]
@@ -120,15 +121,13 @@ def _price(
 
 
 @njit(cache=True, nogil=True)
-def _merge(
-    order: np.ndarray, partners: np.ndarray, centres: np.ndarray, sizes: np.ndarray, into: np.ndarray, most: int
-) -> int:
-    """Merge up to `most` disjoint pairs, in order, and say how many."""
+def _merge(order: np.ndarray, partners: np.ndarray, centres: np.ndarray, sizes: np.ndarray, into: np.ndarray) -> int:
+    """Merge the pairs in order, skipping those that overlap an earlier one, and say how many."""
     taken = np.zeros(len(into), np.bool_)
     merged = 0
     for a in order:
         b = partners[a]
-        if merged < most and not taken[a] and not taken[b]:
+        if not taken[a] and not taken[b]:
             taken[a] = taken[b] = True
             sizes[a] += sizes[b]
             share = np.float32(sizes[b] / sizes[a])

@@ -61,6 +61,7 @@ def score_clusters(
                     "words": len(words),
                     "unclustered": len(words) - len(clustered),
                     "missing_from_resource": sum(not related[word] for word in words),
+                    "with_no_relative": sum(related[word] <= {word} for word in words),  # the paper's "missing"
                 }
             )
     return rows

@@ -89,10 +89,12 @@ def check_extras(conceptnet: Path | None, figure: Path | None) -> None:
 def _coverage(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     table: dict[str, dict[str, Any]] = {}
     for row in rows:
-        lacking = {"vectors": row.get("missing_from_vectors"), row["resource"]: row["missing_from_resource"]}
+        lacking = {
+            "not in vectors": row.get("missing_from_vectors"),
+            f"not in {row['resource']}": row["missing_from_resource"],
+            f"no relative in {row['resource']}": row["with_no_relative"],
+        }
         cells = table.setdefault(row["method"], {})
         cells |= {name: row[name] for name in ("method", "clusters", "largest", "words", "unclustered")}
-        cells |= {
-            f"not in {name}": n if n is None else f"{n:,} ({n / row['words']:.1%})" for name, n in lacking.items()
-        }
+        cells |= {name: n if n is None else f"{n:,} ({n / row['words']:.1%})" for name, n in lacking.items()}
     return list(table.values())
