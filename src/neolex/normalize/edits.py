@@ -46,3 +46,9 @@ class Result:
             inverse.append(Edit(start, start + len(edit.replacement), edit.replacement, edit.original, 1, edit.kind))
             growth += len(edit.replacement) - len(edit.original)
         return Result.of(self.text, inverse).text
+
+    def _repr_html_(self) -> str:
+        from neolex.text.display import block, marked
+
+        spans = ((e.start, e.end, e.replacement, f"{e.kind}, {e.source}, {e.confidence:.2f}") for e in self.edits)
+        return block(marked(self.undo(), spans))
