@@ -90,8 +90,7 @@ def adapt_space(start: Space, units: Units, move_known: bool, settings: Settings
         predicted, topics = mapping.predict(contexts), topics_of(contexts, counts)
         del contexts
         vectors[new] = combined(from_parts, predicted[new], counts[new])
-    if settings.pieces:
-        vectors[new] = guesser.sharpened(new_keys, counts[new], vectors[new])
+    vectors[new] = guesser.sharpened(new_keys, counts[new], vectors[new]) if settings.pieces else unit(vectors[new])
     if move_known:
         share = counts[known] / (counts[known] + inherited[known])
         move = share.clip(LEAST_MOVE, MOST_MOVE) * counts[known] / (counts[known] + HALF_ADAPTED)

@@ -6,6 +6,8 @@ An example is (centre row, context row, second context row or NONE).
 import numpy as np
 from numba import njit
 
+from neolex.corpus.vocabulary import END
+from neolex.text.tokens import LONGEST_WORD
 from neolex.vectors.simd import descend, prefetch
 from neolex.vectors.units import NONE, POST_END
 
@@ -13,6 +15,8 @@ NEGATIVES = 5
 """Per context, as in word2vec. Two contexts share six drawn rows, weighted to count as ten."""
 NOISE_MARGIN = 32
 """`learn` reads this far beyond its place in the noise."""
+WIDEST_WINDOW = 255
+_MOST_PIECES = LONGEST_WORD + 1
 _AHEAD = 6  # examples between asking for a row and needing it
 
 
@@ -32,7 +36,7 @@ def mix(
     Fills `units` with (row, first token, last token, post) and returns how many there are.
     """
     count = post = place = 0
-    while place < len(stream) and count < len(units) - 64:
+    while place < len(stream) and count < len(units) - _MOST_PIECES:
         row, phrase = stream[place, 0], stream[place, 1]
         choice, luck = chances[place, 0], chances[place, 1]
         first = place
@@ -67,7 +71,7 @@ def pair(
     beside[2 * d + side, token] is the context row for that token d + 1 places to the left or right. An example goes to
     examples[centre's part, context's part], and `sizes` counts them. Those that find no room are dropped.
     """
-    found = np.empty(2 * 256 + len(beside), np.int32)
+    found = np.empty(2 * WIDEST_WINDOW + 1 + len(beside), np.int32)
     waiting = np.empty(len(sizes), np.int32)
     room = examples.shape[2] - 1
     for at in range(len(units)):
@@ -83,7 +87,7 @@ def pair(
                 token = stream[place, 0]
                 found[count] = beside[2 * distance + side, token]
                 count += found[count] >= 0
-                if token == 0:
+                if token == END:
                     break
         mine = parts[centre]
         for part in range(len(waiting)):

@@ -20,7 +20,7 @@ WHITENING = 0.25
 OUTPUT_SHARE = 0.5
 """Adding a word's vector as a context brings it closer to the words that it occurs with (Levy et al. 2015)."""
 HALF_MAPPED, LEAST_MAPPED = 60, 0.1
-"""A word with this many uses takes half of its vector from the map of contexts, and even the commonest take a little."""
+"""A word with this many uses takes half of its vector from the map of contexts, and the commonest take a little."""
 PENALTY = 0.3
 
 
@@ -73,7 +73,7 @@ def finish_space(units: Units, inputs: np.ndarray, outputs: np.ndarray, pieces: 
 
 
 def _evened(vectors: np.ndarray, uses: np.ndarray) -> np.ndarray:
-    """Takes out what all vectors of like frequency share, and damps the strongest directions (Mu and Viswanath 2018)."""
+    """Takes out what vectors of like frequency share, and damps the strongest directions (Mu and Viswanath 2018)."""
     frequency = np.log(uses.clip(5, 20_000) / TRUSTED_USES).astype(np.float32)
     trend = np.vander(frequency / 4, 4).astype(np.float32)
     vectors = unit(vectors - trend @ ridge(trend, vectors, np.ones(len(uses)), 1.0))

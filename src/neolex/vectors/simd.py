@@ -2,6 +2,7 @@
 
 Left to itself the compiler sums each dot product across its lanes separately and takes the sigmoids one at a time,
 which costs more than the arithmetic. LLVM lowers these vectors to whatever the processor has, from NEON to AVX-512.
+numba caches this code with kernels.py and watches only that file, so touch it after a change here.
 """
 
 from typing import Any
@@ -18,6 +19,7 @@ LANES = 16
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
 _FUSED = ("contract",)
+_intrinsic: Any = intrinsic  # callers leave out the first parameter, which numba's own types don't allow for
 
 
 def aligned_zeros(rows: int, dimensions: int) -> np.ndarray:
@@ -28,7 +30,7 @@ def aligned_zeros(rows: int, dimensions: int) -> np.ndarray:
     return memory[skip : skip + rows * width].reshape(rows, width)
 
 
-@intrinsic
+@_intrinsic
 def prefetch(_: Any, matrix: Any, row: Any) -> Any:
     """Starts to bring a row into the cache."""
 
@@ -44,7 +46,7 @@ def prefetch(_: Any, matrix: Any, row: Any) -> Any:
     return types.void(matrix, types.intp), generate
 
 
-@intrinsic
+@_intrinsic
 def descend(_: Any, inputs: Any, centre: Any, outputs: Any, rows: Any, labels: Any, rates: Any) -> Any:
     """One step of logistic regression between an input row and eight output rows. In NumPy:
 

@@ -13,17 +13,19 @@ from functools import partial
 
 import numpy as np
 
-from neolex.vectors.kernels import NOISE_MARGIN, learn, mix, pair
+from neolex.vectors.kernels import NOISE_MARGIN, WIDEST_WINDOW, learn, mix, pair
 from neolex.vectors.simd import aligned_zeros
 from neolex.vectors.units import NONE, Units
 
 BLOCK = 16_384
 """Tokens read at a stretch. Blocks are shuffled, so that the last years of a corpus don't have the last word."""
-BLOCKS_PER_DRAW = 16
+BLOCKS_PER_WORKER = 8
+FEWEST_DRAWS = 8
+"""In an epoch. A small corpus gets shorter blocks, so that the rate still falls smoothly."""
 NOISE_POWER = 0.75
 ROWS_PER_PART = 500
 """Negatives come from one part, so a part must be a fair sample of the vocabulary."""
-WIDEST_WINDOW = 255
+MOST_WORKERS = 32
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class _Trainer:
     def __init__(self, units: Units, recipe: Recipe, seed: int, workers: int) -> None:
         self.units, self.recipe, self.random = units, recipe, np.random.default_rng(seed)
         uses = expected_uses(units, recipe)
-        self.workers = max(1, min(workers, np.count_nonzero(uses) // ROWS_PER_PART, 64))
+        self.workers = max(1, min(workers, int(np.count_nonzero(uses)) // ROWS_PER_PART, MOST_WORKERS))
         self.window = min(recipe.window, WIDEST_WINDOW)
         uses[: len(units.marks)] = 0  # marks count only as the tokens beside a word
         excess = np.maximum(uses, 1e-9) / (recipe.sample * max(uses.sum(), 1))
@@ -85,7 +87,7 @@ class _Trainer:
         self.outputs = aligned_zeros(len(weights), recipe.dimensions)
         start = self.random.random((len(uses), recipe.dimensions), np.float32)
         self.inputs[:, : recipe.dimensions] = (2 * start - 1) / recipe.dimensions
-        self.block = int(np.clip(units.length // (32 * BLOCKS_PER_DRAW), 64, BLOCK))
+        self.block = int(np.clip(units.length // (FEWEST_DRAWS * BLOCKS_PER_WORKER * self.workers), 64, BLOCK))
 
     def run_epoch(self, epoch: int, pool: ThreadPoolExecutor) -> None:
         workers = self.workers
@@ -96,9 +98,9 @@ class _Trainer:
         self.negatives = [np.resize(rows, len(rows) + 2 * NOISE_MARGIN) for rows in noise]
 
         blocks = self.random.permutation(np.arange(0, self.units.length, self.block))
-        step = BLOCKS_PER_DRAW
+        step = BLOCKS_PER_WORKER * workers
         for done in range(0, len(blocks), step):
-            shares = np.array_split(blocks[done : done + step], min(workers, len(blocks) - done, step))
+            shares = np.array_split(blocks[done : done + step], min(workers, len(blocks) - done))
             drawn = list(pool.map(self._draw, shares, self.random.spawn(len(shares))))
             rate = self.recipe.rate * (1 - ((epoch + done / len(blocks)) / self.recipe.epochs) ** 2)
             for turn in self.random.permutation(workers).tolist():

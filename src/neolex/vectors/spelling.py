@@ -17,12 +17,14 @@ LENDER_USES = 30
 """A rarer word's own vector is too unsure to lend."""
 MOST_LENDERS = 60_000
 
-# A lender's weight is the exponential of these times the n-gram cosine, the context cosine and log(uses / 1000), less the
-# threshold; no lender at all weighs 1. They were chosen on training/meanings.tsv.
+# A lender's log weight is these times the n-gram cosine, the context cosine and log(uses / 1000), less the threshold.
+# Borrowing nothing weighs 1. They were chosen on training/meanings.tsv.
 SPELLING_WEIGHT = 13.0
 CONTEXT_WEIGHT = 11.0
 FREQUENCY_WEIGHT = 0.5
 THRESHOLD = 12.5
+ASSUMED_COSINE = 0.55
+"""Stands in for the context cosine as far as a vector is short, which is to say unsure."""
 
 _BUCKET_BITS = 9
 _LETTERS = 24
@@ -52,6 +54,7 @@ class Lenders:
                 scores = (SPELLING_WEIGHT * ngrams([words[i] for i in batch.tolist()])) @ grams[:top].T
                 scores += (CONTEXT_WEIGHT * vectors[batch]) @ lent[:top].T
                 scores += bias[:top]
+                scores += CONTEXT_WEIGHT * ASSUMED_COSINE * (1 - np.linalg.norm(vectors[batch], axis=1, keepdims=True))
                 weights = np.exp(scores, out=scores)
                 weights *= lender_uses[:top] > uses[batch, None]
                 pulls[batch] = weights @ lent[:top] / (1 + weights.sum(axis=1, keepdims=True))

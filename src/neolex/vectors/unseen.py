@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 PARTS_WORTH = 2.0
 """A word's parts say about as much as this many uses."""
 SHORTEST_PART = 3
+LEAST_PULL = 0.2
+"""Spelling alone gives a word a vector only if some lender is a fair match."""
 _LONGEST_GUESS = 200  # characters
 _RUNS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|\d+|[^\w\s#'.,/-]")
 
@@ -36,19 +38,21 @@ class Guesser:
         return self.mapping.restored(self.sharpened([word], counts * 0, rough))[0]
 
     def from_parts(self, words: Sequence[str]) -> np.ndarray:
-        """Centred vectors: the mean of each word's parts, in which the long ones count most."""
+        """Centred vectors: the mean of each word's parts. Long parts count most, and scraps give a short vector."""
         vectors = np.zeros((len(words), self.space.dimensions), np.float32)
         for vector, word in zip(vectors, words, strict=True):
-            for part in (part for run in _RUNS.findall(word) for part in self._parts(run)):
-                known = self.space.vector(part) if len(part) >= SHORTEST_PART else None
+            parts = [part for run in _RUNS.findall(word) for part in self._parts(run)]
+            for part in parts:
+                known = self.space.vector(part) if len(part) >= SHORTEST_PART or len(parts) == 1 else None
                 if known is not None or (known := self.space.piece_vector(part)) is not None:
                     vector += len(part) ** 2 * (known - self.mapping.mean)
-        return unit(vectors)
+            vector[:] = unit(vector) * sum(len(part) ** 2 for part in parts) / max(len("".join(parts)), 1) ** 2
+        return vectors
 
     def sharpened(self, words: Sequence[str], uses: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         """Centred vectors, drawn towards the words that they look and act like. A phrase stays where it is."""
         pulls = self._lenders.pull(["" if " " in word else word for word in words], uses, vectors)
-        return unit(vectors + pulls) * vectors.any(axis=1, keepdims=True)
+        return unit(vectors + pulls) * (vectors.any(axis=1) | (np.linalg.norm(pulls, axis=1) > LEAST_PULL))[:, None]
 
     def mean_context(self, word: str, contexts: Iterable[Sequence[str]]) -> tuple[np.ndarray, int]:
         """What `contexts.mean_contexts` gives for a corpus, for one word in a few posts; and its number of uses."""
@@ -98,4 +102,6 @@ class Guesser:
 
 
 def combined(from_parts: np.ndarray, from_contexts: np.ndarray, uses: np.ndarray) -> np.ndarray:
-    return unit(PARTS_WORTH * from_parts + uses.astype(np.float32)[:, None] * from_contexts)
+    """A weighted mean, which is shorter the less there is to go on."""
+    weights = uses.astype(np.float32)[:, None]
+    return (PARTS_WORTH * from_parts + weights * from_contexts) / (PARTS_WORTH + weights)
