@@ -28,6 +28,12 @@ def lines(path):
     return [line for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith("  ")]
 
 
+def princeton(offset, part):
+    """Debian's two corrections to WordNet moved the synsets after them; other resources use the original offsets."""
+    at = int(offset)
+    return f"{at - (18 if part == 'v' and 613036 <= at < 2422967 else 1 if part == 'a' and at >= 1681478 else 0):08d}"
+
+
 def compile_wordnet(folder):
     """Write the synsets and irregular forms, and return the lemmas."""
     rank, synsets, irregular = {}, [], []
@@ -47,7 +53,7 @@ def compile_wordnet(folder):
     rows = [
         "\t".join(
             [
-                f"{offset}-{kind}",
+                f"{princeton(offset, part)}-{kind}",
                 "|".join(lemmas).replace("_", " "),
                 " ".join(str(rank[lemma.lower(), part, offset]) for lemma in lemmas),
                 " ".join(str(number[pointer]) for pointer in above),

@@ -9,11 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neolex.errors import InputError
-from neolex.folder import REVIEWS, open_model
+from neolex.errors import InputError, ModelError
+from neolex.folder import REPORT, REVIEWS, building, open_model
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
+from neolex.lexicon.notebook import Entries
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.reviews import Reviews
 from neolex.settings import Settings
@@ -31,7 +32,11 @@ class Model(Parts):
 
     def __init__(self, path: Path | None, manifest: dict[str, Any], folder: Path, glossary: bool = True) -> None:
         """`path` is the model's folder, or None for the built-in model; `folder` holds its parts."""
-        super().__init__(folder, Settings.of(**manifest["settings"]))
+        try:
+            super().__init__(folder, Settings.of(**manifest["settings"]))
+        except (KeyError, TypeError, InputError):
+            cause = "the model is damaged (its settings can't be read); build it again"
+            raise ModelError(f"{folder.parent}: {cause}") from None
         self.path, self.manifest = path, manifest
         self.glossary = glossary and self.settings.glossary
         self.reviews = Reviews(path and path / REVIEWS)
@@ -55,7 +60,7 @@ class Model(Parts):
         since: datetime.date | str | int | None = None,
         sort: str | None = None,
         limit: int | None = None,
-    ) -> list[Entry]:
+    ) -> Entries:
         """The coinages, variants and initialisms, with the most particular to this corpus first.
 
         `all` adds the other categories. `community` keeps the words that are characteristic of one, and `since` those
@@ -70,7 +75,7 @@ class Model(Parts):
             if since:
                 within.append(self.change.since(str(since)))
         categories = [category] if isinstance(category, str) else category or ()
-        return listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit]
+        return Entries(listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit])
 
     def explain(self, word: str, context: str | None = None) -> Entry:
         """The entry for any string. `context` is a post that uses it, which helps to choose among its meanings."""
@@ -79,15 +84,24 @@ class Model(Parts):
     @property
     def normalizer(self) -> Normalizer:
         """Made afresh when the reviews change, since it remembers what it has looked up."""
-        from neolex.normalize.normalizer import Normalizer
-
         reviews = self.reviews.current()
         if self._normalizer is None or self._normalizer[0] is not reviews:
-            tuning = self.folder / "tuning" if (self.folder / "tuning").exists() else None
-            expressions = [word for word in (*self.lexicon.terms, *reviews) if " " in word]
-            made = Normalizer(self.lexicon.readings, self.language_model, self.settings, tuning, expressions)
-            self._normalizer = reviews, made
+            tuning = self.folder / "tuning"
+            self._normalizer = reviews, self._make_normalizer(tuning if tuning.exists() else None)
         return self._normalizer[1]
+
+    def _make_normalizer(self, tuning: Path | None) -> Normalizer:
+        from neolex.normalize.normalizer import Normalizer
+
+        expressions = [word for word in (*self.lexicon.terms, *self.reviews.current()) if " " in word]
+        return Normalizer(
+            self.lexicon.readings,
+            self.language_model,
+            self.settings,
+            tuning,
+            expressions,
+            scored=lambda word, also: self.interpreter.scored(word, also),
+        )
 
     def normalize(self, text: str, keep: Sequence[str] = (), paraphrase: bool = False, **options: Any) -> Result:
         """The text in standard English, with the edits that made it. `options` are `gloss` and `min_confidence`."""
@@ -98,6 +112,25 @@ class Model(Parts):
     ) -> Iterator[Result]:
         """`normalize` for each text, streamed and several times as fast."""
         return self.normalizer.normalize_many(texts, keep=keep, paraphrase=paraphrase or None, **options)
+
+    def tune(self, pairs: Any, out: str | os.PathLike[str]) -> Model:
+        """Write a copy of this model to `out` that follows the conventions of annotated text, and return it.
+
+        `pairs` is one or more files, or (raw, normalized) pairs of words or posts. Any earlier tuning is replaced.
+        """
+        from neolex.normalize.tuning.learn import tune
+
+        settings = self.manifest["settings"] | {"glossary": self.glossary}
+        report = self.path / REPORT if self.path else None
+        with building(Path(out), None) as work:
+            work.copy_parts(self.folder)
+            summary = tune(self._make_normalizer(None), pairs, work.parts / "tuning")
+            page = report.read_text("utf-8") if report and report.exists() else None
+            work.commit(self.manifest | {"settings": settings, "tuning": summary}, page)
+        tuned = load(out)
+        if self.path and not self.path.samefile(tuned.folder.parent):
+            tuned.reviews.adopt(self.reviews)
+        return tuned
 
     def cluster(
         self,

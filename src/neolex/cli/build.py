@@ -73,7 +73,7 @@ def build(
 
     if not any((Path(neolex.__file__).parent / "corpus" / "__pycache__").glob("*.nbi")):
         say("This is the first build since installing, so it also compiles its inner loops.")
-    model = neolex.build(inputs, out, progress=_progress, **given)
+    model = neolex.build(list(map(Path, inputs)), out, progress=_progress, **given)
     manifest = model.manifest
     for line in describe(manifest):
         say(line)

@@ -1,8 +1,8 @@
 """Sentences, and counting repeated text once, so that bots and copypasta don't make words."""
 
 import numpy as np
-from numba import njit
 
+from neolex.compiling import njit
 from neolex.corpus.vocabulary import END
 
 SHORTEST_REPEAT = 6

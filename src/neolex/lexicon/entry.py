@@ -96,6 +96,11 @@ class Entry:
         """Ways in which its use differs over time, between communities, or from general use."""
         return self.parts.change.shifts(self.word) if self.parts.change else ()
 
+    def _repr_html_(self) -> str:
+        from neolex.lexicon.notebook import entry_html
+
+        return entry_html(self)
+
     def as_dict(self) -> dict[str, Any]:
         """Everything, ready for JSON."""
         more = {

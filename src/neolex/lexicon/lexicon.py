@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from neolex.lexicon import prior
+from neolex.lexicon.decisions import Review
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
-from neolex.lexicon.reviews import Review, Reviews
+from neolex.lexicon.reviews import Reviews
 from neolex.lexicon.store import Record, pack
+from neolex.meanings.chains import followed
+from neolex.meanings.contexts import in_context
 from neolex.meanings.glossary import Term, glossary
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
@@ -29,12 +33,20 @@ class Lexicon:
     def entry(self, word: str, context: str | None = None) -> Entry:
         tokens = [token for token in tokenize(word[: 8 * LONGEST_WORD]) if token.type != BREAK]
         key = " ".join(key_of(word.encode("utf-8", "replace").decode()).split())
-        if tokens and key not in self.terms and len(word) <= 8 * LONGEST_WORD:
+        if tokens and key not in self.terms and key not in self.reviews.current() and len(word) <= 8 * LONGEST_WORD:
             inner = " ".join(token.key for token in tokens if token.type in (*WORDLIKE, HYPHENATED))
             key = inner if inner and inner in key else key  # without quotation marks or a full stop around it
         around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
         record = self._records([key], {key: around} if around else {})[key]
-        return self._entries([record], self.reviews.current(), around)[0]
+        [entry] = self._entries([record], self.reviews.current(), around)
+        if (
+            key in around
+            and len(entry.meanings) > 1
+            and not entry.reviewed
+            and self.parts.settings.ranking == "trained"
+        ):
+            return replace(entry, meanings=in_context(entry.meanings, key, around, self.parts.language_model))
+        return entry
 
     def entries(self) -> list[Entry]:
         """Every word of the corpus that has an entry of any category, in no order."""
@@ -57,11 +69,11 @@ class Lexicon:
             records |= self.parts.store.records(wanted)
             unlisted = [w for w in wanted if w not in records and (w in self.terms or w in reviews)]
             records |= {word: Record(word, 0, "standard", "", 0.0, 0.0, word, 0.0) for word in unlisted}
-        found = self._settle(records.values(), reviews, in_context=True)
+        found = self._settle(records.values(), reviews, for_normalizer=True)
         readings = {}
         for record, meanings in found:
             term, reviewed = self.terms.get(record.word), bool(meanings) and meanings[0].source == "reviewed"
-            ambiguous = term.ambiguous if term else len(record.word) == 1
+            ambiguous = term.ambiguous if term else len(record.word) == 1 or record.word in standard
             stay = not reviewed and (term.stay if term else is_interjection(record.word))
             readings[record.word] = Reading(record.category, record.informal, meanings, ambiguous, stay, reviewed)
         return list(map(readings.get, words))
@@ -83,13 +95,13 @@ class Lexicon:
                 self.parts,
                 context,
             )
-            for r, meanings in self._settle(records, reviews, in_context=False)
+            for r, meanings in self._settle(records, reviews, for_normalizer=False)
         ]
 
     def _settle(
-        self, records: Iterable[Record], reviews: Mapping[str, Review], in_context: bool
+        self, records: Iterable[Record], reviews: Mapping[str, Review], for_normalizer: bool
     ) -> list[tuple[Record, tuple[Meaning, ...]]]:
-        """Apply the glossary, then reviews. `in_context` says that the caller will resolve ambiguous terms itself."""
+        """Apply the glossary, then reviews. The normalizer weighs ambiguous terms itself, in context."""
         records = list(records)
         counts = self.parts.store.counts(record.word for record in records if record.word in self.terms)
         settled = []
@@ -97,15 +109,22 @@ class Lexicon:
             meanings = record.meanings
             if term := self.terms.get(record.word):
                 overruled = prior.overruled(term, record, counts.get(record.word, (0, 0))[1])
-                meanings = prior.with_meanings(term, meanings, overruled or term.ambiguous and not in_context)
+                meanings = prior.with_meanings(term, meanings, overruled or term.ambiguous and not for_normalizer)
                 record = record if overruled else prior.with_category(term, record)
+            elif meanings and meanings[0].text in self.terms:
+                meanings = followed(record.word, meanings, self._defined)
             if review := reviews.get(record.word):
                 category, meanings = review.apply(record.category, meanings)
-                listed = float(category in LISTED)
-                informal = float(listed or category == "typo")
-                record = record._replace(category=category, reason=review.reason, listed=listed, informal=informal)
+                if review.settled:
+                    listed = float(category in LISTED)
+                    informal = float(listed or category == "typo")
+                    record = record._replace(category=category, reason=review.reason, listed=listed, informal=informal)
             settled.append((record, meanings))
         return settled
+
+    def _defined(self, word: str) -> tuple[Meaning, ...]:
+        term = self.terms.get(word)
+        return prior.with_meanings(term, (), doubted=False) if term and not term.ambiguous and not term.stay else ()
 
     def _records(self, words: Iterable[str], contexts: Mapping[str, Sequence[str]] = {}) -> dict[str, Record]:
         words = list(dict.fromkeys(words))

@@ -15,6 +15,7 @@ from neolex.corpus.pieces import Pieces
 from neolex.corpus.store import Corpus
 from neolex.meanings import worker
 from neolex.meanings.candidates import Observed
+from neolex.meanings.chains import followed
 from neolex.meanings.interpreter import MOST, Interpreter, Meanings
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.observations import observe
@@ -56,9 +57,12 @@ def infer_meanings(
     interpreter = Interpreter(targets, space, language_model, settings)
     if settings.ranking == "scores":
         words = [vocabulary.words[i] for i in ids.tolist()]
-        meanings = interpreter.rank({word: Observed(vector=space.vector(word)) for word in words}, pieces.split)
+        meanings = interpreter.rank(dict.fromkeys(words, Observed()), pieces.split)
     else:
         meanings = _ranked(observe(corpus, ids, interpreter), interpreter, folder.parent)
+        meanings = {
+            word: followed(word, found, lambda other: meanings.get(other, ())) for word, found in meanings.items()
+        }
     for word, (uses, known) in (base(meanings) if base else {}).items():
         meanings[word] = _pooled(meanings[word], vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,14 @@
 """How well a meaning fits the places where a word is used, under the language model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from neolex.meanings.meaning import Meaning
 from neolex.ngrams.model import END, NOTHING, START, UNKNOWN, LanguageModel
 
+_SWAY = 0.35  # the power to which one context's likelihood is raised, since the model is crude
 _MOST_TELLING = 5.0  # nats; one odd context can say no more than this
 
 
@@ -51,3 +54,20 @@ def fit(texts: Sequence[str], places: Sequence[np.ndarray | None], model: Langua
         scores[used, column] = np.add.reduceat(values, firsts) / counts[used]
     scores[used, 2] = np.maximum.reduceat(left + right, firsts)
     return scores
+
+
+def in_context(
+    meanings: Sequence[Meaning], word: str, keys: Sequence[str], model: LanguageModel
+) -> tuple[Meaning, ...]:
+    """Move confidence towards the meanings that fit one post best. Their average fit changes nothing."""
+    scores = fit([m.text.lower() for m in meanings], [windows_in(word, keys, model)] * len(meanings), model)
+    before = np.array([meaning.confidence for meaning in meanings]).clip(1e-3, 0.99)
+    likelihoods = np.exp(_SWAY * (scores[:, 0] + scores[:, 1]))
+    after = (before * likelihoods * before.sum() / (before @ likelihoods)).clip(max=before.max())
+    moved = [
+        replace(meaning, confidence=round(chance, 3)) for meaning, chance in zip(meanings, after.tolist(), strict=True)
+    ]
+    order = np.argsort(-before * likelihoods, kind="stable").tolist()
+    if order[0]:
+        moved[order[0]] = replace(moved[order[0]], evidence=(*moved[order[0]].evidence, "fits the given context best"))
+    return tuple(moved[place] for place in order)

@@ -63,7 +63,7 @@ class Interpreter:
     def rank(self, observed: Mapping[str, Observed], split: Callable[[str], list[str]] | None = None) -> Meanings:
         """`split` cuts a word into its BPE pieces, which the paper's ranking normalizes one by one."""
         if self.settings.ranking == "scores":
-            return {word: self._by_scores(word, seen, split) for word, seen in observed.items()}
+            return {word: self._by_scores(word, split) for word in observed}
         found: Meanings = dict.fromkeys(observed, ())
         for words, table in self.tables(observed):
             places = [observed[word].windows for word in words]
@@ -141,18 +141,19 @@ class Interpreter:
             kept.setdefault(relaxed(text), meaning)
         return {word: tuple(kept.values()) for word, kept in found.items()}
 
-    def _by_scores(self, word: str, seen: Observed, split: Callable[[str], list[str]] | None) -> tuple[Meaning, ...]:
+    def scored(self, word: str, also: Sequence[str] = ()) -> dict[str, np.ndarray]:
+        """The paper's three scores for the word's entries in the reversed lexicon, and for the texts in `also`."""
+        if (vector := self.space.vector(word)) is None:
+            return {}
+        cosines = self._vectors[:-1] @ vector
+        found = scores.scored_texts(word, also, cosines, self.targets) | scores.scored(word, cosines, self.targets)
+        return {text: row for text, row in found.items() if may_offer(word, text, 1)}
+
+    def _by_scores(self, word: str, split: Callable[[str], list[str]] | None) -> tuple[Meaning, ...]:
         """Zalmout et al.'s ranking."""
-        if seen.vector is None:
-            return ()
-        weights, cosines = np.array(self.settings.score_weights), self._vectors[:-1] @ seen.vector
-        found = scores.scored(word, cosines, self.targets)
-        if split:
-            texts = scores.from_pieces(split(word), self._piece_cosines, self.targets, weights)
-            found = scores.scored_texts(word, texts, cosines, self.targets) | found
-        return scores.as_meanings(
-            {text: row for text, row in found.items() if may_offer(word, text, 1)}, weights, 2 * MOST
-        )
+        weights = np.array(self.settings.score_weights)
+        joined = scores.from_pieces(split(word), self._piece_cosines, self.targets, weights) if split else []
+        return scores.as_meanings(self.scored(word, joined), weights, 2 * MOST)
 
     def _piece_cosines(self, piece: str) -> np.ndarray | None:
         vector = self.space.piece_vector(piece)

@@ -64,9 +64,10 @@ def scored(word: str, cosines: np.ndarray, targets: Targets) -> dict[str, np.nda
 
 def scored_texts(word: str, texts: Sequence[str], cosines: np.ndarray, targets: Targets) -> dict[str, np.ndarray]:
     """A text that has no vector of its own takes the mean of its words' cosines."""
+    index = targets.index
+    texts = [text for text in texts if text and all(part in index for part in text.split(" "))]
     if not texts:
         return {}
-    index = targets.index
     semantic = [cosines[[index[part] for part in ([text] if text in index else text.split())]].mean() for text in texts]
     same, joined = [word] * len(texts), list(map(letters, texts))
     return dict(zip(texts, np.array([semantic, lexical(same, joined), phonetic(same, joined)]).T, strict=True))

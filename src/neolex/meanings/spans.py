@@ -1,7 +1,8 @@
 """The kernel that finds every stretch of text whose initials spell a word, and tallies how each is used."""
 
 import numpy as np
-from numba import njit
+
+from neolex.compiling import njit
 
 LONGEST = 8  # tokens
 BLOCKS, PLAIN, SMALL, DANGLES = range(4)
