@@ -60,7 +60,7 @@ def trend_chart(trend: Trend) -> TrendChart | None:
         band,
         [(100 - 25 * n, _short(n * step)) for n in (0, 2, 4)],
         [(x(day), label(day, trend.unit)) for day in _spaced([period.start for period in periods])],
-        x(trend.takeoff) if trend.takeoff else None,
+        x(max(p.start for p in periods if p.start <= max(trend.takeoff, first))) if trend.takeoff else None,
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -25,9 +26,9 @@ _ABOUT = (
     f"Requests and responses are JSON, and a request may hold {LARGEST_REQUEST:,} bytes. Offsets count code points. "
     "Slurs are not masked. If the server has a token, send it as Authorization: Bearer TOKEN."
 )
-_PROBLEMS = {
-    "4XX": "401: no token. 403: from another site. 413: too large. 422: the request can't be used.",
-    "503": "The model or its reviews can't be read or written.",
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "401: no token. 403: another site. 413: too large. 422: unusable."},
+    "503": {"model": Problem, "description": "The model or its reviews can't be read or written."},
 }
 
 
@@ -46,8 +47,7 @@ def create_app(model: Path | None = None, token: str | None = None, glossary: bo
     app.state.served = Served(model, glossary)
     TEMPLATES.compile()
     for routes in (reading_api, work_api):
-        problems = {status: {"model": Problem, "description": about} for status, about in _PROBLEMS.items()}
-        app.include_router(routes.router, prefix="/api", responses={**problems})
+        app.include_router(routes.router, prefix="/api", responses=_PROBLEMS)
     for routes in (reading, work):
         app.include_router(routes.router, include_in_schema=False)
     app.mount("/static/shared", StaticFiles(directory=STATIC))

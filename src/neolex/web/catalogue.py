@@ -43,6 +43,7 @@ class Catalogue:
             if value and value not in known:
                 raise InputError(f"there is no {name} {value[:40]!r}; choose one of {', '.join(filter(None, known))}")
         categories = _CATEGORIES[category]
+        found: list[Entry]
         if community or since:
             found = self._model.words(category=categories, community=community, since=since, sort=sort or None)
         else:

@@ -1,0 +1,111 @@
+import json
+import os
+import shutil
+import socket
+import threading
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import uvicorn
+from fastapi.testclient import TestClient
+
+import neolex
+from neolex.web.app import create_app
+
+POSTS = Path(__file__).parents[2] / "examples" / "posts.jsonl"
+SLUR = "wetbacks"
+HOSTILE = ["<script>window.ran=1</script>", '"><img src=x onerror=window.ran=1>', "=1+1", "'; --", "{{7*7}}"]
+
+
+@pytest.fixture(scope="session")
+def rough(tmp_path_factory):
+    """A model of the sample posts and some with markup, a formula, SQL and a slur, from a file with a bad row."""
+    folder = tmp_path_factory.mktemp("rough") / "private-project"
+    folder.mkdir()
+    openings = ["honestly", "well", "today", "again", "somehow"]
+    texts = [f"{opening} the cheugy {text} came up" for opening, text in zip(openings, HOSTILE, strict=True)]
+    texts += ["\U0001f525\U0001f525 such a bussin\r\nof a day", f"he called that bussin {SLUR} and got banned"]
+    texts += [f"nobody should say {SLUR} here", f"why is {SLUR} not filtered"]
+    rows = [json.dumps({"text": text, "created": "2023-05-01", "community": "<b>bold</b>"}) for text in texts]
+    (folder / "posts.jsonl").write_text(POSTS.read_text("utf-8") + "\n".join([*rows, '{"text": "cut']) + "\n", "utf-8")
+    path = neolex.build(folder / "posts.jsonl", folder / "model", workers=1).path
+    return SimpleNamespace(path=path, slur=SLUR, hostile=HOSTILE)
+
+
+@pytest.fixture
+def folder(rough, tmp_path):
+    """A copy of that model, to change."""
+    return Path(shutil.copytree(rough.path, tmp_path / "model"))
+
+
+@pytest.fixture
+def connect():
+    with ExitStack() as stack:
+        yield lambda *model, **settings: stack.enter_context(
+            TestClient(create_app(*model, **settings), "http://127.0.0.1:8000")
+        )
+
+
+@pytest.fixture
+def client(connect, folder):
+    return connect(folder)
+
+
+@contextmanager
+def listening(app):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=1))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@pytest.fixture
+def listen():
+    """Serves an application on loopback for this test, and gives its address."""
+    with ExitStack() as stack:
+        yield lambda app: stack.enter_context(listening(app))
+
+
+@pytest.fixture
+def site(listen, folder):
+    return listen(create_app(folder))
+
+
+def _do_without(what):
+    if os.environ.get("NEOLEX_REQUIRE_BROWSER"):
+        pytest.fail(f"NEOLEX_REQUIRE_BROWSER is set, but {what}")
+    pytest.skip(f"the browser tests were skipped: {what}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        _do_without("there is no chromium on PATH")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        _do_without("playwright isn't installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser, site):
+    """A tab on the explorer. A script error, or anything that the security policy blocks, fails the test."""
+    faults = []
+    with browser.new_context(base_url=site) as context:
+        tab = context.new_page()
+        tab.on("pageerror", faults.append)
+        tab.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        yield tab
+    assert not faults

@@ -1,0 +1,227 @@
+"""The explorer and the report, used in a real Chromium."""
+
+import csv
+import json
+from urllib.parse import urlencode
+
+from starlette.responses import HTMLResponse
+
+import neolex
+
+PAGES = ["/", "/word?w=cheugy", "/clusters?w=rizz", "/trends", "/senses", "/normalize?text=c+u+tmrw", "/docs"]
+PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets"]
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def click(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).first.click()
+
+
+def sign(page, name):
+    page.fill("[name=name]", name)
+    press(page, "Enter")
+
+
+def current(page):
+    return page.inner_text("#current h2")
+
+
+def test_review_by_keyboard_with_undo(page, folder):
+    model = neolex.load(folder)
+    page.goto("/review")
+    sign(page, "Zoë")
+    first = current(page)
+    press(page, "r")
+    assert model.explain(first).category == "junk"
+    second = current(page)
+    press(page, "5")
+    assert model.explain(second).category == "name"
+
+    press(page, "u")
+    assert current(page) == second
+    press(page, "u")
+    assert current(page) == first
+    assert not model.reviews.current()
+
+    page.keyboard.press("m")
+    page.keyboard.type("a rare sum")  # each of these letters is also a shortcut
+    press(page, "Enter")
+    assert (model.explain(first).meaning.text, model.reviews.current()[first].reviewer) == ("a rare sum", "Zoë")
+    assert current(page) == second
+    press(page, "s")
+    third = current(page)
+    press(page, "a")
+    assert set(model.reviews.current()) == {first, third}
+
+    page.goto("/?status=reviewed")
+    assert first in page.locator("td .word").all_inner_texts()
+
+
+def test_two_judges_split_a_cluster_and_evaluate_reads_it(page, folder, cli):
+    page.goto("/split")
+    sign(page, "one")
+    words = page.locator("#groups .word")
+    shown = [word.get_attribute("value") for word in words.all()]
+    words.nth(0).click()
+    words.nth(1).click()
+    assert page.is_disabled("#splitting .primary")
+    page.keyboard.press("g")
+    page.locator(".group").nth(1).locator(".word").last.click()
+    page.locator(".group").first.get_by_text("Move here").click()
+    click(page, "Save as 2 groups")
+    assert "cluster 2 of" in page.inner_text("#splitting h3").lower()
+    page.get_by_text("Back to the last one").click()
+    page.get_by_text("Save as 2 groups").wait_for()
+
+    page.goto("/split")
+    sign(page, "two")
+    press(page, "n")
+    saved = [json.loads(line) for line in (folder / "splits.jsonl").read_text().splitlines()]
+    assert [(row["judge"], row["groups"]) for row in saved] == [
+        ("one", [[*shown[2:], shown[1]], [shown[0]]]),
+        ("two", [shown]),
+    ]
+    assert cli("evaluate", "splits", folder / "splits.jsonl").code == 0
+
+
+def test_marks_stay_on_their_words_after_an_emoji(page):
+    page.goto("/normalize")
+    page.fill("textarea", "\U0001f525 this rizz")
+    press(page, "Control+Enter")
+    assert page.locator("mark").all_inner_texts() == ["rizz"]
+
+    text = "\n\U0001f9d1\u200d\U0001f680 see  you\ntmrw \U0001f44d\U0001f3ff ppl"
+    page.fill("textarea", text)
+    click(page, "Normalize")
+    assert page.locator("mark").all_inner_texts() == ["tmrw", "ppl"]
+    assert page.input_value("textarea") == page.text_content("#written") == text
+    assert page.text_content("#normalized") == text.replace("tmrw", "tomorrow").replace("ppl", "people")
+
+    page.goto("/word?w=bussin")
+    assert set(page.locator("mark").all_text_contents()) == {"bussin"}
+
+
+def test_audits_and_annotations_are_saved(page):
+    page.goto("/annotate")
+    sign(page, "one")
+    word = page.inner_text("#current mark").lower()
+    page.keyboard.type("first")
+    page.keyboard.press("Tab")
+    page.keyboard.type("second")
+    press(page, "Enter")
+    click(page, "Not sure")
+    gold = [json.loads(line) for line in page.request.get("/api/annotations/gold").text().splitlines()]
+    assert gold[0]["word"] == word
+    assert [row["annotations"] for row in gold] == [[["first", "second"]], [[]]]
+
+    page.goto("/audit")
+    for key in "yns":
+        press(page, key)
+    assert "1 of 2 random entries are new words" in page.inner_text("#estimates")
+
+    page.goto("/audit/posts")
+    page.locator(".choices label").first.click()
+    press(page, "n")
+    press(page, "n")
+    assert "1 of 2 random posts hold a new word" in page.inner_text("#estimates")
+
+
+def test_a_sheet_goes_out_and_comes_back_edited(page, folder, tmp_path):
+    page.goto("/sheets")
+    with page.expect_download() as download:
+        page.locator("[href='/api/sheet?format=csv']").click()
+    with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    with open(tmp_path / "edited.csv", "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(row | {"meaning": "sticky"} if row["word"] == "cheugy" else row for row in rows)
+    page.set_input_files("[type=file]", tmp_path / "edited.csv")
+    page.get_by_role("button", name="Import").click()
+    page.get_by_text("Decisions saved: 1.").wait_for()
+    assert neolex.load(folder).explain("cheugy").meaning.text == "sticky"
+
+
+def test_markup_formulas_and_sql_stay_text(page, folder, rough):
+    def shown():
+        assert page.evaluate("window.ran") is None
+        assert page.locator("main :is(script, img), cite b").count() == 0
+        return page.text_content("main")
+
+    page.goto("/word?w=cheugy")
+    assert all(text in shown() for text in [*rough.hostile, "<b>bold</b>"])
+    everything = " ".join(rough.hostile)
+    page.get_by_text("Review this entry").click()
+    page.locator("input[name=meaning][required]").fill(everything)
+    press(page, "Enter")
+    assert neolex.load(folder).explain("cheugy").meaning.text == everything
+    page.goto("/review")
+    assert everything in shown()
+    sign(page, rough.hostile[1])
+    assert page.input_value("[name=name]") == rough.hostile[1]
+
+    text = f"</textarea> {everything}"
+    for path, field in (("/", "q"), ("/normalize", "text"), ("/clusters", "w")):
+        page.goto(f"{path}?{urlencode({field: text})}")
+        assert text in shown()
+    page.goto((folder / "report.html").as_uri())
+    assert sum(text in shown() for text in rough.hostile) >= 3  # the report gives three examples of a word
+
+
+def test_slurs_are_masked_until_the_reader_asks(page, folder, rough):
+    for address in ("/word?w=bussin", (folder / "report.html").as_uri()):
+        page.goto(address)
+        assert rough.slur not in page.text_content("html")
+        page.click("#slurs")
+        assert rough.slur in page.text_content("main")
+        page.click("#slurs")
+        assert "w*******" in page.text_content("main")
+
+
+def test_the_report_works_offline(page, folder):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(address := (folder / "report.html").as_uri())
+    page.fill("#filter", "tomorrow")
+    assert "tmrw" in (left := page.locator(".entry:visible > summary > .word").all_inner_texts())
+    assert "rizz" not in left
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.click("#theme")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+    assert requests == [address]
+
+
+def test_every_page_fits_a_phone(page, folder):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto("/split")
+    sign(page, "one")
+    for address in [*PAGES, "/word?w=" + "long" * 50, (folder / "report.html").as_uri()]:
+        assert page.goto(address).ok
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+
+
+def test_another_site_can_neither_read_nor_post_nor_frame(browser, site, listen, folder):
+    other = f"""<form method=post action={site}/review><input name=word value=rizz><input name=action value=reject>
+        <button>Send</button></form><iframe src={site}/></iframe><a href={site}/>Link</a>"""
+
+    async def other_site(scope, receive, send):
+        if scope["type"] == "http":
+            await HTMLResponse(other)(scope, receive, send)
+
+    page = browser.new_page()
+    page.goto(address := listen(other_site))
+    assert page.evaluate("url => fetch(url).then(() => 'read', () => 'refused')", f"{site}/api/words") == "refused"
+    assert page.frames[1].locator(".lexicon").count() == 0
+    click(page, "Send")
+    assert "other web sites" in page.text_content("body")
+    assert not neolex.load(folder).reviews.current()
+
+    page.goto(address)
+    page.get_by_text("Link").click()
+    page.locator(".lexicon").wait_for()
+    page.close()
