@@ -94,6 +94,13 @@ def test_a_small_corpus_inherits_clusters_but_lists_only_its_own_words(built, tm
     assert "glorps" in listed and "onions" not in listed
 
 
+def test_words_that_only_foreign_posts_use_are_reported(tmp_path):
+    spanish = [f"porque {word} cuando nosotros tenemos mucho trabajo pero ellos" for word in ("hoy", "ayer", "siempre")]
+    made = stage([*posts(100), *spanish], tmp_path)
+    for k in (None, 3):
+        assert "porque" in cluster_words(made.space, made.clusters, SETTINGS, k=k).missing
+
+
 def test_a_compact_copy_keeps_only_the_given_words(built, tmp_path):
     built.clusters.save_compact(tmp_path, {"apples", "we", "zzq"})
     compact = Clustering.load(tmp_path)
@@ -119,6 +126,6 @@ def test_reading_clusters_imports_nothing_heavy(built):
 
 
 def test_labels():
-    laughs = ("lol", "laugh", "laughing", "laughs", "giggle")
-    assert Cluster(0, laughs, laughs[1:], 0.5).label == "laugh, giggle"
+    laughs = ("lol", "laugh", "laughing", "giggle", "lmao", "rofl", "lel", "teapot")
+    assert Cluster(0, laughs, ("laugh", "laughing", "giggle", "teapot"), 0.5).label == "laugh, giggle"
     assert Cluster(0, ("jeb", "nader", "keir", "blathers"), ("blathers",), 0.5).label == "jeb, nader, keir"

@@ -12,6 +12,7 @@ from neolex.errors import InputError
 
 if TYPE_CHECKING:
     from neolex.clusters.cluster import Cluster, Clusters
+    from neolex.model import Model
 
 MethodOption = Annotated[str | None, typer.Option(help="kmeans (the default), agglomerative or brown.")]
 KOption = Annotated[int | None, typer.Option("-k", min=1, help="How many clusters. Default: a tenth of the words.")]
@@ -63,14 +64,17 @@ def cluster(
             raise InputError("this is also an input; write to another file", output)
 
     wanted, finest = word_list(words), next(iter(cuts), None)
-    if from_paths:
-        found = describe_paths(neolex.load(model).space, read_paths(from_paths, bits), wanted)
-    elif vectors:
+    if vectors:
         from neolex.vectors.files import read_vectors
 
+        loaded = None
         found = cluster_vectors(*read_vectors(vectors), wanted, method or "kmeans", finest, linkage)
+    elif from_paths:
+        loaded = neolex.load(model)
+        found = describe_paths(loaded.space, read_paths(from_paths, bits), wanted)
     else:
-        found = neolex.load(model).cluster(wanted, method or "kmeans", finest, linkage)
+        loaded = neolex.load(model)
+        found = loaded.cluster(wanted, method or "kmeans", finest, linkage)
 
     report_gaps(found, "" if missing else "; --missing FILE lists them all")
     if missing:
@@ -81,7 +85,7 @@ def cluster(
     if paths:
         with replacing(paths, "w") as file:
             write_paths(found, file)
-    _print([found, *map(found.cut, cuts[1:])], format, limit)
+    _print([found, *map(found.cut, cuts[1:])], loaded, format, limit)
 
 
 def word_list(path: Path | None) -> list[str] | None:
@@ -101,24 +105,26 @@ def report_gaps(found: Clusters, where_to_look: str = "") -> None:
         say(f"Not in the model, so placed by spelling alone ({len(found.guessed):,}): {_some(found.guessed)}")
 
 
-def _print(cuts: list[Clusters], format: Format, limit: int | None) -> None:
+def _print(cuts: list[Clusters], model: Model | None, format: Format, limit: int | None) -> None:
     if format != Format.table:
         show(({"k": len(cut)} | found.as_dict() for cut in cuts for found in cut[:limit]), format)
         return
     for cut in cuts:
         columns = ("id" if cut[0].path is None else "path", "label", "size", "cohesion", "words")
-        shown = list(cut) if len(cut) <= (limit or _TABLE_ROWS) else _most_telling(cut)[: limit or _TABLE_ROWS]
+        shown = list(cut) if len(cut) <= (limit or _TABLE_ROWS) else _most_telling(cut, model)[: limit or _TABLE_ROWS]
         title = f"{len(cut):,} clusters of {sum(len(found.words) for found in cut):,} words"
-        title += f": the {len(shown)} with the most new words beside known ones" if len(shown) < len(cut) else ""
+        title += f": the {len(shown)} with the most new words" if len(shown) < len(cut) else ""
         show(map(_for_people, shown), format, columns, title)
 
 
-def _most_telling(cut: Clusters) -> list[Cluster]:
-    """First the tight clusters in which known words can explain unknown ones."""
+def _most_telling(cut: Clusters, model: Model | None) -> list[Cluster]:
+    """First the tight clusters in which known words can explain words of the lexicon, or without one, unknown words."""
+    lexicon = {entry.word for entry in model.words()} if model else None
 
     def worth(found: Cluster) -> tuple[float, int]:
-        pairs = min(len(found.known), len(found.words) - len(found.known), _WORDS_SHOWN // 2)
-        return pairs * (found.cohesion or 0), len(found.words)
+        shown = set(found.words[:_WORDS_SHOWN])
+        new = shown - set(found.known) if lexicon is None else shown & lexicon
+        return min(len(new), 2 * len(shown & set(found.known))) * (found.cohesion or 0), len(found.words)
 
     return sorted(cut, key=worth, reverse=True)
 

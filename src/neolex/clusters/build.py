@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from neolex.clusters.geometry import centres_of, cohesions
 from neolex.clusters.store import Clustering
 from neolex.corpus.store import Corpus
 from neolex.settings import Settings
+from neolex.text.tokens import WORDLIKE
 from neolex.vectors.space import Space
 
 INHERITED_SHARE = 0.8
@@ -35,15 +37,20 @@ def cluster_vocabulary(
     else:
         labels, positions = _start_afresh(vectors, settings)
 
+    vocabulary = corpus.vocabulary
+    common = vocabulary.counts >= settings.count_threshold(corpus.tokens)
+    has_vector = space.ids(vocabulary.words) >= 0
+    missing = list(compress(vocabulary.words, common & ~has_vector & np.isin(vocabulary.types, WORDLIKE)))
+
     order = np.lexsort((-counts.astype(np.int64), labels))
     ordered = [words[i] for i in order.tolist()]
-    known = np.array([is_known(word) for word in ordered], bool)
-    cohesion = cohesions(vectors, labels, len(positions))
-    Clustering(Path(folder), ordered, known, counts[order] > 0, np.bincount(labels), cohesion, positions).save()
+    judged = dict(zip(base.words, base.known.tolist(), strict=True)) if base else {}
+    known = np.array([judged[word] if word in judged else is_known(word) for word in ordered], bool)
+    sizes, cohesion = np.bincount(labels), cohesions(vectors, labels, len(positions))
+    Clustering(Path(folder), ordered, known, counts[order] > 0, sizes, cohesion, positions, missing).save()
 
-    common = corpus.vocabulary.counts >= settings.count_threshold(corpus.tokens)
     if settings.examples:
-        bigrams = count_bigrams(corpus, common | (space.ids(corpus.vocabulary.words) >= 0), settings.workers)
+        bigrams = count_bigrams(corpus, common | has_vector, settings.workers)
     else:
         bigrams = count_bigrams(corpus, common, settings.workers).without_rare_pairs()
     bigrams.save(Path(folder))

@@ -37,10 +37,14 @@ class Cluster:
 
     @property
     def label(self) -> str:
-        """Its commonest known words. Where those are strays among names or slang, its commonest words of any kind."""
-        typical = not set(self.known).isdisjoint(self.words[:LABEL_WORDS]) or 3 * len(self.known) >= len(self.words)
+        """Its commonest known words or, failing those, its commonest words of any kind.
+
+        A known word in the rarer half doesn't count: it is more often a stray than a clue.
+        """
+        commoner = set(self.words[: max(LABEL_WORDS, len(self.words) // 2)])
+        typical = [word for word in self.known if word in commoner]
         distinct: dict[str, str] = {}
-        for word in self.known if typical else self.words:
+        for word in typical or self.words:
             distinct.setdefault(word.removesuffix("s")[:_SHARED_START], word)
             if len(distinct) == LABEL_WORDS:
                 break

@@ -39,11 +39,12 @@ def cluster_words(
 ) -> Clusters:
     """Cluster these words, or all the words of the model's corpus. Words come back spelt as they were given."""
     check_method(method, linkage)
+    guess = words is not None and method != "brown"
     if words is None:
         if method == "kmeans" and k is None and len(stored) and stored.in_corpus.all():
-            return Clusters(tuple(stored))
-        words = compress(stored.words, stored.in_corpus)
-    listed = _Words.of(_distinct(words), space, guess=method != "brown")
+            return Clusters(tuple(stored), tuple(stored.missing))
+        words = [*compress(stored.words, stored.in_corpus), *stored.missing]
+    listed = _Words.of(_distinct(words), space, guess)
     if method == "brown":
         return _by_bigrams(listed, Bigrams.load(stored.folder), k)
     return _by_vectors(listed, method, k, linkage, settings)
@@ -72,7 +73,9 @@ def describe_paths(space: Space, leaves: Sequence[Leaf], words: Iterable[str] | 
     keys = [leaf.word for leaf in leaves]
     chosen = keys if words is None else _distinct(words)
     rows = _rows_of(chosen, keys)
-    listed = _Words.among(chosen, _rows_of(chosen, space.keys), space.stored)
+    ids = _rows_of(chosen, space.keys)
+    first = np.isin(np.arange(len(ids)), np.unique(ids, return_index=True)[1])  # "i'm" and "i’m" have one vector
+    listed = _Words.among(chosen, np.where(first, ids, -1), space.stored)
     listed = replace(listed, uses=np.array([leaves[row].uses for row in rows]))
     paths = [leaves[row].path for row in rows if row >= 0]
     return listed.only(rows >= 0, "no path in the file").grouped(np.unique(paths, return_inverse=True)[1], paths)

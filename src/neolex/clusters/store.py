@@ -24,26 +24,28 @@ class Clustering:
     sizes: np.ndarray
     cohesion: np.ndarray
     positions: np.ndarray  # (clusters, 2), from 0 to 1: a map on which similar clusters lie close
+    missing: list[str]  # words of the corpus that are common enough but have no vector, such as those of foreign posts
 
     @classmethod
     def load(cls, folder: Path) -> Clustering:
         with np.load(Path(folder) / _FILE) as stored:
-            text = stored["words"].tobytes().decode()
             return cls(
                 Path(folder),
-                text.split("\n") if text else [],
+                _lines(stored["words"]),
                 stored["known"],
                 stored["in_corpus"],
                 stored["sizes"].astype(np.int64),
                 stored["cohesion"].astype(np.float32),
                 stored["positions"].astype(np.float32),
+                _lines(stored.get("missing", np.zeros(0))),
             )
 
     def save(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         np.savez_compressed(
             self.folder / _FILE,
-            words=np.frombuffer("\n".join(self.words).encode(), np.uint8),
+            words=_bytes(self.words),
+            missing=_bytes(self.missing),
             known=self.known,
             in_corpus=self.in_corpus,
             sizes=self.sizes.astype(np.uint32),
@@ -64,6 +66,7 @@ class Clustering:
             sizes=sizes[sizes > 0],
             cohesion=np.where(sizes == 1, 1, self.cohesion)[sizes > 0],
             positions=self.positions[sizes > 0],
+            missing=[],
         ).save()
 
     @cached_property
@@ -100,3 +103,11 @@ class Clustering:
 
     def of(self, word: str) -> Cluster | None:
         return self[self.index[word]] if word in self.index else None
+
+
+def _bytes(words: list[str]) -> np.ndarray:
+    return np.frombuffer("\n".join(words).encode(), np.uint8)
+
+
+def _lines(stored: np.ndarray) -> list[str]:
+    return stored.tobytes().decode().split("\n") if len(stored) else []
