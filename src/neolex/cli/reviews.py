@@ -52,7 +52,7 @@ def list_(
     rows = [d._asdict() for d in saved.log()] if log else [asdict(review) for review in saved.current().values()]
     if format == Format.table and not rows:
         return say("Nothing has been reviewed. `neolex reviews queue` shows where to start.")
-    rows.sort(key=lambda row: -row["id"])
+    rows.sort(key=lambda row: (row["time"], row["id"]), reverse=True)
     if format == Format.table:
         rows = [row | {"time": row["time"][:16].replace("T", " ")} for row in rows]
     columns = ["id", "word", "action", "category", "meaning", "kind", "undoes" if log else "wrong", "reviewer", "time"]

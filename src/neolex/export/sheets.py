@@ -7,6 +7,7 @@ three things, as a merge does: the row as written, the row as edited, and the wo
 from __future__ import annotations
 
 import base64
+import datetime
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -58,7 +59,9 @@ class _Revision(msgspec.Struct, array_like=True, frozen=True):
     def unpacked(cls, cell: str) -> _Revision:
         try:
             if cell.startswith("r1"):
-                return msgspec.json.decode(base64.b64decode(cell[2:] + "==", validate=False), type=cls)
+                revision = msgspec.json.decode(base64.b64decode(cell[2:] + "=="), type=cls)
+                if not revision.review or datetime.datetime.fromisoformat(revision.review.time).tzinfo:
+                    return revision
         except (ValueError, msgspec.DecodeError):
             pass
         raise InputError("the revision cell was changed; restore it, or empty it")

@@ -87,7 +87,7 @@ class Annotations:
 
     def _answers(self) -> dict[Item, dict[str, _Answer]]:
         items: dict[Item, dict[str, _Answer]] = defaultdict(dict)
-        query = "SELECT word, text, start, stop, annotator, kind, normalizations FROM annotations ORDER BY id"
+        query = "SELECT word, text, start, stop, annotator, kind, normalizations FROM annotations ORDER BY time, id"
         for *item, annotator, kind, given in self._logbook.rows(query):
             items[Item(*item)][annotator] = _Answer(kind, json.loads(given))
         return dict(items)

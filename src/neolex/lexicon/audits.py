@@ -137,7 +137,7 @@ class Audits:
 
     def _of_entries(self) -> list[Estimate]:
         answers: dict[str, dict[str, tuple[int | None, str | None, int | None]]] = defaultdict(dict)
-        query = "SELECT word, reviewer, is_new, meaning, is_right FROM audited_entries ORDER BY id"
+        query = "SELECT word, reviewer, is_new, meaning, is_right FROM audited_entries ORDER BY time, id"
         for word, reviewer, is_new, meaning, is_right in self._logbook.rows(query):
             answers[word][reviewer] = is_new, meaning, is_right
         new, right = [], []
@@ -151,7 +151,9 @@ class Audits:
     def _marks(self) -> list[list[str]]:
         """For each marked post, the words that most of its reviewers marked."""
         answers: dict[str, dict[str, set[str]]] = defaultdict(dict)
-        for post, reviewer, words in self._logbook.rows("SELECT post, reviewer, words FROM audited_posts ORDER BY id"):
+        for post, reviewer, words in self._logbook.rows(
+            "SELECT post, reviewer, words FROM audited_posts ORDER BY time, id"
+        ):
             answers[post][reviewer] = set(json.loads(words))
         return [
             [word for word in set().union(*given) if 2 * sum(word in marked for marked in given) > len(given)]

@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 _APPLICATION = 0x6E6C7872  # "nlxr"
 _PATIENCE = 30  # seconds to wait for another writer
 _LONGEST_NAME = 80
+_TABLES = ("decisions", "audited_entries", "audited_posts", "annotations")
 
 
 class Logbook:
@@ -64,6 +65,21 @@ class Logbook:
         with self.writing() as database:
             database.execute(f"INSERT INTO {table} VALUES (NULL, {'?, ' * len(values)}?)", (*values, now()))
 
+    def adopt(self, other: Logbook) -> None:
+        """Add the other's rows that this one lacks. An undo goes on pointing at its decision."""
+        theirs = {table: other.rows(f"SELECT * FROM {table} ORDER BY id") for table in _TABLES}
+        if not any(theirs.values()):
+            return
+        with self.writing() as database:
+            for table, rows in theirs.items():
+                known = {row[1:]: row[0] for row in database.execute(f"SELECT * FROM {table}")}
+                numbers: dict[int | None, int | None] = {None: None}
+                for number, *values in rows:
+                    if table == "decisions":
+                        values[-1] = numbers[values[-1]]
+                    adding = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"
+                    numbers[number] = known.get(tuple(values)) or database.execute(adding, values).lastrowid
+
     def _is_set_up(self, database: sqlite3.Connection) -> bool:
         query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         application, version, tables = database.execute(query).fetchone()
@@ -95,6 +111,13 @@ class Logbook:
 
 def now() -> str:
     return datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
+
+
+def not_before(latest: str | None, time: str) -> str:
+    """This time, or just after the latest one, so that a slow clock can't put a new row behind an old one."""
+    if latest is None or time >= latest:
+        return time
+    return (datetime.datetime.fromisoformat(latest) + datetime.timedelta.resolution).isoformat(timespec="microseconds")
 
 
 def one_line(text: str, what: str, longest: int) -> str:

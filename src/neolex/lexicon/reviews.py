@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from neolex.errors import InputError
 from neolex.lexicon.decisions import Decision, Review, add_up, review_key, standing
-from neolex.lexicon.logbook import Logbook, now, person
+from neolex.lexicon.logbook import Logbook, not_before, now, person
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 History = Mapping[str, Sequence[Decision]]
 """Each word's decisions, oldest first, undone ones too."""
 
-_ALL = f"SELECT {', '.join(Decision._fields)} FROM decisions ORDER BY id"
+_ALL = f"SELECT {', '.join(Decision._fields)} FROM decisions ORDER BY time, id"
 _ADD = f"INSERT INTO decisions ({', '.join(Decision._fields[:-1])}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_LATEST = "SELECT max(time) FROM decisions WHERE word = ?"
 _COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with the same time
 
 
@@ -115,11 +116,15 @@ class Reviews:
             if not found:
                 which = f"numbered {id}" if id is not None else f"on {key!r}" if key else f"by {name}"
                 raise InputError(f"there is no decision {which} to undo")
-            latest = max(found, key=lambda decision: decision.id)
+            latest = max(found, key=lambda decision: (decision.time, decision.id))
             return [Decision(latest.word, "undo", reviewer=name, undoes=latest.id)]
 
         (saved,) = self.revise(undoing)
         return next(decision for decision in self.log(saved.word) if decision.id == saved.undoes)
+
+    def adopt(self, other: Reviews) -> None:
+        """Add another model's decisions, audits and annotations. Where the two disagree, the later stands."""
+        self.logbook.adopt(other.logbook)
 
     def revise(self, choose: Callable[[History], Sequence[Decision]]) -> list[Decision]:
         """Save all or none of the checked decisions that `choose` makes. The history can't change meanwhile."""
@@ -129,7 +134,8 @@ class Reviews:
         saved = []
         with self.logbook.writing() as database:
             for decision in given(_by_word(map(Decision._make, database.execute(_ALL)))) if callable(given) else given:
-                timed = decision._replace(time=decision.time or now())
+                (latest,) = database.execute(_LATEST, [decision.word]).fetchone()
+                timed = decision._replace(time=not_before(latest, decision.time or now()))
                 saved.append(timed._replace(id=database.execute(_ADD, timed[:-1]).lastrowid or 0))
         return saved
 

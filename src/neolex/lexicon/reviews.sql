@@ -1,5 +1,5 @@
 -- People's work on a model. Rows are only ever added: a later row corrects or undoes an earlier one.
--- Times are ISO 8601 in UTC.
+-- Times are ISO 8601 in UTC, and put the rows in order, also when two files have been merged.
 
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY,
@@ -13,6 +13,7 @@ CREATE TABLE decisions (
     time TEXT NOT NULL,
     undoes INTEGER REFERENCES decisions
 );
+CREATE INDEX decisions_by_word ON decisions (word, time);
 
 -- The precision audit. A null answer is "can't tell".
 CREATE TABLE audited_entries (
