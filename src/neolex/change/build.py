@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from neolex.change.cells import Cells
-from neolex.change.records import SENSE, SHIFT
+from neolex.change.history import History
+from neolex.change.norms import against_norms, used_like
+from neolex.change.profiles import Profiles
+from neolex.change.records import RELATED, SENSE, SHIFT
+from neolex.change.senses import group_senses
+from neolex.change.shifts import Found, by_community, over_time, with_doubt
 from neolex.change.store import Change
 from neolex.change.takeoffs import track_terms
 from neolex.corpus.phrases import Phrases
 from neolex.corpus.store import Corpus
 from neolex.settings import Settings
-
-if TYPE_CHECKING:
-    from neolex.vectors.space import Space
+from neolex.vectors.space import Space
+from neolex.workers import in_order
 
 
 def track_change(
@@ -27,8 +31,9 @@ def track_change(
     folder.mkdir(parents=True, exist_ok=True)
     cells = Cells.of(corpus)
     tracked = track_terms(corpus, phrases, cells, settings, folder)
-    senses, shifts = np.zeros(0, SENSE), np.zeros(0, SHIFT)
     history = tracked.history
+    with threadpool_limits(1):  # the work is split between threads here, and the result mustn't depend on the library's
+        senses, shifts = _find_senses(corpus, cells, history, space, base, settings)
     return Change.save(
         folder,
         cells.calendar,
@@ -41,3 +46,28 @@ def track_change(
         senses=senses,
         shifts=shifts,
     )
+
+
+def _find_senses(
+    corpus: Corpus, cells: Cells, history: History, space: Space, base: Space | None, settings: Settings
+) -> tuple[np.ndarray, np.ndarray]:
+    """The SENSE and SHIFT records, in order of term."""
+    profiles = Profiles.of(corpus, cells, space, settings)
+    if profiles is None:
+        return np.zeros(0, SENSE), np.zeros(0, SHIFT)
+
+    alike = np.zeros((len(profiles.ids), RELATED), np.int64)
+
+    def examine(words: np.ndarray) -> tuple[np.ndarray, Found, np.ndarray]:
+        batch = profiles.batch(words)
+        alike[words] = used_like(profiles, batch)
+        gained = over_time(profiles, batch, history)
+        return group_senses(profiles, batch, gained.hints), gained, by_community(profiles, batch)
+
+    groups, gains, local = zip(*in_order(examine, profiles.groups(), settings.workers), strict=True)
+    gained = with_doubt(np.concatenate([g.records for g in gains]), np.concatenate([g.by_chance for g in gains]))
+    senses, shifts = (
+        np.concatenate(groups),
+        np.concatenate([gained, *local, against_norms(profiles, alike, space, base)]),
+    )
+    return senses[np.argsort(senses["term"], kind="stable")], shifts[np.lexsort((shifts["against"], shifts["term"]))]

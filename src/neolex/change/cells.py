@@ -11,7 +11,6 @@ from neolex.change.records import community_key
 from neolex.change.terms import is_word
 from neolex.corpus.store import NO_DATE, Corpus
 
-
 COMMUNITY_BITS = 21
 DAY_BITS = 16
 """A use is sorted as one 64-bit key. Two million communities and 179 years of days leave room for 33 million terms;
@@ -59,11 +58,11 @@ class Cells:
 
     def periods_of(self, posts: np.ndarray) -> np.ndarray:
         """The posts' periods, numbered as in the calendar; -1 if undated."""
-        return (self.day_periods[self.places & (1 << DAY_BITS) - 1] - 1).astype(np.int16)[posts]
+        return (self.day_periods[self.places[posts] & (1 << DAY_BITS) - 1] - 1).astype(np.int16)
 
     def communities_of(self, posts: np.ndarray) -> np.ndarray:
         """The posts' communities, numbered as in `names`; -1 for none."""
-        return ((self.places >> DAY_BITS) - 1).astype(np.int32)[posts]
+        return ((self.places[posts] >> DAY_BITS) - 1).astype(np.int32)
 
 
 def _sums(flags: np.ndarray, starts: np.ndarray) -> np.ndarray:

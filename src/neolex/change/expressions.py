@@ -24,20 +24,18 @@ _CAPITALIZED = 0.3
 
 
 @cache
-def _function_words() -> tuple[frozenset[str], frozenset[str]]:
-    """The words that can't start an expression, and those that can't end one."""
+def function_words() -> dict[str, str]:
+    """Each word's mark: "<" if it may start an expression, ">" if it may end one, or neither."""
     lines = (Path(__file__).parent / "data" / "function_words.txt").read_text("utf-8").splitlines()
     words = [word for line in lines if not line.startswith("#") for word in line.split()]
-    starts, ends = (frozenset(word.lstrip("<>") for word in words if word[0] != allowed) for allowed in "<>")
-    return starts, ends
+    return {word.lstrip("<>"): word[0] if word[0] in "<>" else "" for word in words}
 
 
 def trimmed(run: tuple[int, ...], words: Sequence[str]) -> tuple[int, ...]:
     """Without function words at its ends."""
-    starts, ends = _function_words()
-    while run and words[run[0]] in starts:
+    while run and function_words().get(words[run[0]], "<") != "<":
         run = run[1:]
-    while run and words[run[-1]] in ends:
+    while run and function_words().get(words[run[-1]], ">") != ">":
         run = run[:-1]
     return run
 

@@ -8,6 +8,9 @@ from datetime import date
 STATUSES = ("too little data", "established", "emerging", "fading")
 TOO_LITTLE_DATA, ESTABLISHED, EMERGING, FADING = range(4)
 
+MOST_DOUBT = 0.1
+"""A shift over time is only stated as a finding at this false discovery rate; the ranking goes on beyond it."""
+
 COMPARISONS = ("time", "community", "builtin", "wordnet")
 """What a word's use can differ from: its earlier use, other communities', the built-in model's, its relatives'."""
 
@@ -84,10 +87,11 @@ class Shift:
 
     word: str
     against: str  # one of COMPARISONS
-    score: float  # comparable among shifts with the same `against`
+    score: float  # comparable among shifts with the same `against`, and between builtin and wordnet
     since: date | None  # against time
     community: str | None  # against community
     related: tuple[str, ...]  # what the word is used like now, or here
     usual: tuple[str, ...]  # and what before, or elsewhere
     summary: str
     posts: tuple[int, ...] = ()  # examples of the use that differs
+    doubt: float | None = None  # against time: the estimated share of false ones among the shifts that score this high

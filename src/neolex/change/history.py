@@ -80,8 +80,9 @@ class History:
         return History(terms, counts, usages, numbers[self.tested[keep[self.tested]]], self.series[keep[self.tested]])
 
     def series_of(self, terms: np.ndarray) -> np.ndarray:
-        """The damped counts of these terms, which must have been tested."""
-        return self.series[self.tested.searchsorted(terms)]
+        """The damped counts of these terms, or zeros for those with too few to test."""
+        at = self.tested.searchsorted(terms).clip(max=len(self.tested) - 1)
+        return self.series[at] * (self.tested[at] == terms)[:, None]
 
     def record(self, calendar: Calendar, changes: rises.Changes) -> None:
         """Enters the tested terms' changes into their records."""

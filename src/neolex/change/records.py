@@ -44,6 +44,7 @@ SHIFT = np.dtype(
         ("term", "<i4"),
         ("against", "u1"),
         ("score", "<f4"),
+        ("doubt", "<f4"),  # against time: the share of false ones among the shifts that score this high
         ("where", "<i4"),  # the period or the community
         ("related", "<i4", RELATED),
         ("usual", "<U24", RELATED),  # spelt out, since the built-in model and WordNet have words that the corpus lacks

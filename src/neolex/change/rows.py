@@ -71,7 +71,7 @@ def _plain(value: Any) -> Any:
 
 
 def _shift_rows(change: Change, day: int | None, community: str | None, against: str | None) -> list[Row]:
-    """One row for each word, under the first of COMPARISONS that flags it."""
+    """One row for each word, under its first flag: over time, then in a community, then against either norm."""
     asked = {against, "time" if day is not None else None, "community" if community is not None else None} - {None}
     if against is not None and against not in COMPARISONS:
         raise InputError(f"against is {against!r}; choose one of {', '.join(COMPARISONS)}")
@@ -84,7 +84,7 @@ def _shift_rows(change: Change, day: int | None, community: str | None, against:
         shifts = shifts[change.calendar.starts[shifts["where"]] >= day]
     if community is not None:
         shifts = shifts[shifts["where"] == change.community_number(community)]
-    shifts = shifts[np.lexsort((-shifts["score"], shifts["against"]))]
+    shifts = shifts[np.lexsort((-shifts["score"], np.minimum(shifts["against"], COMPARISONS.index("builtin"))))]
     rows = []
     for record in shifts[np.sort(np.unique(shifts["term"], return_index=True)[1])]:
         row = {name: _plain(value) for name, value in asdict(change.shift(record)).items() if name != "posts"}

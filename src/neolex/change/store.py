@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from neolex.change import summaries
-from neolex.change.findings import COMPARISONS, STATUSES, Period, Sense, Share, Shift, Spread, Trend, Usage
+from neolex.change.findings import COMPARISONS, MOST_DOUBT, STATUSES, Period, Sense, Share, Shift, Spread, Trend, Usage
 from neolex.change.periods import Calendar, date_of, day_of
 from neolex.change.records import ERAS, NONE, community_key
 from neolex.corpus.store import NO_DATE
@@ -140,7 +140,7 @@ class Change:
         return np.where(terms["takeoff"] == NONE, NO_DATE, np.maximum(starts, terms["first_day"]))
 
     def since(self, when: date | str | int) -> list[str]:
-        """The words and expressions that took off then or later, strongest first; then those first seen then or later."""
+        """The words and expressions that took off then or later, strongest first; then those first seen since."""
         day, terms = self.day_in_corpus(when), self.tables["terms"]
         found = np.flatnonzero((self.takeoff_days() >= day) | (terms["first_day"] >= day))
         found = found[np.lexsort((-terms["posts"][found], -terms["rise"][found]))]
@@ -224,7 +224,8 @@ class Change:
 
     def shifts(self, word: str) -> tuple[Shift, ...]:
         """The ways in which a dictionary word's use differs from what might be expected."""
-        return tuple(map(self.shift, self._rows("shifts", self.number(word))))
+        records = self._rows("shifts", self.number(word))
+        return tuple(map(self.shift, records[records["doubt"] <= MOST_DOUBT]))
 
     def shift(self, record: Any) -> Shift:
         against = COMPARISONS[record["against"]]
@@ -232,8 +233,8 @@ class Change:
         community = self.community_names[record["where"]] if against == "community" else None
         facts = since, community, self._words(record["related"]), tuple(filter(None, record["usual"].tolist()))
         summary = summaries.of_shift(against, *facts, self.unit)
-        score = round(float(record["score"]), 2)
-        return Shift(self.texts[record["term"]], against, score, *facts, summary, _posts(record["posts"]))
+        score, doubt = round(float(record["score"]), 2), round(float(record["doubt"]), 3) if since else None
+        return Shift(self.texts[record["term"]], against, score, *facts, summary, _posts(record["posts"]), doubt)
 
     def example_posts(self) -> list[int]:
         """Every post that a sense, shift or expression gives as an example."""

@@ -13,7 +13,7 @@ from neolex.change.expressions import new_expressions, trimmed
 from neolex.change.history import History
 from neolex.change.records import EXPRESSION, NONE
 from neolex.change.rises import Changes
-from neolex.change.terms import Terms, attracted_pairs, is_tracked, is_word
+from neolex.change.terms import Terms, is_tracked, is_word
 from neolex.change.uses import Uses, sample_uses
 from neolex.corpus.phrases import Phrases
 from neolex.corpus.store import Corpus
@@ -41,8 +41,8 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
     tracked = is_tracked(vocabulary) & (vocabulary.counts >= least)
     words: list[Run] = [(word,) if wanted else () for word, wanted in enumerate(tracked.tolist())]
     pairs: dict[Run, None] = dict.fromkeys(zip(phrases.left.tolist(), phrases.right.tolist(), strict=True))
-    if len(calendar) and settings.phrases:
-        pairs |= dict.fromkeys(attracted_pairs(corpus, workers))
+    if len(calendar):
+        pairs |= dict.fromkeys(map(tuple, phrases.attracted.tolist()))
     runs = [*words, *pairs]
 
     history = History.of(corpus, cells, Terms(runs, len(vocabulary)), scratch, workers)

@@ -6,16 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from numba import njit
-from scipy import sparse
 
-from neolex.corpus.store import Corpus, Shard
 from neolex.corpus.vocabulary import END, Vocabulary
 from neolex.text.tokens import ALNUM, EMOJI, HASHTAG, HYPHENATED, WORD
-from neolex.workers import in_order
 
-_FEWEST_PAIR_USES = 8  # fewer can't make a significant rise
-_PAIR_ATTRACTION = 3.0  # times chance; low, since "no cap" and "touch grass" are made of common words
-_MOST_PAIRS = 20_000_000  # beyond this many, pairs seen once so far are forgotten
 _MIX = -0x61C8864680B583EB
 _ROW = (1 << 23) - 1
 _SLOT_SHIFT = 38
@@ -34,45 +28,19 @@ def is_tracked(vocabulary: Vocabulary) -> np.ndarray:
     return tracked
 
 
-def attracted_pairs(corpus: Corpus, workers: int) -> list[tuple[int, ...]]:
-    """Neighbouring words that meet more often than by chance: a wider net than the phrases that get vectors."""
-    counts = corpus.vocabulary.counts
-    eligible = is_word(corpus.vocabulary) & (counts >= _FEWEST_PAIR_USES)
-    size = int(np.flatnonzero(eligible).max(initial=0)) + 1
-
-    def count(shard: Shard) -> sparse.csr_array:
-        ids = shard.ids
-        usable = eligible[ids]
-        at = np.flatnonzero(usable[:-1] & usable[1:])
-        keys, uses = np.unique(ids[at].astype(np.int64) << 32 | ids[at + 1], return_counts=True)
-        rows = keys.searchsorted(np.arange(size + 1) << 32).astype(np.int32)
-        return sparse.csr_array((uses.astype(np.int32), keys.astype(np.int32), rows), (size, size))
-
-    total = sparse.csr_array((size, size), dtype=np.int32)
-    for part in in_order(count, corpus.shards, workers):
-        total += part
-        if total.nnz > _MOST_PAIRS:
-            total.data[total.data == 1] = 0
-            total.eliminate_zeros()
-    total.data[total.data < _FEWEST_PAIR_USES] = 0
-    total.eliminate_zeros()
-    pairs = total.tocoo()
-    chance = counts[pairs.row] * (counts[pairs.col] / max(corpus.tokens, 1))
-    keep = pairs.data >= _PAIR_ATTRACTION * chance
-    return list(zip(pairs.row[keep].tolist(), pairs.col[keep].tolist(), strict=True))
-
-
 class Terms:
     """Numbered runs of word ids, and a way to find them in a shard. An empty run is never found."""
 
     def __init__(self, runs: Sequence[tuple[int, ...]], vocabulary_size: int) -> None:
         self.runs = runs
-        self.lengths = np.fromiter(map(len, runs), np.int64, len(runs))
+        lengths = np.fromiter(map(len, runs), np.int64, len(runs))
         self._single = np.full(vocabulary_size, -1, np.int32)
+        self._opens = np.zeros(vocabulary_size, np.uint8)  # bit n is set if the word starts a run of n + 1 words
         self._tables = []
-        for length in np.unique(self.lengths[self.lengths > 0]).tolist():
-            numbers = np.flatnonzero(self.lengths == length)
+        for length in np.unique(lengths[lengths > 0]).tolist():
+            numbers = np.flatnonzero(lengths == length)
             ids = np.array([runs[number] for number in numbers.tolist()], np.int32)
+            self._opens[ids[:, 0]] |= 1 << length - 1
             if length == 1:
                 self._single[ids[:, 0]] = numbers
             else:
@@ -83,13 +51,15 @@ class Terms:
 
     def find(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The term and starting position of each use. Uses may overlap."""
-        marks = self._single.take(ids)
-        positions = [np.flatnonzero(marks >= 0)]
-        found = [marks[positions[0]]]
+        opens = self._opens.take(ids)
+        positions = [np.flatnonzero((opens & 1).view(bool))]
+        found = [self._single.take(ids.take(positions[0]))]
         for length, table, numbers in self._tables:
-            rows, at = _look_up(ids, length, table)
-            found.append(numbers.take(rows))
-            positions.append(at)
+            starts = np.flatnonzero(opens[: max(len(ids) - length + 1, 0)] & 1 << length - 1 > 0)
+            rows = np.zeros(len(starts), np.int64)
+            size = _look_up(ids, length, table, starts, np.zeros_like(rows), rows)
+            found.append(numbers.take(rows[:size]))
+            positions.append(starts[:size])
         return np.concatenate(found), np.concatenate(positions)
 
 
@@ -110,20 +80,21 @@ def _hash_table(runs: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def _look_up(ids: np.ndarray, length: int, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    hashes = np.zeros(max(len(ids) - length + 1, 0), np.int64)
-    for offset in range(length):
-        for start in range(len(hashes)):
-            hashes[start] = (hashes[start] + ids[start + offset] + 1) * _MIX
-    rows, starts = np.zeros(len(hashes), np.int64), np.zeros(len(hashes), np.int64)
-    for start in range(len(hashes)):  # without a branch, so that the cache misses overlap
-        rows[start] = table[hashes[start] >> _SLOT_SHIFT & len(table) - 1]
+def _look_up(
+    ids: np.ndarray, length: int, table: np.ndarray, starts: np.ndarray, hashes: np.ndarray, rows: np.ndarray
+) -> int:
+    """Moves the starts of runs in the table to the front, with their rows, and returns how many there are."""
+    for at in range(len(starts)):
+        for offset in range(length):
+            hashes[at] = (hashes[at] + ids[starts[at] + offset] + 1) * _MIX
+    for at in range(len(starts)):  # without a branch, so that the cache misses overlap
+        rows[at] = table[hashes[at] >> _SLOT_SHIFT & len(table) - 1]
     size = 0
-    for start in range(len(hashes)):
-        entry, slot = rows[start], hashes[start] >> _SLOT_SHIFT
-        while (entry != 0) & ((entry ^ hashes[start]) & ~_ROW != 0):
+    for at in range(len(starts)):
+        entry, slot = rows[at], hashes[at] >> _SLOT_SHIFT
+        while (entry != 0) & ((entry ^ hashes[at]) & ~_ROW != 0):
             slot += 1
             entry = table[slot & len(table) - 1]
-        rows[size], starts[size] = entry & _ROW, start
+        rows[size], starts[size] = entry & _ROW, starts[at]
         size += entry != 0
-    return rows[:size], starts[:size]
+    return size

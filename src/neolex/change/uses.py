@@ -21,12 +21,12 @@ _READABLE = (8, 60)  # tokens
 
 @dataclass(frozen=True)
 class Uses:
-    """In order of term, and at most one from each post. Posts in other languages are left out."""
+    """In order of term, at random within a term, and at most one from each post. Posts in other languages are left out."""
 
     terms: np.ndarray
     posts: np.ndarray
     windows: np.ndarray  # (uses, 2 * REACH + 1) word ids; END beyond the post
-    capitals: np.ndarray  # the same shape in bits: bit n is set if token n has a capital and doesn't open a sentence
+    capitals: np.ndarray  # bit n is set if token n has a capital and doesn't open a sentence
     awkwardness: np.ndarray  # 0 for a good example, 1 if the post is very short or long, HIDDEN if it can't be shown
 
     def examples(self) -> np.ndarray:
@@ -42,7 +42,11 @@ class Uses:
         return (self.capitals >> (REACH + offset) & 1).astype(bool)
 
     def __getitem__(self, which: np.ndarray | slice) -> Uses:
-        return Uses(*(getattr(self, field.name)[which] for field in fields(self)))
+        return Uses(*(_rows(getattr(self, field.name), which) for field in fields(self)))
+
+
+def _rows(array: np.ndarray, which: np.ndarray | slice) -> np.ndarray:
+    return array[which] if isinstance(which, slice) or which.dtype == bool else array.take(which, axis=0)
 
 
 def sample_uses(corpus: Corpus, terms: Terms, chances: np.ndarray, seed: int, workers: int) -> Uses:
@@ -76,4 +80,5 @@ def sample_uses(corpus: Corpus, terms: Terms, chances: np.ndarray, seed: int, wo
     parts = [empty, *in_order(sample, corpus.shards, workers)]
     uses = Uses(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Uses)))
     parts.clear()
-    return uses[np.argsort(uses.terms, kind="stable")]
+    keys = uses.terms.astype(np.int64) << 32 | np.random.default_rng(seed).permutation(len(uses.terms))
+    return uses[np.argsort(keys)]

@@ -1,18 +1,17 @@
 """neolex trends"""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from neolex.cli.output import Format, FormatOption, say, show
+from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
 
 _TREND_COLUMNS = ("word", "sparkline", "takeoff", "peak", "growth", "recent_rate", "communities")
 _TABLE_ROWS = 15
 
 
 def trends(
-    model: Annotated[Path | None, typer.Argument(help="A model folder.", show_default=False)] = None,
+    model: ModelArgument = None,
     since: Annotated[str | None, typer.Option(help="Only what took off then or later: 2020, 2020-03.")] = None,
     community: Annotated[str | None, typer.Option(help="Only this community's characteristic words.")] = None,
     senses: Annotated[bool, typer.Option("--senses", help="Dictionary words that are used in a new sense.")] = False,
@@ -46,7 +45,7 @@ def _table_of(row: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
     """The title and columns of the table that the row belongs in."""
     if "against" in row:
         return {
-            "time": ("Used differently than before", ("word", "since", "related", "usual")),
+            "time": ("Used differently than before", ("word", "since", "related", "usual", "doubt")),
             "community": ("Used differently in one community", ("word", "community", "related", "usual")),
             "builtin": ("Used differently than in the built-in model", ("word", "related", "usual")),
             "wordnet": ("Used unlike their WordNet relatives", ("word", "related", "usual")),

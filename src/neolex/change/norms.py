@@ -1,0 +1,147 @@
+"""Dictionary words that a corpus uses unlike the built-in model does, or unlike their WordNet relatives.
+
+Neither comparison needs dates. Both ask how surprising the words are that are used like a word here.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+import numpy as np
+
+from neolex.change.expressions import function_words
+from neolex.change.findings import COMPARISONS
+from neolex.change.profiles import Batch, Profiles
+from neolex.change.records import EXAMPLES, NONE, RELATED, SHIFT
+from neolex.text.case import LOWER
+from neolex.text.offensive import is_slur
+from neolex.text.wordlists import stem
+from neolex.text.wordnet import wordnet
+from neolex.vectors.rows import unit
+from neolex.vectors.space import Space
+
+Gap = tuple[int, float, list[str]]
+"""A word's place among those examined, its distance from the norm, and the words that the norm relates it to."""
+
+_LOWER_CASE = 0.6  # of its uses, or the word is largely a name
+_ENGLISH = 0.9  # or it is also a word of another language
+_MEANING = 0.5
+_CLEAR = 0.6  # cosine of a word's contexts and those of the words used like it; below it, they are no description
+_INFORMAL = 0.3  # added to the score if all the words used like it are themselves outside the dictionary
+_LEAST_SCORE = 0.33
+
+_UNRELATED = 0.4  # cosine in the built-in model
+_EXPECTED = 12  # of a word's neighbours in the built-in model; the two that fit best are what it is held to
+_LEAST_BASE_GAP = 0.3
+_BASE_WEIGHT = 0.7  # contexts' cosines spread wider than vectors', and the two kinds of gap are ranked together
+_COMMON_WORDS = 20_000
+
+_LEAST_WORDNET_GAP = 0.1
+_FEWEST_RELATIVES = 3
+_LEVELS = 2  # of hypernyms
+_WORD = re.compile(r"[a-z]{3,}")
+
+
+def used_like(profiles: Profiles, batch: Batch) -> np.ndarray:
+    """The substitutes whose contexts in this corpus are most like each word's."""
+    fits = np.vecdot(profiles.typical[batch.substitutes], profiles.typical[batch.words, None])
+    fits += _MEANING * np.vecdot(profiles.vectors[batch.substitutes], profiles.vectors[batch.words, None])
+    return np.take_along_axis(batch.substitutes, np.argsort(-fits, axis=1)[:, :RELATED], 1)
+
+
+def against_norms(profiles: Profiles, alike: np.ndarray, space: Space, base: Space | None) -> np.ndarray:
+    """SHIFT records. `alike` is `used_like` for every word."""
+    closed = function_words()
+    plain = np.array([len(word) > 2 and word.isalpha() and word not in closed for word in profiles.words])
+    plain &= profiles.vocabulary.standard[profiles.ids] & _mostly_lower_case(profiles)
+    plain &= profiles.vocabulary.english[profiles.ids] >= _ENGLISH * profiles.vocabulary.counts[profiles.ids]
+    words = np.intersect1d(np.flatnonzero(plain), profiles.models)
+    words = words[_mean_cosines(profiles.typical, words, alike[words]) >= _CLEAR]
+    alike = alike[words]
+    informal = (~profiles.vocabulary.standard[profiles.ids] & _mostly_lower_case(profiles))[alike].mean(axis=1)
+    found = {
+        "builtin": [] if base is None else _against_base(profiles, base, words, alike),
+        "wordnet": _against_wordnet(profiles, space, words, alike),
+    }
+    records = []
+    for against, gaps in found.items():
+        for at, gap, usual in gaps:
+            if (score := gap + _INFORMAL * informal[at]) >= _LEAST_SCORE:
+                evidence = profiles.ids[alike[at]], (usual + [""] * RELATED)[:RELATED], [NONE] * EXAMPLES
+                records.append((profiles.ids[words[at]], COMPARISONS.index(against), score, 0, NONE, *evidence))
+    return np.array(records, SHIFT)
+
+
+def _mean_cosines(rows: np.ndarray, words: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.einsum("wd,wkd->wk", rows[words], rows[others]).mean(axis=1)
+
+
+def _against_base(profiles: Profiles, base: Space, words: np.ndarray, alike: np.ndarray) -> list[Gap]:
+    """How much better a word's contexts fit the words used like it here than those like it in the built-in model."""
+    ids = base.ids(profiles.words)
+    known = ids >= 0
+    models = profiles.models[known[profiles.models]]
+    if len(models) <= _EXPECTED:
+        return []
+    rows = np.zeros((len(ids), base.dimensions), np.float32)
+    rows[known] = unit(base.rows(ids[known]) - base.rows(ids[known]).mean(axis=0))
+    surprising = np.vecdot(rows[words, None], rows[alike]).max(axis=1) < _UNRELATED
+    model_rows, common = rows[models], np.arange(min(base.word_count, _COMMON_WORDS))
+    found = []
+    for at in np.flatnonzero(known[words] & (2 * known[alike].sum(axis=1) >= RELATED) & surprising).tolist():
+        word = words[at]
+        cosines = np.where(profiles.stems[models] == profiles.stems[word], -1, model_rows @ rows[word])
+        fits = profiles.typical[models[np.argsort(-cosines)[:_EXPECTED]]] @ profiles.typical[word]
+        gap = (profiles.typical[alike[at]] @ profiles.typical[word]).mean() - np.sort(fits)[-2:].mean()
+        if gap >= _LEAST_BASE_GAP:
+            found.append((at, _BASE_WEIGHT * float(gap)))
+    nearest, _ = base.nearest(base.rows(ids[words[[at for at, _ in found]]]), 2 * RELATED, common)
+    named = ([base.keys[other] for other in others if not is_slur(base.keys[other])] for others in nearest.tolist())
+    return [
+        (at, gap, [other for other in others if stem(other) != stem(profiles.words[words[at]])])
+        for (at, gap), others in zip(found, named, strict=True)
+    ]
+
+
+def _against_wordnet(profiles: Profiles, space: Space, words: np.ndarray, alike: np.ndarray) -> list[Gap]:
+    """How much nearer a word's vector is to the words used like it than to the nearest of its WordNet relatives."""
+    lexicon, index, closed = wordnet(), space.index, function_words()
+    root = cache(stem)
+
+    def known(text: str) -> list[int]:
+        return [index[key] for key in _WORD.findall(text) if key in index and key not in closed]
+
+    @cache
+    def relatives(synset: int, levels: int = _LEVELS) -> list[int]:
+        """Synonyms, the words of the definition, and more general words."""
+        found = known(" ".join(lexicon.lemmas(synset)) + " " + lexicon.definition(synset) * (levels == _LEVELS))
+        return found + [
+            word for above in lexicon.hypernyms(synset) * (levels > 0) for word in relatives(above, levels - 1)
+        ]
+
+    ids = space.ids(profiles.words)
+    found = []
+    for at, word in enumerate(words.tolist()):
+        text = profiles.words[word]
+        synsets = lexicon.synsets(text)
+        if not synsets or lexicon.offset_id(synsets[0]).endswith("r"):  # WordNet gives adverbs hardly any relatives
+            continue
+        others = list(dict.fromkeys(other for synset in synsets for other in relatives(synset)))
+        # A relative may be near the word, or near those like it, which a rare word's own vector can fail to show.
+        vectors = space.matrix[ids[[word, *alike[at]]]]
+        cosines = (space.matrix[others] @ vectors.T).max(axis=1)
+        forms = {root(text), *map(root, lexicon.base_forms(text))}
+        nearest = (place for place in np.argsort(-cosines).tolist() if root(space.keys[others[place]]) not in forms)
+        if (first := next(nearest, None)) is None:
+            continue
+        gap = (vectors[1:] @ vectors[0]).mean() - cosines[first]
+        if gap >= _LEAST_WORDNET_GAP:
+            named = [space.keys[other] for other in others if root(space.keys[other]) not in forms]
+            found += [(at, float(gap), named)] * (len(named) >= _FEWEST_RELATIVES)
+    return found
+
+
+def _mostly_lower_case(profiles: Profiles) -> np.ndarray:
+    cases = profiles.vocabulary.cases[profiles.ids]
+    return cases[:, LOWER] >= _LOWER_CASE * cases.sum(axis=1)

@@ -1,0 +1,201 @@
+"""Dictionary words whose contexts differ between earlier and later posts, or between one community and the rest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from neolex.change.findings import COMPARISONS
+from neolex.change.history import History
+from neolex.change.periods import FEWEST_PERIODS
+from neolex.change.profiles import Batch, Profiles
+from neolex.change.records import NONE, RELATED, SHIFT
+from neolex.change.uses import REACH
+from neolex.text.wordlists import wordlists
+
+_MOST_DOUBT = 0.5
+_SPLITS = 26  # places at which a change is tried
+_NEARBY = 5  # splits on either side, over which the word must also have become commoner
+_FEWEST_USES = 5.0  # weighted, on each side
+_LEAST_Z = 3.0
+_LEAST_SCORE = 0.6
+_BASE_SHARE = 0.03  # so that a word which changed without becoming commoner can still rank, on strong evidence
+_FAINT = 0.02  # the squared length of a mean context that says next to nothing
+_MORE_CAPITALS = 0.25  # a rise this large in the capitalized share is a new name, not a new sense
+_AFTER_ARTICLE = 0.1  # of its later uses: a name has become a common noun ("a Karen")
+
+_COMMUNITIES = 3  # tried for each word
+_FEWEST_LOCAL_USES = 10
+_LEAST_LOCAL_Z = 8.0
+_MOST_LOCAL_COSINE = 0.4
+_LEAST_NOVELTY = 0.5  # or the community's uses are mostly one formula
+_MEANING = 0.3
+_TOTAL, _SQUARES, _CAPITALS = -3, -2, -1
+
+
+def _sums(batch: Batch, weights: np.ndarray) -> np.ndarray:
+    """For weights (words, sets, uses), each set's summed contexts, then the columns _TOTAL, _SQUARES and _CAPITALS."""
+    capitals = np.vecdot(weights, batch.uses.capitalized().astype(np.float32)[:, None])
+    return np.dstack([weights @ batch.contexts, weights.sum(axis=2), np.vecdot(weights, weights), capitals])
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Two sets of each word's uses, for each of several ways to split them. Arrays start with (words, splits).
+
+    The products are unbiased: no use is multiplied by itself, so a small sample doesn't look like a large difference.
+    """
+
+    usual: np.ndarray  # mean contexts
+    other: np.ndarray
+    usual_squared: np.ndarray
+    other_squared: np.ndarray
+    product: np.ndarray
+    z: np.ndarray  # the squared distance between the means over its standard error; 0 if a side has too few uses
+    more_capitals: np.ndarray
+
+    @classmethod
+    def of(cls, usual: np.ndarray, other: np.ndarray) -> Contrast:
+        """The arguments come from `_sums`."""
+        means, squares, variances, capitals = [], [], [], []
+        for sums in (usual, other):
+            total = np.maximum(sums[..., _TOTAL], _FEWEST_USES)
+            means.append(sums[..., :_TOTAL] / total[..., None])
+            variances.append(sums[..., _SQUARES] / total**2)
+            squares.append((np.vecdot(means[-1], means[-1]) - variances[-1]) / (1 - variances[-1]))
+            capitals.append(sums[..., _CAPITALS] / total)
+        product = np.vecdot(means[0], means[1])
+        error = np.maximum(variances[0] + variances[1], 1e-9) * np.sqrt(2 / means[0].shape[2])
+        enough = np.minimum(usual[..., _TOTAL], other[..., _TOTAL]) >= _FEWEST_USES
+        z = enough * (squares[0] + squares[1] - 2 * product) / error
+        return cls(means[0], means[1], squares[0], squares[1], product, z, capitals[1] - capitals[0])
+
+    def novel(self, row: int, split: int) -> np.ndarray:
+        """The other side's context, without most of what it shares with the usual one."""
+        kept = np.clip(self.product[row, split] / max(self.usual_squared[row, split], _FAINT), 0, 1)
+        return self.other[row, split] - 0.9 * kept * self.usual[row, split]
+
+
+@dataclass(frozen=True)
+class Found:
+    records: np.ndarray  # SHIFT
+    hints: np.ndarray  # for each word of the batch, the context of its new sense, or zero
+    by_chance: np.ndarray  # the scores that came of giving the uses one another's dates
+
+
+def over_time(profiles: Profiles, batch: Batch, history: History) -> Found:
+    """Words that gained a sense.
+
+    A new sense adds uses, so its share can be estimated twice: from how much commoner the word became, and from how
+    much its old contexts were diluted. The score is the smaller estimate times the z of the difference. A change of
+    topic rarely does both.
+    """
+    calendar, hints = profiles.cells.calendar, np.zeros_like(batch.contexts[:, 0])
+    ids = profiles.ids[batch.words]
+    if len(calendar) < FEWEST_PERIODS or not len(history.tested):
+        return Found(np.zeros(0, SHIFT), hints, np.zeros(0))
+    edges = np.unique(np.linspace(0, len(calendar), _SPLITS + 1).round().astype(np.int16))
+    gained = _gained_share(history.series_of(ids), calendar.words, edges)
+
+    def scores(periods: np.ndarray) -> tuple[np.ndarray, Contrast]:
+        later = _sums(batch, (periods[:, None, :] >= edges[:-1, None]) * batch.weights[:, None, :])
+        contrast = Contrast.of(later[:, :1] - later[:, 1:], later[:, 1:])
+        diluted = (contrast.usual_squared - contrast.product) / (np.maximum(contrast.usual_squared, _FAINT) + _FAINT)
+        score = contrast.z * (_BASE_SHARE + np.minimum(diluted, gained).clip(0))
+        return score * (contrast.z >= _LEAST_Z) * (contrast.more_capitals < _MORE_CAPITALS), contrast
+
+    (score, contrast), records = scores(batch.periods), []
+    standard = profiles.vocabulary.standard[ids]
+    for row in np.flatnonzero(score.max(axis=1) >= _LEAST_SCORE).tolist():
+        split = int(score[row].argmax())
+        hints[row] = contrast.novel(row, split)
+        since = _onset(batch, row, contrast.other[row, split] - contrast.usual[row, split], edges[split : split + 3])
+        later = batch.periods[row] >= since
+        if standard[row] or _became_noun(profiles, batch, row, later):
+            place = "time", score[row, split], since
+            records.append(_record(profiles, batch, row, place, hints[row], contrast.usual[row, split], later))
+    return Found(np.array(records, SHIFT), hints, scores(batch.periods[:, ::-1])[0].max(axis=1)[standard])
+
+
+def with_doubt(records: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
+    """Enters each record's q-value, and drops those from where shuffled dates yield half as many."""
+    records = records[np.argsort(-records["score"], kind="stable")]
+    false = np.sort(-by_chance).searchsorted(-records["score"], side="right")
+    records["doubt"] = np.minimum.accumulate((false / np.arange(1, len(records) + 1))[::-1])[::-1]
+    return records[records["doubt"] <= _MOST_DOUBT]
+
+
+def _gained_share(series: np.ndarray, volumes: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """For each split, the share of later posts that the earlier rate doesn't account for, less a standard error."""
+    posts, words = (
+        np.pad(np.cumsum(series, axis=1), ((0, 0), (1, 0)))[:, edges],
+        np.append(0, np.cumsum(volumes))[edges],
+    )
+    at, growths = np.arange(1, len(edges) - 1), []
+    for reach in (_NEARBY, len(edges)):
+        first, last = np.maximum(at - reach, 0), np.minimum(at + reach, len(edges) - 1)
+        before, after = posts[:, at] - posts[:, first] + 1, posts[:, last] - posts[:, at] + 1
+        ratio = after / before * (words[at] - words[first]) / (words[last] - words[at])
+        growths.append(np.log(ratio) - np.sqrt(1 / before + 1 / after))
+    return -np.expm1(-np.minimum(*growths))
+
+
+def _onset(batch: Batch, row: int, change: np.ndarray, edges: np.ndarray) -> int:
+    """The period around the best split from which the uses lean most clearly along the change."""
+    periods, weights = batch.periods[row], batch.weights[row] * (batch.periods[row] != NONE)
+    leaning = batch.contexts[row] @ change
+    leaning -= np.average(leaning, weights=weights)
+    starts = np.arange(edges[0] + 1, edges[-1])
+    later = (periods >= starts[:, None]) * weights
+    sizes = later.sum(axis=1)
+    return int(starts[(later @ leaning / np.sqrt(np.maximum(sizes * (weights.sum() - sizes), 1))).argmax()])
+
+
+def _became_noun(profiles: Profiles, batch: Batch, row: int, later: np.ndarray) -> bool:
+    articles = [profiles.vocabulary.index.get(article, NONE) for article in ("a", "an")]
+    counted = np.isin(batch.uses.windows[row, :, REACH - 1], articles)
+    share, earlier = counted[later].sum() / max(later.sum(), 1), counted[~later].sum() / max((~later).sum(), 1)
+    return share >= max(_AFTER_ARTICLE, 3 * earlier) and wordlists().name_level(profiles.words[batch.words[row]]) > 0
+
+
+def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
+    """SHIFT records for words whose contexts in a community have little in common with those elsewhere."""
+    tried = np.full((len(batch.words), _COMMUNITIES), NONE - 1)
+    ranked = np.sort(batch.communities, axis=1)
+    ahead = ranked[:, _FEWEST_LOCAL_USES - 1 :]
+    enough = (ahead == ranked[:, : ahead.shape[1]]) & (ahead != NONE)
+    for row in np.flatnonzero(enough.any(axis=1) & profiles.vocabulary.standard[profiles.ids[batch.words]]).tolist():
+        names, counts = np.unique(ahead[row, enough[row]], return_counts=True)
+        tried[row, : len(names)] = names[np.argsort(-counts, kind="stable")[:_COMMUNITIES]]
+    inside = batch.communities[:, None, :] == tried[:, :, None]
+    sides = ~inside * batch.weights[:, None, :], inside * batch.novelty[:, None, :]
+    usual, local = (_sums(batch, weights) for weights in sides)
+    contrast = Contrast.of(usual, local)
+    cosine = contrast.product / np.sqrt(contrast.usual_squared.clip(_FAINT) * contrast.other_squared.clip(_FAINT))
+    differs = (
+        (contrast.z >= _LEAST_LOCAL_Z) & (cosine <= _MOST_LOCAL_COSINE) & (contrast.more_capitals < _MORE_CAPITALS)
+    )
+    differs &= local[..., _TOTAL] >= _LEAST_NOVELTY * inside.sum(axis=2)
+    records = []
+    for row, at in np.argwhere(differs).tolist():
+        place = "community", np.sqrt(contrast.z[row, at]) * (1 - cosine[row, at]), tried[row, at]
+        contexts = contrast.other[row, at], contrast.usual[row, at]
+        records.append(_record(profiles, batch, row, place, *contexts, inside[row, at]))
+    return np.array(records, SHIFT)
+
+
+def _record(
+    profiles: Profiles,
+    batch: Batch,
+    row: int,
+    place: tuple[str, float, int],
+    context: np.ndarray,
+    usual: np.ndarray,
+    among: np.ndarray,
+) -> tuple[object, ...]:
+    word, (against, score, where) = batch.words[row], place
+    now, before = profiles.nearest(np.array([word, word]), np.stack([context, usual]), _MEANING, RELATED)
+    examples = batch.examples(row, batch.contexts[row] @ (context / np.linalg.norm(context)), among)
+    named = [profiles.words[other] for other in before.tolist()]
+    return profiles.ids[word], COMPARISONS.index(against), score, 0, where, profiles.ids[now], named, examples
