@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
@@ -10,12 +9,11 @@ from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
 from neolex.text.inflection import uninflect
 from neolex.text.interjections import is_interjection
-from neolex.text.spelling import overlap, squeeze
+from neolex.text.spelling import is_stretched, overlap, squeeze
 
 _ALIKE_IN_USE = 0.45  # cosine; look-alikes such as *dp* and *dps* fall below it
 _SHORT_ALIKE_IN_USE = 0.65  # words of up to three letters collide far more often
 _SURE = 0.6
-_STRETCHED = re.compile(r"(.)\1\1")
 
 
 def bases(word: str) -> list[str]:
@@ -67,6 +65,6 @@ def headwords(
 def _same(shared: str, word: str, other: str, alike: Callable[[str, str], bool]) -> bool:
     if shared == "sense":
         return overlap(squeeze(word), squeeze(other)) >= 0.6
-    if shared == "letters" and (_STRETCHED.search(word) and _STRETCHED.search(other) or is_interjection(word)):
+    if shared == "letters" and (is_stretched(word) and is_stretched(other) or is_interjection(word)):
         return True
-    return alike(word, other) and (shared == "base" or word.startswith(other) or bool(_STRETCHED.search(word)))
+    return alike(word, other) and (shared == "base" or word.startswith(other) or is_stretched(word))

@@ -57,16 +57,22 @@ def analyses(search: Search) -> Iterator[tuple[Affix, str, str, bool]]:
 def affixed(search: Search) -> None:
     for affix, written, base, plural in analyses(search):
         for rank, template in enumerate(affix.templates, 1):
-            if plural and "(s)" not in template or "{ing}" in template and written.endswith(("ed", "ing")):
+            slot = _SLOT.search(template)
+            form = _form(written, slot[1], search) if slot else None
+            if form is None or plural and "(s)" not in template:
                 continue
-            text = _SLOT.sub(lambda slot: _form(written, slot[1]), template)  # noqa: B023
+            text = _SLOT.sub(form, template)
             text = inflect(text[:-3], "s" * plural) if text.endswith("(s)") else text
             clues = {"affix_length": len(affix.name) - 1, "template": _numbers()[affix.name, template]}
             search.add(text, "affixed", rank, core=(base,), affix=affix, base=written, **clues)
 
 
-def _form(base: str, ending: str) -> str:
-    return base + ending if ending == "able" and not base.endswith("e") else inflect(base, ending)
+def _form(base: str, ending: str, search: Search) -> str | None:
+    """The base with an ending, if that is a word: *driven*, not *drived*."""
+    if not ending:
+        return base
+    forms = [inflect(base, ending), base + ending, *([base + "n", base + "en"] if ending == "ed" else [])]
+    return next((form for form in forms if form in search.targets.index and form != search.form), None)
 
 
 @cache

@@ -3,10 +3,11 @@
 import numpy as np
 
 from neolex.meanings.candidates import Search
+from neolex.meanings.targets import ZIPF
 from neolex.text.inflection import inflect
 
-_KEPT = 12
-_KEPT_WITHOUT_POSTS = 4
+_KEPT = 24
+_KEPT_WITHOUT_POSTS = 5
 _LONGEST = 18
 
 Option = tuple[float, str, float]
@@ -21,7 +22,7 @@ def blends(search: Search) -> None:
     pairs = []
     for place in range(1, len(word) - 1):
         head, tail = word[:place], word[place:]
-        if not (firsts := _options(search, head, search.targets.starting(head), 3 if place > 2 else 2)):
+        if not (firsts := _options(search, head, search.targets.starting(head), 4)):
             break
         if search.similarity is not None:
             _phrases(search, head, tail, plural)
@@ -43,7 +44,8 @@ def blends(search: Search) -> None:
         if len(kept) == (_KEPT if search.similarity is not None else _KEPT_WITHOUT_POSTS):
             break
         kept.add((first, second))
-        text = f"{first} {inflect(second, 's') if plural and shape == 2 else second}"
+        many = inflect(second, "s") if plural and shape == 2 else second
+        text = f"{first} {many if many in search.targets.index else second}"
         clues = {"blend_shape": shape, "first_shown": shown, "last_shown": shown_too}
         search.add(text, "blended", len(kept), core=(first, second), halves=(head, tail), **clues)
 
@@ -51,6 +53,10 @@ def blends(search: Search) -> None:
 def _options(search: Search, fragment: str, among: slice | np.ndarray, most: int) -> list[Option]:
     texts, ids = search.targets.texts, search.best(among, most + 1)
     ids = [i for i in ids if search.form not in texts[i] and "'" not in texts[i] and len(texts[i]) > 2][:most]
+    if len(fragment) > 2 and len(ids) == most:  # the commonest, which may be too general to seem like the word
+        among = np.arange(among.start, among.stop) if isinstance(among, slice) else among
+        if (common := int(among[search.targets.facts[among, ZIPF].argmax()])) not in ids:
+            ids.append(common)
     if len(fragment) > 2 and (whole := search.targets.index.get(fragment)) is not None and whole not in ids:
         ids.append(whole)
     return [
@@ -62,7 +68,7 @@ def _options(search: Search, fragment: str, among: slice | np.ndarray, most: int
 def _phrases(search: Search, head: str, tail: str, plural: bool) -> None:
     """Phrases of the corpus that the word blends (washington post, foreign exchange)."""
     stem = tail[:-1] if plural and len(tail) > 2 else tail
-    for phrase in search.best_texts(search.targets.starting(head, phrases=True), 10):
+    for phrase in search.best_texts(search.targets.starting(head, phrases=True), 40):
         first, _, second = phrase.partition(" ")
         if first + second != search.form and (second.startswith(stem) or second.endswith((tail, stem))):
             clues = {"first_shown": len(head) / len(first), "last_shown": len(stem) / len(second)}

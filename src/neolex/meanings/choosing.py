@@ -13,12 +13,17 @@ from neolex.meanings.scores import radii
 from neolex.meanings.targets import RADIUS, Targets
 from neolex.ngrams.model import LanguageModel
 from neolex.settings import Settings
+from neolex.text.case import LOWER, TITLE
+from neolex.text.interjections import is_interjection
 from neolex.text.offensive import is_slur
+from neolex.text.spelling import is_stretched
+from neolex.text.tokens import WORD
 from neolex.text.wordlists import ZIPF, wordlists
 from neolex.vectors.space import Space
 
 _LEAST_USES = 5  # for a word outside the dictionary
-_LEAST_ZIPF = 1.8  # for a dictionary word that the corpus lacks
+_LEAST_ZIPF = 1.8  # for a dictionary word that the corpus lacks, or a name that it hardly has
+_CONTRACTION_ZIPF = 4.3
 _PHRASES = 30_000
 _COMMON_PAIRS = 3_000  # such as "trying to", which are too loosely bound to count as phrases
 _RADIUS_SAMPLE = 6_000
@@ -39,11 +44,18 @@ def choose_targets(
     canonical = set(language_model.commonest(settings.canonical_words))
     if not settings.reference:
         canonical |= lists.standard
-    used = np.flatnonzero((vocabulary.english >= _LEAST_USES) & (2 * vocabulary.english > vocabulary.counts)).tolist()
+    english = 2 * vocabulary.english > vocabulary.counts
+    rare = np.flatnonzero(english & (vocabulary.english < _LEAST_USES) & (vocabulary.types == WORD))
+    named = vocabulary.cases[rare, TITLE] > vocabulary.cases[rare, LOWER]
+    attested = lists.facts([vocabulary.words[i] for i in rare.tolist()])[:, ZIPF] >= _LEAST_ZIPF
+    used = [
+        *np.flatnonzero(english & (vocabulary.english >= _LEAST_USES)),
+        *rare[vocabulary.standard[rare] | named & attested],
+    ]
     words = {vocabulary.words[i] for i in used} | {word for word in canonical - lists.standard if word not in facts}
     if not base:
         words |= set(np.array(lists.by_frequency)[lists.facts(lists.by_frequency)[:, ZIPF] >= _LEAST_ZIPF].tolist())
-    words = {word for word in words if _SPELT.fullmatch(word) and (word in canonical or not word.endswith("'s"))}
+    words = {word for word in words if word in lists.standard or _may_be_an_answer(word)}
 
     for word in sorted(words):
         number, before = vocabulary.index.get(word), facts.get(word)
@@ -67,6 +79,13 @@ def choose_targets(
     targets.facts[wanted, RADIUS] = radii(space.rows(ids[wanted]), space, settings.neighbours, sample)
     targets.save(folder)
     return Targets.load(folder)
+
+
+def _may_be_an_answer(word: str) -> bool:
+    """Not a noise, a stretched spelling, or a possessive that is too rare to be a contraction (that's)."""
+    if not _SPELT.fullmatch(word) or is_interjection(word) or is_stretched(word):
+        return False
+    return not word.endswith("'s") or wordlists().zipf(word) >= _CONTRACTION_ZIPF
 
 
 def _phrases(corpus: Corpus, space: Space, model: LanguageModel) -> dict[str, float]:

@@ -8,7 +8,8 @@ import numpy as np
 from neolex.meanings.meaning import Meaning
 from neolex.ngrams.model import END, NOTHING, START, UNKNOWN, LanguageModel
 
-_SWAY = 0.35  # the power to which one context's likelihood is raised, since the model is crude
+_RIVAL = 0.5  # of the best meaning's confidence
+_SWAY = 0.2  # the power to which one context's likelihood is raised, since the model is crude
 _MOST_TELLING = 5.0  # nats; one odd context can say no more than this
 
 
@@ -59,15 +60,14 @@ def fit(texts: Sequence[str], places: Sequence[np.ndarray | None], model: Langua
 def in_context(
     meanings: Sequence[Meaning], word: str, keys: Sequence[str], model: LanguageModel
 ) -> tuple[Meaning, ...]:
-    """Move confidence towards the meanings that fit one post best. Their average fit changes nothing."""
-    scores = fit([m.text.lower() for m in meanings], [windows_in(word, keys, model)] * len(meanings), model)
-    before = np.array([meaning.confidence for meaning in meanings]).clip(1e-3, 0.99)
-    likelihoods = np.exp(_SWAY * (scores[:, 0] + scores[:, 1]))
-    after = (before * likelihoods * before.sum() / (before @ likelihoods)).clip(max=before.max())
-    moved = [
-        replace(meaning, confidence=round(chance, 3)) for meaning, chance in zip(meanings, after.tolist(), strict=True)
-    ]
-    order = np.argsort(-before * likelihoods, kind="stable").tolist()
-    if order[0]:
-        moved[order[0]] = replace(moved[order[0]], evidence=(*moved[order[0]].evidence, "fits the given context best"))
-    return tuple(moved[place] for place in order)
+    """Let one post choose between rival full forms (your, you're). Paraphrases needn't fit a sentence, so they stay."""
+    best = meanings[0]
+    rivals = [m for m in meanings if m.kind == best.kind and m.confidence >= _RIVAL * best.confidence > 0]
+    if len(rivals) < 2 or best.kind not in ("respelling", "clipping", "initialism"):
+        return tuple(meanings)
+    scores = fit([m.text.lower() for m in rivals], [windows_in(word, keys, model)] * len(rivals), model)
+    merit = np.log([m.confidence for m in rivals]) + _SWAY * (scores[:, 0] + scores[:, 1])
+    if (chosen := rivals[int(merit.argmax())]) is best:
+        return tuple(meanings)
+    first = replace(chosen, confidence=best.confidence, evidence=(*chosen.evidence, "fits the given context best"))
+    return first, *(replace(best, confidence=chosen.confidence) if m is chosen else m for m in meanings[1:])

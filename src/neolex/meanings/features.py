@@ -14,21 +14,20 @@ from neolex.meanings import targets as columns
 from neolex.meanings.candidates import Clues, Search
 from neolex.meanings.scores import lexical, phonetic
 from neolex.ngrams.model import NOTHING, UNKNOWN, LanguageModel
-from neolex.text.spelling import letters, skeleton, squeeze
+from neolex.text.spelling import is_stretched, letters, skeleton, squeeze
 from neolex.text.wordlists import FAMILY, wordlists
 
 CLUES = (  # noqa: SIM905
     "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected split "
     "loose_split blended blended_phrase blend_shape first_shown last_shown affixed affix_length template neighbour "
     "reversed defined bracketed initials span_count span_topic span_community span_together span_titled span_opens "
-    "span_closes span_before span_after span_shared_posts span_association span_surprise"
+    "span_closes span_before span_after span_shared_posts span_association span_surprise span_promise"
 ).split()
 _COLUMN = {name: column for column, name in enumerate(CLUES)}
 _WORD_NAMES = (  # noqa: SIM905
     "word_length word_count word_lower word_title word_upper word_vowels word_digits word_hashtag word_stretched "
     "word_plural word_level word_name_level word_abbreviation word_zipf word_foreign_zipf"
 ).split()
-_STRETCHED = re.compile(r"(.)\1\1")
 _ENDING = re.compile(r"(?:(ing|in)|(ed)|([^s]s)|(ly)|(y|ic|ish|ous|al)|(er))$")
 
 Features = dict[str, np.ndarray]
@@ -84,7 +83,7 @@ def tabulate(
         features |= _of_targets(searches[0].targets, table, parts, similarity, topicality)
         features |= _of_wording(parts, model)
         features["commoner"] = features["least_zipf"] - features["word_zipf"]
-        for name in ("similarity", "topicality", "least_zipf", "lexical"):
+        for name in ("similarity", "topicality", "least_zipf", "lexical", "span_promise"):
             features[f"{name}_gap"] = table.best(features[name]) - features[name]
         for name in ("completed", "edited", "contracted", "split", "affixed", "blended", "initials"):
             features[f"best_{name}"] = table.best(np.where(features[name] > 0, features["similarity"], np.nan))
@@ -97,7 +96,7 @@ def _of_words(searches: Sequence[Search]) -> np.ndarray:
         word, cases = search.form, search.observed.cases
         shares = [(count + 0.1) / (sum(cases) + 0.3) if sum(cases) else np.nan for count in cases[:3]]
         vowels = sum(map(word.count, "aeiouy")) / max(len(word), 1)
-        shape = (not word.isalpha(), word != search.word, bool(_STRETCHED.search(word)), word.endswith("s"))
+        shape = (not word.isalpha(), word != search.word, is_stretched(word), word.endswith("s"))
         rows.append((len(word), search.observed.count, *shares, vowels, *shape))
     facts = wordlists().facts([search.form for search in searches])[:, :FAMILY]
     return np.hstack([np.array(rows, np.float32).reshape(len(searches), -1), facts])

@@ -5,7 +5,10 @@ from pathlib import Path
 
 from neolex.meanings.affixes import analyses
 from neolex.meanings.candidates import Search
+from neolex.text.inflection import inflect, uninflect
+from neolex.text.interjections import is_interjection
 from neolex.text.offensive import allowed
+from neolex.text.wordlists import wordlists
 
 _SURE_ENOUGH_TO_NAME = 0.6
 
@@ -16,9 +19,34 @@ def _sensitive() -> frozenset[str]:
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
-def drop_reversals(search: Search) -> None:
+def tidy(search: Search) -> None:
+    """Drop what is no answer: the word's own inflections, readings of a noise, and reversals."""
+    word, found = search.form, search.found
+    forms = [search.word, *(base for base, _ in uninflect(word)), *(inflect(word, end) for end in ("s", "ed", "ing"))]
+    for text in forms:
+        if text in found and not found[text].keys() & {"apostrophe", "split"} and not wordlists().is_standard(text):
+            del found[text]
+    found.pop(search.word, None)
+    if is_interjection(word):
+        search.found = {text: clues for text, clues in found.items() if "unstretched" in clues or "defined" in clues}
+        return
+    if word[-1] not in "szx":
+        _make_singular(search)
+    _drop_reversals(search)
+
+
+def _make_singular(search: Search) -> None:
+    """Relaxed matching can't tell *game mode* from *game modes*, so the ranker never learns to."""
+    found, index, zipfs = search.found, search.targets.index, search.targets.zipfs
+    for text in [text for text in found if text[-1] == "s" and not text.endswith(("ics", "ss", "'s"))]:
+        single = text[:-1]
+        usual = single in index and text in index and zipfs[index[single]] > zipfs[index[text]] - 0.3
+        if single != search.form and ("initials" not in found[text] and usual or "split" in found.get(single, ())):
+            found[single] = found.pop(text) | found.get(single, {})
+
+
+def _drop_reversals(search: Search) -> None:
     """*unfollow* is used just like *follow*, and is spelt almost the same."""
-    search.found.pop(search.word, None)
     for affix, written, base, _ in analyses(search):
         if affix.reverses and len(affix.name) > 3 - (affix.prefix == "un"):
             stem = min(written, base, key=len).removesuffix("e")

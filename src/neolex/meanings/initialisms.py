@@ -13,15 +13,18 @@ from neolex.corpus.store import Corpus
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.meanings import spans
 from neolex.meanings.candidates import Clues
+from neolex.text.case import LOWER, UPPER
 from neolex.text.tokens import HYPHENATED, WORD
 from neolex.vectors.space import Space
 
 LONGEST = 7  # letters
 _SMALL = {"for", "in", "on", "to", "at", "by", "with", "is", "it", "you", "are", "or", "as"}
 _DANGLING = {"the", "a", "an", "and", "of", "&", "-", "/", "my", "your", "but"}
-_SAID_AS = {"you": "u", "your": "u", "are": "r", "and": "n", "why": "y", "see": "c", "&": "an"}
-_MOST_TOKENS = 100_000_000  # read from a larger corpus, in evenly spaced shards; the tables below stay under 600 MB
-_MOST_ROWS = 5_000_000
+_ENDINGS = {"ing", "ion", "ions", "ers", "est", "ent", "ant", "ate", "ted", "red", "led", "ting", "ally", "able", "ist"}
+_SAID_AS = {"you": "u", "your": "u", "are": "r", "and": "n", "why": "y", "see": "c", "about": "b", "&": "an"}
+_MOST_TOKENS = 100_000_000  # read from a larger corpus, in evenly spaced shards; the tables below stay under 800 MB
+_MOST_ROWS = 8_000_000
+_SHORTLIST = 24
 _BUCKETS = 2048  # for communities
 _TOPIC_DIMENSIONS = 48
 _TOO_COMMON_FOR_A_TOPIC = 2e-4
@@ -57,7 +60,7 @@ def initialisms(corpus: Corpus, space: Space, word_ids: np.ndarray, uses: Uses) 
     shards = corpus.shards[:: -(-corpus.tokens // _MOST_TOKENS) or 1]
     size = min(corpus.tokens, _MOST_TOKENS) + 1
     least = 1 + (size > 500_000) + (size > 10_000_000)
-    room = min(8 * size // least**3, _MOST_ROWS)
+    room = min(16 * size // least**3, _MOST_ROWS)
     sightings, slots = (
         np.zeros(1 << min((4 * size).bit_length(), 27), np.uint8),
         np.full(2 << room.bit_length(), -1, np.int32),
@@ -71,9 +74,10 @@ def initialisms(corpus: Corpus, space: Space, word_ids: np.ndarray, uses: Uses) 
         used = spans.tally_spans(*posts, *tables, *known, sightings, least, slots, keys, tallies, used)
 
     clues = _clues(tallies[:used], keys[:used, 2] % 16, least, size)
+    clues["span_promise"] = _promise(clues)
     found: dict[str, dict[str, Clues]] = {}
     streams = [shard.ids for shard in shards]
-    for rank, chosen in _shortlist(keys[:used, 1], clues):
+    for rank, chosen in enumerate(_shortlist(keys[:used, 1], clues["span_promise"]), 1):
         values = zip(*(column[chosen].tolist() for column in clues.values()), strict=True)
         for (_, word, place), row in zip(keys[chosen].tolist(), values, strict=True):
             start, length = (place >> 4) & 0xFFFFFFFF, place % 16
@@ -111,20 +115,24 @@ def _lifts(corpus: Corpus, numbers: np.ndarray, uses: Uses) -> np.ndarray:
 def _initials(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
     """Each token's role, and the letters that it can supply: k, or k and b, for *keyboard*."""
     roles = np.full(len(vocabulary), spans.BLOCKS, np.uint8)
-    initials = np.full((len(vocabulary), 2, 3), -1, np.int8)
-    common = {word for word, known in zip(vocabulary.words[:20_000], vocabulary.standard, strict=False) if known}
+    initials = np.full((len(vocabulary), 3, 3), -1, np.int8)
+    common = {word for word in vocabulary.words[:20_000] if len(word) > 2} - _ENDINGS | {"up"}
     usable = np.isin(vocabulary.types, (WORD, HYPHENATED)) & ((vocabulary.counts > 2) | vocabulary.standard)
     for number in [*np.flatnonzero(usable).tolist(), *(vocabulary.index.get(mark, 0) for mark in "&-/")]:
         word = vocabulary.words[number]
-        if word in _DANGLING or word[0] in ascii_lowercase and len(word) > (word != "i"):
+        if word in _DANGLING or word[0] in ascii_lowercase:
             roles[number] = spans.DANGLES if word in _DANGLING else spans.SMALL if word in _SMALL else spans.PLAIN
         ways = [word[0], *_SAID_AS.get(word, "x" * word.startswith("ex"))]
         if "-" in word:
             ways.insert(0, "".join(part[:1] for part in word.split("-"))[:3])
-        elif len(word) > 5 and number < 60_000:
-            cuts = (i for i in range(len(word) - 3, 2, -1) if word[:i] in common and word[i:] in common)
+        elif len(word) <= 3:
+            ways += [word] * bool(
+                word in ("of", "on") or vocabulary.cases[number, UPPER] > vocabulary.cases[number, LOWER]
+            )
+        elif number < 60_000:
+            cuts = (i for i in range(len(word) - 2, 2, -1) if word[:i] in common and word[i:] in common)
             ways += [word[0] + word[cut] for cut in cuts]
-        for way, text in enumerate([way for way in ways if way.isascii() and way.isalpha()][:2]):
+        for way, text in enumerate([way for way in dict.fromkeys(ways) if way.isascii() and way.isalpha()][:3]):
             initials[number, way, : len(text)] = [ord(letter) - ord("a") for letter in text]
     return roles, initials
 
@@ -157,15 +165,18 @@ def _clues(tallies: np.ndarray, lengths: np.ndarray, least: int, tokens: int) ->
     }
 
 
-def _shortlist(words: np.ndarray, clues: dict[str, np.ndarray]) -> list[tuple[int, np.ndarray]]:
-    """Rows by rank: the best all round, then the best as set phrases (to be honest), which have no topic."""
-    frequent, bound = np.log(clues["span_count"]), np.minimum(clues["span_association"], 8)
-    fragment = np.maximum(clues["span_before"], clues["span_after"])
-    formula = frequent + 0.5 * bound + clues["span_opens"] + 2 * clues["span_closes"] - 3 * fragment
-    topical = 5 * clues["span_topic"] + 0.1 * clues["span_community"] + np.log1p(clues["span_shared_posts"])
-    chosen = []
-    for score, most, first in ((0.6 * formula + topical + clues["span_titled"], 12, 1), (formula, 5, 13)):
-        order = np.argsort(words * 1000.0 - score, kind="stable")
-        rank = np.arange(len(order)) - np.searchsorted(words[order], words[order])
-        chosen += [(first + place, order[rank == place]) for place in range(most)]
-    return chosen
+def _promise(clues: dict[str, np.ndarray]) -> np.ndarray:
+    """A rough log odds that a span is the expansion, from a softmax regression on the training initialisms."""
+    form = 2.3 * clues["span_titled"] + 0.4 * clues["span_opens"] + 2 * clues["span_closes"]
+    unity = 0.45 * np.minimum(clues["span_association"], 10) - 1.3 * np.maximum(
+        clues["span_before"], clues["span_after"]
+    )
+    return 1.15 * np.log(clues["span_count"]) + 9 * clues["span_topic"] + 0.05 * clues["span_community"] + form + unity
+
+
+def _shortlist(words: np.ndarray, promise: np.ndarray) -> list[np.ndarray]:
+    """The rows that rank first for their word, those that rank second, and so on."""
+    order = np.argsort(words * 1000.0 - promise)
+    rank = np.arange(len(order)) - np.searchsorted(words[order], words[order])
+    order, rank = order[rank < _SHORTLIST], rank[rank < _SHORTLIST]
+    return [order[rank == place] for place in range(_SHORTLIST)]

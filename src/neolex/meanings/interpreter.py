@@ -17,7 +17,7 @@ from neolex.meanings.contexts import sides, windows_in
 from neolex.meanings.evidence import possible_kinds, reasons
 from neolex.meanings.explanations import explanations
 from neolex.meanings.features import Table, tabulate
-from neolex.meanings.guards import drop_reversals, may_offer
+from neolex.meanings.guards import may_offer, tidy
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.neighbours import neighbours
 from neolex.meanings.respellings import respellings
@@ -97,7 +97,7 @@ class Interpreter:
                 )
             for generate in GENERATORS:
                 generate(search)
-            drop_reversals(search)
+            tidy(search)
             searches.append(search)
         return tabulate(searches, similarity, topicality, self.language_model)
 

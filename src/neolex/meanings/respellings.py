@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq
 
 from neolex.meanings.candidates import Search
-from neolex.text.spelling import sound, squeeze
+from neolex.text.spelling import is_stretched, sound, squeeze
 
 _RUN = re.compile(r"((.)\2+)")
 _CLITIC = re.compile(r"(?=(?:t|s|m|d|ll|re|ve|all)$)")
@@ -31,7 +31,7 @@ def respellings(search: Search) -> None:
         if form in index:
             search.add(form, "unstretched", len(word) - len(form))
     # From here on, a stretched word is taken at the length that it would have had.
-    plain = squeeze(word) if re.search(r"(.)\1\1", word) else word
+    plain = squeeze(word) if is_stretched(word) else word
     for form in {plain: None, word: None}:
         for place in _CLITIC.finditer(form, 1):
             if (text := f"{form[: place.start()]}'{form[place.start() :]}") in index:

@@ -13,6 +13,15 @@ COUNT, TOPIC, COMMUNITY, TOGETHER, TITLED, OPENS, CLOSES, BEFORE, AFTER, SURPRIS
 _LAST_BEFORE, _LAST_AFTER = len(TALLIES), len(TALLIES) + 1
 WIDTH = len(TALLIES) + 2
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_AT_HOME, _ON_TOPIC = 22, 0.6
+
+
+@njit(inline="always")
+def _fit(topic: np.ndarray, post_topic: np.ndarray) -> float:
+    cosine = np.float32(0)
+    for column in range(len(topic)):
+        cosine += topic[column] * post_topic[column]
+    return cosine
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -37,7 +46,7 @@ def tally_spans(
     tallies: np.ndarray,
     used: int,
 ) -> int:
-    """A span gets a row at its `least`th sighting, or at once in a post that has the word. Returns the rows used."""
+    """A span gets a row at its `least`th sighting, or at once where the word is at home. Returns the rows used."""
     in_post = np.full(len(topics), -1, np.int64)
     nodes, ahead = np.zeros(32, np.int32), np.zeros(32, np.int32)
     for post in range(len(starts) - 1):
@@ -76,9 +85,11 @@ def tally_spans(
                                 break
                             key = (span + np.uint64(word)) * _MIX
                             cell = np.int64(key >> np.uint64(24)) & (len(sightings) - 1)
-                            if sightings[cell] < least - 1 and in_post[word] != post:
+                            lift = lifts[post_buckets[post], word]
+                            if sightings[cell] < least - 1 and in_post[word] != post and lift < _AT_HOME:
                                 sightings[cell] += 1
-                                continue
+                                if at - first < 2 or _fit(topics[word], post_topics[post]) < _ON_TOPIC:
+                                    continue
                             slot = np.int64(key >> np.uint64(34)) & (len(slots) - 1)
                             while slots[slot] >= 0 and keys[slots[slot], 0] != np.int64(key):
                                 slot = (slot + 1) & (len(slots) - 1)
@@ -91,12 +102,9 @@ def tally_spans(
                                 keys[row, 0], keys[row, 1] = np.int64(key), word
                                 keys[row, 2] = (offset + first) * 16 + at - first + 1
                                 tallies[row, SURPRISE] = rarity
-                            fit = np.float32(0)
-                            for column in range(topics.shape[1]):
-                                fit += topics[word, column] * post_topics[post, column]
                             tallies[row, COUNT] += 1
-                            tallies[row, TOPIC] += fit
-                            tallies[row, COMMUNITY] += lifts[post_buckets[post], word]
+                            tallies[row, TOPIC] += _fit(topics[word], post_topics[post])
+                            tallies[row, COMMUNITY] += lift
                             tallies[row, TOGETHER] += in_post[word] == post
                             tallies[row, TITLED] += titled and case[at] == 1
                             for side in range(2):

@@ -6,6 +6,7 @@ from jellyfish import metaphone
 from rapidfuzz.distance import LCSseq
 
 _RUN = re.compile(r"(.)\1+")
+_STRETCH = re.compile(r"(.)\1\1")
 _VOWELS = str.maketrans("", "", "aeiouy")
 _JOINERS = str.maketrans("", "", " '-.#")
 
@@ -18,6 +19,11 @@ def letters(text: str) -> str:
 def squeeze(word: str) -> str:
     """Each run of a letter, once: sooo and so, but also good and god."""
     return _RUN.sub(r"\1", word) if _RUN.search(word) else word
+
+
+def is_stretched(word: str) -> bool:
+    """English never has three of a letter in a row."""
+    return bool(_STRETCH.search(word))
 
 
 def skeleton(word: str) -> str:
