@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from neolex.detect.lists import DATA
+from neolex.detect.novelty import with_novelty
 from neolex.detect.signals import Signals
 from neolex.settings import LISTED
 from neolex.trees import Forest, softmax
@@ -28,7 +29,7 @@ class Classifier:
 
     def probabilities(self, signals: Signals) -> np.ndarray:
         """(words, categories)."""
-        return softmax(self.forest.scores(matrix(signals, self.forest.names)))
+        return with_novelty(softmax(self.forest.scores(matrix(signals, self.forest.names))), signals)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         """Each word's category. Doubt between coinage and variant is no reason to leave a word out."""

@@ -12,6 +12,7 @@ import numpy as np
 
 BEFORE = ("article", "the", "determiner", "preposition", "subject", "auxiliary", "to", "intensifier")
 AFTER = ("verb", "object", "bracket", "pause")
+REGIONS = ("coinage", "variant", "initialism", "typo", "name", "standard")
 GROUPS = {
     "uses": (
         "foreign_post",
@@ -27,6 +28,8 @@ GROUPS = {
     "placed": ("same_community",),
     "embedded": (
         *(f"neighbours_{name}" for name in ("dictionary", "title", "upper", "foreign", "excess", "rarity", "cosine")),
+        *(f"neighbours_{name}" for name in ("listed", "standard", "name")),
+        *(f"region_{category}" for category in REGIONS),
         "lookalike_cosine",
     ),
 }

@@ -1,4 +1,8 @@
-"""The company that a word keeps in the vector space."""
+"""The company that a word keeps in the vector space.
+
+Slang lies among slang and chemistry among chemistry. So every word is first judged without vectors, and those first
+opinions of the words around it become evidence for the second.
+"""
 
 from __future__ import annotations
 
@@ -7,57 +11,80 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from neolex.corpus.vocabulary import Vocabulary
-from neolex.detect.evidence import Evidence, find, keys_of
-from neolex.detect.signals import MEASURABLE_TOKENS, zipf_of
+from neolex.detect.classifier import classifier
+from neolex.detect.evidence import REGIONS, Evidence, find, keys_of
+from neolex.detect.signals import MEASURABLE_TOKENS, Signals, all_signals, zipf_of
 from neolex.detect.spelling import speller
+from neolex.settings import CATEGORIES, LISTED
 from neolex.text.case import TITLE, UPPER
 from neolex.text.wordlists import ZIPF, wordlists
 
 if TYPE_CHECKING:
     from neolex.vectors.space import Space
 
-_NEIGHBOURS = 12
-_LANDMARKS = 20_000  # neighbours are sought among the commonest words, whose vectors and counts can be trusted
+_NEIGHBOURS = 10
+_LANDMARKS = 15_000  # the commonest words of any kind, among which a word's neighbours show its make-up
 _LEAST_USES = 5  # the vector of a rarer word says only that it is rare
-_MOST_WORDS = 60_000  # bounds the search in a very large corpus
+_LEAST_WORDS, _MOST_WORDS = 1_000, 40_000  # enough to fit a map of the space, and a bound on the search
 _ZIPF_RANGE = 8
 
 
 def add_neighbours(evidence: Evidence, vocabulary: Vocabulary, space: Space, least_count: int) -> None:
-    """Record the make-up of each word's nearest neighbours, if the corpus is large enough to have taught them."""
+    """Record the company of each common word, if the corpus is large enough to have taught the vectors."""
     if evidence.tokens < MEASURABLE_TOKENS:
         return
-    common = np.flatnonzero(vocabulary.counts >= max(least_count, _LEAST_USES))
-    in_space = space.ids([vocabulary.words[i] for i in common.tolist()])
-    common, in_space = common[in_space >= 0], in_space[in_space >= 0]
-    words = [vocabulary.words[i] for i in common.tolist()]
-    rows = find(evidence.keys, keys_of(words))
-    mostly_english = 2 * vocabulary.english[common] >= vocabulary.counts[common]
-    asked = np.flatnonzero((rows >= 0) & mostly_english)[:_MOST_WORDS]
-    if not len(asked) or len(common) <= _NEIGHBOURS:
+    common = vocabulary.subset(np.flatnonzero(vocabulary.counts >= max(least_count, _LEAST_USES)))
+    common = common.subset(np.flatnonzero(space.ids(common.words) >= 0))
+    in_space, rows = space.ids(common.words), find(evidence.keys, keys_of(common.words))
+    asked = np.flatnonzero((rows >= 0) & (2 * common.english >= common.counts))[:_MOST_WORDS]
+    if len(asked) < _LEAST_WORDS:
         return
+    words, ids = [common.words[i] for i in asked.tolist()], in_space[asked]
+    kin, vectors = [speller().kin(word.removeprefix("#")) for word in words], space.rows(ids)
+    opinions = classifier().probabilities(all_signals(words, kin, evidence.take(rows[asked]), [()] * len(words)))
 
-    vectors = space.rows(in_space[asked])
-    found, cosines = space.nearest(vectors, _NEIGHBOURS + 1, among=in_space[:_LANDMARKS])
-    others = found != in_space[asked, None]
+    landmarks, cosines = _nearest(space, ids, in_space[:_LANDMARKS])
+    peers = opinions[_nearest(space, ids, ids)[0]].mean(axis=1)
+    region = _region(np.column_stack([vectors, space.topical(ids)]), opinions)
+    lookalikes = space.ids([one.lookalike for one in kin])
+    shares = {
+        **{f"neighbours_{name}": of[landmarks].mean(axis=1) for name, of in _traits(common, evidence.tokens).items()},
+        "neighbours_cosine": cosines.mean(axis=1),
+        "neighbours_listed": peers[:, : len(LISTED)].sum(axis=1),
+        **{f"neighbours_{category}": peers[:, CATEGORIES.index(category)] for category in ("standard", "name")},
+        # A linear map overshoots below 0, and how far is worth keeping.
+        **{f"region_{category}": 0.2 + 0.8 * region[:, CATEGORIES.index(category)] for category in REGIONS},
+        "lookalike_cosine": (vectors * space.rows(np.maximum(lookalikes, 0))).sum(axis=1) * (lookalikes >= 0),
+    }
+    evidence.record("embedded", rows[asked], common.counts[asked], shares)
+
+
+def _nearest(space: Space, ids: np.ndarray, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places in `among` of each word's neighbours other than itself, and their cosines."""
+    found, cosines = space.nearest(space.rows(ids), _NEIGHBOURS + 1, among=among)
+    others = found != ids[:, None]
     others[others.all(axis=1), -1] = False
     place = np.zeros(len(space), np.int64)
-    place[in_space] = np.arange(len(in_space))
-    found = place[found[others].reshape(-1, _NEIGHBOURS)]
+    place[among] = np.arange(len(among))
+    return place[found[others]].reshape(-1, _NEIGHBOURS), cosines[others].reshape(-1, _NEIGHBOURS)
 
-    general = wordlists().facts(words)[:, ZIPF]
-    counts, cases = vocabulary.counts[common], vocabulary.cases[common]
-    cases = cases / np.maximum(cases.sum(axis=1, keepdims=True), 1)
-    traits = {
-        "dictionary": vocabulary.standard[common],
+
+def _region(vectors: np.ndarray, opinions: np.ndarray) -> np.ndarray:
+    """What a ridge regression over all the other words predicts from each word's vector."""
+    design = np.column_stack([vectors, np.ones(len(vectors), np.float32)])
+    weights = design @ np.linalg.inv(design.T @ design + np.eye(design.shape[1])).astype(np.float32)
+    leverage = np.einsum("ij,ij->i", weights, design)[:, None]
+    return (weights @ (design.T @ opinions) - leverage * opinions) / (1 - leverage)
+
+
+def _traits(words: Vocabulary, tokens: int) -> Signals:
+    general = wordlists().facts(words.words)[:, ZIPF]
+    cases = words.cases / np.maximum(words.cases.sum(axis=1, keepdims=True), 1)
+    return {
+        "dictionary": words.standard,
         "title": cases[:, TITLE],
         "upper": cases[:, UPPER],
-        "foreign": 1 - vocabulary.english[common] / counts,
-        "excess": 0.25 + (zipf_of(counts, evidence.tokens) - general) / 4,  # from 1 Zipf point rarer to 3 commoner
+        "foreign": 1 - words.english / words.counts,
+        "excess": 0.25 + (zipf_of(words.counts, tokens) - general) / 4,  # from 1 Zipf point rarer to 3 commoner
         "rarity": 1 - general / _ZIPF_RANGE,
     }
-    shares = {f"neighbours_{name}": trait[found].mean(axis=1) for name, trait in traits.items()}
-    shares["neighbours_cosine"] = cosines[others].reshape(-1, _NEIGHBOURS).mean(axis=1)
-    lookalikes = space.ids([speller().lookalike(words[i]) for i in asked.tolist()])
-    shares["lookalike_cosine"] = (vectors * space.rows(np.maximum(lookalikes, 0))).sum(axis=1) * (lookalikes >= 0)
-    evidence.record("embedded", rows[asked], counts[asked], shares)

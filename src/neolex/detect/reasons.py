@@ -145,7 +145,7 @@ def _standard(case: Case) -> Iterator[str]:
         yield "in a larger dictionary"
     if case["abbreviation_level"]:
         yield "in a list of standard abbreviations"
-    if case["stem_level"]:
+    if case["stem_level"] and case["stem_zipf"] >= _ESTABLISHED and not case["playful"]:
         yield f'a regular form of "{case.kin.stem}"'
     if case["zipf"] >= _ESTABLISHED and not _commoner_here(case):
         yield "established in general English"

@@ -109,6 +109,7 @@ def _meaning_signals(words: Sequence[str], meanings: Sequence[Sequence[Meaning]]
     return {
         "confidence": np.array([found[0].confidence if found else np.nan for found in meanings]),
         **{f"means_{kind}": column for kind, column in zip(KINDS, by_kind.T, strict=True)},
+        "stated": np.array([found[0].stated if found else np.nan for found in meanings]),
         "meaning_zipf": wordlists().facts(best)[:, ZIPF],
         **_differences("meaning", words, best),
     }
