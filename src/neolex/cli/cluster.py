@@ -23,6 +23,7 @@ LinkageOption = Annotated[
 
 _TABLE_ROWS = 30
 _WORDS_SHOWN = 12
+_MANY_WORDS = 30_000
 
 
 def cluster(
@@ -74,6 +75,11 @@ def cluster(
         found = describe_paths(loaded.space, read_paths(from_paths, bits), wanted)
     else:
         loaded = neolex.load(model)
+        if (
+            method in ("agglomerative", "brown")
+            and (len(wanted) if wanted else loaded.clusters.in_corpus.sum()) > _MANY_WORDS
+        ):
+            say(f"With many words, {method} clustering can take a few minutes")
         found = loaded.cluster(wanted, method or "kmeans", finest, linkage)
 
     report_gaps(found, "" if missing else "; --missing FILE lists them all")

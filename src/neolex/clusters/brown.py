@@ -15,10 +15,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from neolex.clusters.tree import Tree
+from neolex.compiling import njit
 
 CONTEXT_WORDS = 200
 """So many of the commonest tokens that aren't being clustered (punctuation, say) still serve as contexts."""

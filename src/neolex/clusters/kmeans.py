@@ -7,10 +7,10 @@ centre towards itself and so never leaves. Hartigan's rule (1975) discounts that
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
 from neolex.clusters.geometry import centres_of
 from neolex.clusters.search import nearest
+from neolex.compiling import njit
 from neolex.workers import in_order
 
 LARGEST_TO_MEAN = 12

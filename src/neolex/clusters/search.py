@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 from threadpoolctl import threadpool_limits
 
 from neolex.clusters.geometry import sums_by_label
+from neolex.compiling import njit
 from neolex.workers import in_order
 
 EXACT_ROWS = 8000  # up to here, comparing with every row costs little more than building cells
