@@ -1,0 +1,140 @@
+import csv
+import datetime
+import json
+import math
+import re
+
+import numpy as np
+import openpyxl
+import pytest
+
+from neolex import InputError
+from neolex.export.formats import FORMATS, export
+from neolex.lexicon.entry import flat, rows
+from neolex.lexicon.table import COLUMNS
+
+
+def guess(model, sure=True):
+    return next(
+        entry
+        for entry in model.words()
+        if entry.word.isalpha() and entry.meanings and not entry.reviewed and bool(entry.meaning) == sure
+        if entry.meanings[0].kind in ("respelling", "clipping")
+    )
+
+
+def test_the_typed_columns_are_the_flat_ones(model):
+    assert list(flat(rows(model.words(limit=1))[0])) == list(COLUMNS)
+
+
+def test_csv_tells_guesses_from_reviews_and_runs_no_formula(model, tmp_path):
+    done = export(model, tmp_path / "out.csv")
+    with open(tmp_path / "out.csv", encoding="utf-8", newline="") as file:
+        found = {row["word"]: row for row in csv.DictReader(file)}
+    assert len(found) == done.written == len(model.words()) and done.reviewed == len(model.reviews.current())
+    assert (found["tmrw"]["source"], found["tmrw"]["reviewed"]) == ("reviewed", "True")
+    assert (found[guess(model, sure=False).word]["sure"], found[guess(model).word]["reviewed"]) == ("False", "False")
+    assert "'=1+1" in found and not any(cell.startswith(("=", "@")) for row in found.values() for cell in row.values())
+
+
+def test_xlsx_keeps_text_as_text(model, tmp_path):
+    export(model, tmp_path / "out.xlsx", all=True)
+    header, *body = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
+    found = {row[0].value: {name.value: cell.value for name, cell in zip(header, row, strict=True)} for row in body}
+    assert set(found) == {entry.word for entry in model.words(all=True)}
+    assert (found["=1+1"]["meaning"], found["1e5"]["meaning"]) == ("=cmd|' /C calc'!A0", "100000")
+    assert not any(cell.data_type in "fe" for row in body for cell in row)
+    assert isinstance(found[guess(model).word]["first_seen"], datetime.date) and found["tmrw"]["confidence"] == 1
+
+
+def test_jsonl_has_the_fields_of_the_python_interface(model, cli):
+    ran = cli("export", model.path, "--to", "jsonl")
+    assert [json.loads(line)["word"] for line in ran.out.splitlines()] == [entry.word for entry in model.words()]
+    ran = cli("export", model.path, "--to", "jsonl", "--reviewed", "--no-examples")
+    found = list(map(json.loads, ran.out.splitlines()))
+    assert {row["word"] for row in found} == set(model.reviews.current())
+    assert all(row["meanings"][0]["source"] == "reviewed" and not row["examples"] for row in found)
+
+
+@pytest.mark.parametrize("to", ["csv", "jsonl", "wn-lmf", "conceptnet", "solr"])
+def test_no_export_names_a_person(model, tmp_path, to):
+    export(model, tmp_path / "out", to, all=True)
+    text = (tmp_path / "out").read_text("utf-8")
+    assert "samism" in text or to == "solr"
+    assert not re.search(r"sam_k|samuel|sam@|Okafor|(?<![\w.])@(?!user\b)\w|\bu/(?!user\b)\w\w", text)
+
+
+def test_solr_rules(model, cli, tmp_path):
+    ran = cli("export", model.path, "--to", "solr", "-o", tmp_path / "synonyms.txt")
+    sections = [part.splitlines() for part in (tmp_path / "synonyms.txt").read_text("utf-8").split("\n\n")]
+    assert sections[1][0] == "# Reviewed by a person"
+    assert {
+        "tmrw => tmrw, tomorrow",
+        r"\#tbt => \#tbt, throwback thursday",
+        r"a\,b\=>c\\d => a\,b\=>c\\d, one\, two \=> three",
+    } <= set(sections[1])
+    words = {line.split(" => ")[0]: section[0] for section in sections for line in section[1:]}
+    assert words[guess(model).word].startswith("# Guesses")
+    assert words.keys().isdisjoint([":/", "<3", "samism", guess(model, sure=False).word])
+    assert re.search(r"Skipped \d+ where without its punctuation.*:/", ran.err) and "unsure" in ran.err
+
+
+def test_conceptnet_edges(model, tmp_path):
+    done = export(model, tmp_path / "edges.csv", "conceptnet")
+    lines = [line.split("\t") for line in (tmp_path / "edges.csv").read_text("utf-8").splitlines()]
+    edges = {(relation, start, end): json.loads(facts) for _, relation, start, end, facts in lines}
+    assert [line[0] for line in lines] == [f"/a/[{relation}/,{start}/,{end}/]" for relation, start, end in edges]
+    assert all(re.fullmatch(r"/c/en/[\w']+", node) for _, *nodes in edges for node in nodes)
+    assert edges["/r/Synonym", "/c/en/tmrw", "/c/en/tomorrow"]["status"] == "reviewed"
+    assert {("/r/DerivedFrom", "/c/en/ragebait", "/c/en/bait"), ("/r/DefinedAs", "/c/en/doggo", "/c/en/dog")} <= set(
+        edges
+    )
+    assert {facts["status"] for facts in edges.values()} == {"reviewed", "guess"}
+    assert min(facts["weight"] for facts in edges.values()) >= model.settings.min_confidence
+    assert done.written + len(done.skipped) == len(model.words())
+    assert export(model, tmp_path / "edges.csv", "conceptnet", min_confidence=0).written > done.written
+
+
+@pytest.mark.parametrize(("name", "limit"), [("vectors.vec", 500), ("vectors.bin", None)])
+def test_gensim_reads_the_vectors(model, tmp_path, name, limit):
+    keyed = pytest.importorskip("gensim.models").KeyedVectors
+    done = export(model, tmp_path / name)
+    vectors = keyed.load_word2vec_format(tmp_path / name, binary=name.endswith("bin"), limit=limit)
+    assert len(vectors) == (limit or done.written)
+    for key in model.space.keys[0], model.space.keys[(limit or model.space.word_count) - 1]:
+        np.testing.assert_allclose(vectors[key], model.space.vector(key), atol=1e-5)
+
+
+def test_kenlm_scores_sentences_as_we_do(model, tmp_path):
+    kenlm = pytest.importorskip("kenlm")
+    export(model, tmp_path / "model.arpa")
+    theirs = kenlm.Model(str(tmp_path / "model.arpa"))
+    for sentence in "i will see you tomorrow .", "the zzzqx is not here", "good":
+        assert theirs.score(sentence) * math.log(10) == pytest.approx(
+            model.language_model.score(sentence.split()), abs=1e-3
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "to", "cause"),
+    [("out.txt", None, "doesn't tell"), ("out", "tei", "no format"), ("out.xlsx", "csv", "spreadsheet")],
+)
+def test_an_unclear_format_writes_nothing(model, tmp_path, name, to, cause):
+    with pytest.raises(InputError, match=cause):
+        export(model, tmp_path / name, to)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_models_own_files_are_never_written_over(model):
+    for path in model.path / "reviews.sqlite", model.path / "manifest.json", model.folder / "words.csv":
+        with pytest.raises(InputError, match="belongs to the model"):
+            export(model, path, "csv")
+
+
+@pytest.mark.parametrize("words", ["neolex expo", "neolex export m --t", "neolex export m --to ", "neolex reviews "])
+def test_the_shell_completes(cli, monkeypatch, words):
+    expected = {"expo": ["export"], "--t": ["--to"], "": FORMATS if "--to" in words else ["list", "import"]}
+    monkeypatch.setenv("_NEOLEX_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", words)
+    monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
+    assert set(expected[words.split(" ")[-1]]) <= set(cli().out.split())

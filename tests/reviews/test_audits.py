@@ -1,0 +1,91 @@
+import json
+import random
+
+import pytest
+from scipy.stats import binomtest
+
+import neolex
+from neolex import InputError
+from neolex.lexicon.annotations import Annotations
+from neolex.lexicon.audits import Audits, Estimate
+from neolex.text.tokens import tokenize
+
+
+def results(model):
+    return {estimate.measure: estimate for estimate in Audits(model.lexicon).results()}
+
+
+@pytest.mark.parametrize(("hits", "total"), [(0, 1), (0, 10), (7, 10), (41, 50), (50, 50)])
+def test_intervals_match_scipy(hits, total):
+    estimate = Estimate.of("precision", [(int(n < hits), 1) for n in range(total)])
+    assert (estimate.low, estimate.high) == pytest.approx(
+        binomtest(hits, total).proportion_ci(method="wilson"), abs=1e-6
+    )
+
+
+def test_the_recall_interval_covers_when_words_in_a_post_go_together():
+    chance, covered = random.Random(0), 0
+    for _ in range(400):
+        sizes = chance.choices([1, 2, 6], k=40)
+        estimate = Estimate.of("recall", [(size * (chance.random() < 0.7), size) for size in sizes])
+        covered += estimate.low <= 0.7 <= estimate.high
+    assert covered >= 0.92 * 400
+
+
+def test_precision_is_of_the_model_before_reviews(model, cli):
+    audits, seen = Audits(model.lexicon), []
+    assert results(model)["precision"].value is None
+    for is_new in True, True, False, None, True:
+        seen.append(entry := audits.next_entry())
+        audits.judge_entry(entry.word, is_new, entry.meaning and entry.meaning.text, True, "ana")
+    assert len({entry.word for entry in seen}) == 5 and not model.reviews.current()
+    model.reviews.reject(seen[2].word)
+    found = results(model)
+    assert (found["precision"].hits, found["precision"].total) == (3, 4)
+    assert found["meanings"].total == sum(entry.meaning is not None for entry in seen)
+
+    audits.judge_entry(seen[2].word, True, reviewer="ana")  # she corrects herself
+    audits.judge_entry(seen[0].word, False, reviewer="ben")  # a tie
+    chosen = next(e.word for e in model.words() if e.word not in {s.word for s in (*seen, audits.next_entry())})
+    audits.judge_entry(chosen, True)  # out of turn, so not at random
+    row = json.loads(cli("reviews", "audit", model.path, "--format", "jsonl").out.splitlines()[0])
+    assert (row["hits"], row["total"]) == (3, 4) and row["low"] < 0.75 < row["high"]
+
+
+def test_recall_counts_the_marked_words_that_are_listed(model):
+    audits, listed = Audits(model.lexicon), {entry.word for entry in model.words()}
+    posts, post = 0, audits.next_post()
+    while not (new := listed & {token.key for token in tokenize(post)}):
+        audits.mark_post(post, [])
+        posts, post = posts + 1, audits.next_post()
+    missed = next(token.key for token in tokenize(post) if token.key.isalpha() and token.key not in listed)
+    with pytest.raises(InputError, match="isn't a word of this post"):
+        audits.mark_post(post, ["zzzqx"])
+    audits.mark_post(post.replace("\n", "\r\n"), [min(new).upper(), missed])
+    found = results(model)
+    assert (found["recall"].hits, found["recall"].total, audits.missed()) == (1, 2, [missed])
+    assert (found["posts"].hits, found["posts"].total) == (1, posts + 1)
+    assert audits.next_post() != post
+
+
+def test_annotators_share_items_and_make_a_gold_file(model, cli, tmp_path):
+    notes = Annotations(model.lexicon)
+    assert cli("reviews", "gold", model.path).code == 1
+    item = notes.next("ana")
+    notes.add(item, ["first try"], "ana")
+    notes.add(item, ["one", "", "two ", "one"], "ana", "blend")
+    assert notes.next("ana") != item == Annotations(neolex.load(model.path).lexicon).next("ben")
+    notes.add(item, ["One"], "ben")
+    notes.add(item, [], "cy")
+    for bad in (item, list("abcdef"), "ana"), (item, ["a"], " "), (item._replace(start=item.start + 1), ["a"], "ana"):
+        with pytest.raises(InputError):
+            notes.add(*bad)
+    assert notes.progress() == {"ana": 1, "ben": 1, "cy": 1}
+
+    assert cli("reviews", "gold", model.path, "-o", gold := tmp_path / "gold.jsonl").code == 0
+    assert json.loads(gold.read_text()) == item._asdict() | {
+        "kind": "blend",
+        "annotations": [["one", "two"], ["One"], []],
+    }
+    assert item.text[item.start : item.end].lower() == item.word
+    assert cli("evaluate", "meanings", gold, "-m", model.path).code == 0

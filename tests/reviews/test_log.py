@@ -1,0 +1,196 @@
+"""The log itself, without a model."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from neolex import InputError, Meaning, ModelError
+from neolex.lexicon.decisions import guess_kind
+from neolex.lexicon.logbook import Logbook
+from neolex.lexicon.reviews import Reviews
+
+GUESSES = (Meaning("finland", 0.7, "clipping"), Meaning("fixing to", 0.2, "respelling", ("sounds alike",)))
+PRELUDE = (
+    "import os, sys, pathlib; from neolex.lexicon.reviews import Reviews; r = Reviews(pathlib.Path(sys.argv[1]))\n"
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "odd ?#% name.sqlite"
+
+
+@pytest.fixture
+def reviews(path):
+    return Reviews(path)
+
+
+def start(path, code):
+    return subprocess.Popen([sys.executable, "-c", PRELUDE + code, path])
+
+
+def test_reading_makes_no_file(reviews, path):
+    assert not reviews.current() and not reviews.log() and not path.exists()
+
+
+def test_the_built_in_model_takes_no_reviews():
+    assert not Reviews(None).current()
+    with pytest.raises(InputError, match="built-in model"):
+        Reviews(None).reject("finna")
+
+
+def test_a_written_meaning_is_certain_and_alone(reviews):
+    reviews.define("Finna", " fixing  to ", "Respelling")
+    category, meanings = reviews.current()["finna"].apply("name", GUESSES)
+    assert category == "variant"
+    assert meanings == (
+        Meaning("fixing to", 1.0, "respelling", ("confirmed by a reviewer", "sounds alike"), "reviewed"),
+    )
+
+
+def test_what_was_accepted_stands_whatever_the_model_says_later(reviews):
+    reviews.decide("finna", "accept", "variant", "going to", "respelling")
+    category, (meaning,) = reviews.current()["finna"].apply("foreign", GUESSES)
+    assert (category, meaning.text, meaning.source) == ("variant", "going to", "reviewed")
+
+
+def test_rejecting_a_word_and_rejecting_a_meaning_differ(reviews):
+    reviews.reject_meaning("finna", "Finland")
+    assert reviews.current()["finna"].apply("variant", GUESSES) == ("variant", GUESSES[1:])
+    reviews.reject("finna")
+    assert reviews.current()["finna"].apply("variant", GUESSES) == ("junk", ())
+    reviews.define("finna", "finland", "clipping")
+    review = reviews.current()["finna"]
+    assert review.apply("coinage", ())[0] == "coinage" and not review.wrong
+
+
+def test_decisions_on_different_things_combine_and_undo_apart(reviews):
+    first = reviews.define("finna", "going to", "respelling", reviewer="ana")
+    reviews.recategorize("finna", "coinage", reviewer="ben")
+    assert reviews.current()["finna"].verdict[:2] == ("coinage", "going to")
+    assert reviews.undo(reviewer="ana") == first
+    assert reviews.current()["finna"].verdict[:2] == ("coinage", None)
+    reviews.decide("finna", "clear")
+    assert not reviews.current()
+    assert [reviews.undo("finna").action for _ in range(2)] == ["clear", "recategorize"]
+    assert not reviews.current() and len(reviews.log()) == 6
+    with pytest.raises(InputError, match="no decision"):
+        reviews.undo(id=first.id)
+
+
+@pytest.mark.parametrize(
+    ("decision", "cause"),
+    [
+        ((" ", "reject"), "empty"),
+        (("@sam", "reject"), "handle"),
+        (("x\0y", "reject"), "control"),
+        (("x", "undo"), "no action"),
+        (("x", "recategorize", "slang"), "no category"),
+        (("x", "reject", "coinage"), "rejected word"),
+        (("x", "define", None, ""), "empty"),
+        (("x", "define", None, "X"), "itself"),
+        (("x", "define", "name", "y"), "no meaning"),
+        (("x", "define", None, "y" * 500), "shorten"),
+        (("x", "define", None, "y", "pun"), "no kind"),
+        (("bundle", "define", None, "a faggot"), "slur"),
+        (("bundle", "accept", "coinage", "a faggot"), "slur"),
+    ],
+)
+def test_a_bad_decision_saves_nothing(reviews, path, decision, cause):
+    with pytest.raises(InputError, match=cause):
+        reviews.decide(*decision)
+    assert not path.exists()
+
+
+def test_a_definition_is_never_given_a_kind_that_replaces_the_word():
+    assert guess_kind("finna", "going to", "respelling") == "respelling"
+    assert guess_kind("finna", "marks what is about to happen", "respelling") == "novel"
+
+
+def test_current_is_the_same_object_until_another_process_writes(reviews, path):
+    reviews.reject("one")
+    before = reviews.current()
+    reviews.logbook.add("audited_posts", "digest", "[]", "ana")
+    assert reviews.current() is before
+    assert start(path, "r.reject('two')").wait() == 0
+    assert set(reviews.current()) == {"one", "two"} and set(before) == {"one"}
+
+
+def test_a_change_is_seen_on_a_disk_with_a_coarse_clock(reviews, path, monkeypatch):
+    reviews.reject("one")
+    monkeypatch.setattr(Logbook, "stamp", lambda self: (1, 2, 3))
+    reviews.current()
+    Reviews(path).reject("two")
+    assert "two" in reviews.current()
+
+
+def test_reviewers_at_once_lose_nothing(reviews, path):
+    others = [start(path, f"for n in range(10): r.reject(f'{name}{{n}}')") for name in "pq"]
+    with ThreadPoolExecutor(4) as pool:
+        seen = list(pool.map(lambda n: reviews.reject(f"t{n}").word in reviews.current(), range(30)))
+    assert [other.wait() for other in others] == [0, 0] and all(seen)
+    assert len(reviews.current()) == 50
+
+
+def test_a_crash_keeps_what_was_saved_and_drops_what_was_half_written(reviews, path):
+    code = """
+r.reject('saved')
+with r.logbook.writing() as database:
+    database.execute('PRAGMA cache_size = 1')
+    for n in range(300):
+        database.execute("INSERT INTO decisions VALUES (NULL, ?, 'reject', 'junk', NULL, NULL, ?, '', '', NULL)",
+                         (f'half{n}', 'x' * 2000))
+    os._exit(9)
+"""
+    assert start(path, code).wait() == 9
+    assert os.path.exists(f"{path}-journal")
+    assert list(reviews.current()) == ["saved"]
+    assert reviews.reject("later").id == 2
+
+
+def test_at_rest_it_is_one_file_that_reading_leaves_alone(reviews, path):
+    reviews.reject("one")
+    before = path.read_bytes(), path.parent.stat().st_mtime_ns
+    assert list(Reviews(path).current()) == ["one"]
+    assert (path.read_bytes(), path.parent.stat().st_mtime_ns) == before and os.listdir(path.parent) == [path.name]
+
+
+def test_a_newer_or_damaged_file_is_refused_and_left_alone(reviews, path):
+    reviews.reject("one")
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 99")
+    for content, cause in (path.read_bytes(), "upgrade neolex"), (b"<html>" * 100, "damaged"):
+        path.write_bytes(content)
+        for use in Reviews(path).current, lambda: Reviews(path).reject("two"):
+            with pytest.raises(ModelError, match=cause):
+                use()
+        assert path.read_bytes() == content
+
+
+def test_adopting_merges_two_logs_by_time(reviews, tmp_path):
+    copy = Reviews(tmp_path / "copy.sqlite")
+    copy.adopt(Reviews(None))
+    assert not (tmp_path / "copy.sqlite").exists()
+    reviews.define("both", "older")
+    copy.define("both", "newer")
+    copy.reject("own")
+    reviews.reject("undone")
+    reviews.logbook.add("audited_posts", "digest", "[]", "ana")
+    copy.adopt(reviews)
+    reviews.undo("undone")
+    for _ in range(2):
+        copy.adopt(reviews)
+    assert {word: review.meaning for word, review in copy.current().items()} == {"both": "newer", "own": None}
+    assert len(copy.log()) == 5 and len(copy.logbook.rows("SELECT * FROM audited_posts")) == 1
+
+
+def test_a_clock_that_was_set_back_loses_no_decision(reviews, monkeypatch):
+    reviews.define("finna", "first")
+    monkeypatch.setattr("neolex.lexicon.reviews.now", lambda: "2001-01-01T00:00:00.000000+00:00")
+    reviews.define("finna", "second")
+    assert reviews.current()["finna"].meaning == "second"

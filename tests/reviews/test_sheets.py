@@ -1,0 +1,162 @@
+import csv
+
+import openpyxl
+import pytest
+
+import neolex
+from neolex import InputError
+from neolex.export.sheets import import_sheet, write_sheet
+from neolex.lexicon.reviews import Reviews
+
+AWKWARD = {"1e5": "1/2", "=1+1": "=2", "true": "TRUE story", "-ish": "+about", "007": "true", "né🔥": "fire 🔥"}
+
+
+def edit(path, changes):
+    """Change cells, given as {word: {column: value}}, the way a spreadsheet program would."""
+    if path.suffix == ".xlsx":
+        book = openpyxl.load_workbook(path)
+        header, *rows = book.active.rows
+        for row in rows:
+            for name, value in changes.get(row[0].value, {}).items():
+                row[[cell.value for cell in header].index(name)].value = value
+        return book.save(path)
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        rows = [row | changes.get(row["word"], {}) for row in csv.DictReader(file)]
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        return writer.writerows(reversed(rows))
+
+
+@pytest.fixture(params=[".csv", ".xlsx"])
+def sheet(request, tmp_path):
+    return tmp_path / f"sheet{request.param}"
+
+
+@pytest.fixture
+def sure(model):
+    return [entry for entry in model.words() if entry.meaning and entry.word.isalpha()]
+
+
+def test_each_kind_of_edit_is_saved_once(model, sheet, sure, cli):
+    accepted, rejected, renamed, defined, emptied = sure[:5]
+    assert cli("reviews", "export", model.path, "-o", sheet).code == 0
+    assert import_sheet(model, sheet) == []
+    changes = {
+        accepted.word: {"verdict": "Accept ", "note": "checked"},
+        rejected.word: {"verdict": "reject"},
+        renamed.word: {"category": "name"},
+        defined.word: {"meaning": "something else", "kind": "nickname"},
+        emptied.word: {"meaning": ""},
+    }
+    edit(sheet, changes)
+    assert "Changed 5 words" in cli("reviews", "import", model.path, sheet, "--reviewer", "ana").err
+    found = model.reviews.current()
+    assert found[accepted.word].verdict[:2] == (accepted.category, accepted.meaning.text)
+    assert (found[accepted.word].note, found[accepted.word].reviewer) == ("checked", "ana")
+    assert (found[rejected.word].category, found[renamed.word].category) == ("junk", "name")
+    assert found[defined.word].verdict[1:3] == ("something else", "nickname")
+    assert found[emptied.word].wrong == (emptied.meaning.text,)
+    assert import_sheet(model, sheet) == []
+
+    write_sheet(model, sheet)
+    edit(sheet, {rejected.word: {"verdict": "clear"}, renamed.word: {"note": "a band"}})
+    import_sheet(model, sheet)
+    assert rejected.word not in model.reviews.current() and model.reviews.current()[renamed.word].note == "a band"
+
+
+def test_one_bad_row_imports_nothing(model, sheet, sure):
+    write_sheet(model, sheet)
+    edit(sheet, {sure[0].word: {"verdict": "accept"}, sure[1].word: {"category": "slang"}})
+    with pytest.raises(InputError, match=r"line \d+: there is no category 'slang'"):
+        import_sheet(model, sheet)
+    assert not model.reviews.log()
+
+
+def test_a_stale_sheet_does_not_undo_newer_work(model, sheet, sure):
+    untouched, contested, other = (entry.word for entry in sure[:3])
+    model.reviews.define(untouched, "old meaning")
+    write_sheet(model, sheet)
+    model.reviews.define(untouched, "new meaning")
+    model.reviews.define(contested, "ben's meaning", reviewer="ben")
+    edit(sheet, {contested: {"verdict": "accept"}, other: {"verdict": "reject"}})
+    with pytest.raises(InputError, match=f"'{contested}' .*by ben"):
+        import_sheet(model, sheet)
+    assert other not in model.reviews.current()
+    import_sheet(model, sheet, overwrite=True)
+    assert model.explain(untouched).meaning.text == "new meaning"
+    assert model.explain(contested).meaning.text == sure[1].meaning.text
+
+
+def test_importing_again_does_not_redo_what_was_undone(model, sheet, sure):
+    write_sheet(model, sheet)
+    edit(sheet, {sure[0].word: {"verdict": "reject"}})
+    import_sheet(model, sheet)
+    model.reviews.undo(sure[0].word)
+    with pytest.raises(InputError, match="didn't show"):
+        import_sheet(model, sheet)
+
+
+def test_reviews_move_to_another_model_whole(model, sheet, sure):
+    for word, meaning in AWKWARD.items():
+        model.reviews.define(word, meaning, "novel", reviewer="ana", note="=why")
+    model.reviews.accept(sure[0])
+    model.reviews.reject(sure[1].word, "foreign")
+    model.reviews.reject_meaning(sure[2].word, sure[2].meaning.text)
+    before = {word: (r.verdict, r.note, r.reviewer, r.time) for word, r in model.reviews.current().items()}
+    assert write_sheet(model, sheet, reviewed_only=True) == 9
+    (model.path / "reviews.sqlite").unlink()
+    import_sheet(neolex.load(model.path), sheet, "ben")
+    after = Reviews(model.path / "reviews.sqlite").current()
+    assert {word: (r.verdict, r.note, r.reviewer, r.time) for word, r in after.items()} == before
+    assert import_sheet(model, sheet) == []
+
+
+def test_what_excel_does_to_a_csv_file_changes_nothing(model, tmp_path):
+    for word, meaning in AWKWARD.items():
+        model.reviews.define(word, meaning, "novel")
+    write_sheet(model, sheet := tmp_path / "sheet.csv", reviewed_only=True)
+    changes = {
+        "1e5": {"word": "1.00E+05", "meaning": "2-Jan", "category": "variant"},
+        "true": {"word": "TRUE"},
+        "007": {"word": "7", "meaning": "TRUE"},
+        "né🔥": {"word": "né??", "meaning": "fire ??"},
+    }
+    edit(sheet, changes)
+    sheet.write_bytes(sheet.read_text("utf-8").encode("cp1252"))
+    assert [(d.word, d.action) for d in import_sheet(model, sheet)] == [("1e5", "recategorize")]
+    assert {word: review.meaning for word, review in model.reviews.current().items()} == AWKWARD
+
+
+def test_a_number_that_a_person_corrected_is_saved(model, sheet):
+    model.reviews.define("hunnid", "1000", "novel")
+    write_sheet(model, sheet, reviewed_only=True)
+    edit(sheet, {"hunnid": {"meaning": "100"}})
+    import_sheet(model, sheet)
+    assert model.explain("hunnid").meaning.text == "100"
+
+
+def test_a_sheet_holds_no_formula(model, tmp_path):
+    model.reviews.define("=1+1", "=2", "novel", reviewer="@me", note="=HYPERLINK(1)")
+    write_sheet(model, tmp_path / "sheet.xlsx", reviewed_only=True)
+    _, row = openpyxl.load_workbook(tmp_path / "sheet.xlsx").active.rows
+    assert row[0].value == "=1+1" and all(cell.data_type != "f" for cell in row)
+
+
+def test_a_table_of_ones_own_adds_words_but_overwrites_none(model, tmp_path):
+    (table := tmp_path / "mine.csv").write_text("Word;Meaning\nglorpy;sticky\nTmrw;tomorow\n")
+    import_sheet(model, table)
+    assert model.explain("glorpy").meaning.text == "sticky"
+    table.write_text("word,meaning\nglorpy,gooey\n")
+    with pytest.raises(InputError, match="--overwrite"):
+        import_sheet(model, table)
+    table.write_text("word,meaning\nzib,one thing\nzib,another\n")
+    with pytest.raises(InputError, match="line 3: 'zib' is decided otherwise on line 2"):
+        import_sheet(model, table)
+
+
+def test_a_row_whose_word_was_moved_is_refused(model, sheet, sure):
+    write_sheet(model, sheet)
+    edit(sheet, {sure[0].word: {"word": sure[1].word}})
+    with pytest.raises(InputError, match="was written for"):
+        import_sheet(model, sheet)
