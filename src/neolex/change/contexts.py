@@ -17,13 +17,13 @@ from neolex.corpus.vocabulary import Vocabulary
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
 
-DIMENSIONS = 64
+DIMENSIONS = 48
 
 _CONTEXT_WORDS = 40_000  # rarer words' vectors say little, and they make up two tokens in a hundred
 _COMMON = 2e-3  # the frequency at which a word's weight is halved (Arora, Liang and Ma 2017)
 _RIDGE = 0.3
 _EMPHASIS = 0.25  # on the more telling directions, as a power of the spread of words along them
-_NEIGHBOUR = 0.6  # the weight of the words next to a use; more, and senses split by the preceding article
+_NEIGHBOUR = 0.8  # the weight of the words next to a use; more, and senses split by the preceding article
 
 
 @dataclass(frozen=True, eq=False)

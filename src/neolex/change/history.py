@@ -56,7 +56,8 @@ class History:
     @classmethod
     def _joined(cls, parts: Sequence[History], periods: int) -> History:
         """The parts' terms one after another, renumbered."""
-        empty = cls(*(np.zeros(0, kind) for kind in (TERM, COUNT, USAGE, np.int64)), np.zeros((0, periods), np.float32))
+        tables = np.zeros(0, TERM), np.zeros(0, COUNT), np.zeros(0, USAGE)
+        empty = cls(*tables, np.zeros(0, np.int64), np.zeros((0, periods), np.float32))
         parts = [empty, *parts]
         first_terms = np.cumsum([0] + [len(part.terms) for part in parts[:-1]])
         first_counts = np.cumsum([0] + [len(part.counts) for part in parts[:-1]])

@@ -17,7 +17,12 @@ FEWEST_PERIODS = 6
 """With fewer, shuffling the periods too often gives back the true order for any rise to stand out."""
 
 _MOST_PERIODS = 200  # sixteen years of months
-_ENOUGH_PERIODS = 12  # a longer unit is worth its fuller periods only while this many remain
+_ENOUGH_PERIODS = {
+    "week": 12,
+    "month": 12,
+    "quarter": 24,
+    "year": 24,
+}  # for a longer unit to be worth its fuller periods
 _FILLED = 0.6  # the share of periods that must have posts: one day a month is monthly data, not daily
 _THIN_POSTS = 1000  # in a smaller period, most words have no use at all
 _STRAY = 0.005  # the share of posts at either end whose dates may be errors, such as 1970-01-01
@@ -75,10 +80,10 @@ def _choose_unit(days: np.ndarray, posts: np.ndarray) -> str:
     """The shortest unit whose periods are few enough, mostly filled and not thin."""
     days = days[_without_strays(posts)]
     filled = [np.unique(ordinals(days, unit)) for unit in UNITS]
-    for unit, periods, longer in zip(UNITS, filled, filled[1:], strict=False):
+    for unit, periods, next_unit, longer in zip(UNITS, filled, UNITS[1:], filled[1:], strict=False):
         full = len(periods) >= _FILLED * (periods[-1] - periods[0] + 1) and posts.sum() >= _THIN_POSTS * len(periods)
         merges_nothing = len(longer) == len(periods) > 1
-        if len(periods) <= _MOST_PERIODS and not merges_nothing and (full or len(longer) < _ENOUGH_PERIODS):
+        if len(periods) <= _MOST_PERIODS and not merges_nothing and (full or len(longer) < _ENOUGH_PERIODS[next_unit]):
             return unit
     return UNITS[-1]
 

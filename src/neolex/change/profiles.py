@@ -89,6 +89,8 @@ class Profiles:
         vocabulary = corpus.vocabulary
         ids = np.flatnonzero(is_word(vocabulary) & (vocabulary.english >= FEWEST_USES))
         ids = ids[space.ids(vocabulary.words[word] for word in ids.tolist()) >= 0][:_MOST_WORDS]
+        if len(ids) < _FEWEST_WORDS:
+            return None
         terms = Terms([(word,) for word in ids.tolist()], len(vocabulary))
         uses = sample_uses(corpus, terms, _SAMPLE / vocabulary.english[ids], settings.seed, settings.workers)
         bounds = uses.bounds(len(ids))

@@ -32,7 +32,7 @@ def group_senses(profiles: Profiles, batch: Batch, hints: np.ndarray) -> np.ndar
     substitutes, hinted = batch.substitutes.copy(), np.flatnonzero(hints.any(axis=1))
     if len(hinted):  # a young sense has barely moved the word's vector, so its substitutes are sought by context
         more = profiles.nearest(batch.words[hinted], hints[hinted], _HINT_MEANING, substitutes.shape[1] // 5)
-        for row, others in zip(hinted, more, strict=True):
+        for row, others in zip(hinted.tolist(), more, strict=True):
             new = np.setdiff1d(others, substitutes[row])
             substitutes[row, substitutes.shape[1] - len(new) :] = new
     typical = profiles.typical[substitutes]

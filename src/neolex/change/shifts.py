@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from neolex.change.expressions import function_words
 from neolex.change.findings import COMPARISONS
 from neolex.change.history import History
 from neolex.change.periods import FEWEST_PERIODS
@@ -13,23 +14,26 @@ from neolex.change.profiles import Batch, Profiles
 from neolex.change.records import NONE, RELATED, SHIFT
 from neolex.change.uses import REACH
 from neolex.text.wordlists import wordlists
+from neolex.vectors.rows import unit
 
 _MOST_DOUBT = 0.5
 _SPLITS = 26  # places at which a change is tried
 _NEARBY = 5  # splits on either side, over which the word must also have become commoner
 _FEWEST_USES = 5.0  # weighted, on each side
-_LEAST_Z = 3.0
-_LEAST_SCORE = 0.6
+_LEAST_Z = 2.5
+_LEAST_SCORE = 0.5
 _BASE_SHARE = 0.03  # so that a word which changed without becoming commoner can still rank, on strong evidence
+_HIDDEN_SHARE = 0.1  # dilution misses about this much, since even unrelated senses have some contexts in common
+_HALF_TRUSTED = 15.0  # uses on the smaller side; a few uses may share a thread or a writer
 _FAINT = 0.02  # the squared length of a mean context that says next to nothing
-_MORE_CAPITALS = 0.25  # a rise this large in the capitalized share is a new name, not a new sense
+_MORE_CAPITALS = 0.15  # a rise this large in the capitalized share is a new name, not a new sense
 _AFTER_ARTICLE = 0.1  # of its later uses: a name has become a common noun ("a Karen")
 
 _COMMUNITIES = 3  # tried for each word
 _FEWEST_LOCAL_USES = 10
 _LEAST_LOCAL_Z = 8.0
 _MOST_LOCAL_COSINE = 0.4
-_LEAST_NOVELTY = 0.5  # or the community's uses are mostly one formula
+_LEAST_NOVELTY = 0.45  # of the word's more varied uses, or the community's are mostly one formula
 _MEANING = 0.3
 _TOTAL, _SQUARES, _CAPITALS = -3, -2, -1
 
@@ -54,6 +58,7 @@ class Contrast:
     product: np.ndarray
     z: np.ndarray  # the squared distance between the means over its standard error; 0 if a side has too few uses
     more_capitals: np.ndarray
+    fewest: np.ndarray  # the smaller side's weighted uses
 
     @classmethod
     def of(cls, usual: np.ndarray, other: np.ndarray) -> Contrast:
@@ -67,9 +72,9 @@ class Contrast:
             capitals.append(sums[..., _CAPITALS] / total)
         product = np.vecdot(means[0], means[1])
         error = np.maximum(variances[0] + variances[1], 1e-9) * np.sqrt(2 / means[0].shape[2])
-        enough = np.minimum(usual[..., _TOTAL], other[..., _TOTAL]) >= _FEWEST_USES
-        z = enough * (squares[0] + squares[1] - 2 * product) / error
-        return cls(means[0], means[1], squares[0], squares[1], product, z, capitals[1] - capitals[0])
+        fewest = np.minimum(usual[..., _TOTAL], other[..., _TOTAL]).clip(0)
+        z = (fewest >= _FEWEST_USES) * (squares[0] + squares[1] - 2 * product) / error
+        return cls(means[0], means[1], squares[0], squares[1], product, z, capitals[1] - capitals[0], fewest)
 
     def novel(self, row: int, split: int) -> np.ndarray:
         """The other side's context, without most of what it shares with the usual one."""
@@ -102,7 +107,8 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Found:
         later = _sums(batch, (periods[:, None, :] >= edges[:-1, None]) * batch.weights[:, None, :])
         contrast = Contrast.of(later[:, :1] - later[:, 1:], later[:, 1:])
         diluted = (contrast.usual_squared - contrast.product) / (np.maximum(contrast.usual_squared, _FAINT) + _FAINT)
-        score = contrast.z * (_BASE_SHARE + np.minimum(diluted, gained).clip(0))
+        share = np.minimum(diluted.clip(0) + _HIDDEN_SHARE, gained.clip(0))
+        score = contrast.z * (_BASE_SHARE + share) * contrast.fewest / (contrast.fewest + _HALF_TRUSTED)
         return score * (contrast.z >= _LEAST_Z) * (contrast.more_capitals < _MORE_CAPITALS), contrast
 
     (score, contrast), records = scores(batch.periods), []
@@ -166,6 +172,8 @@ def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
     ahead = ranked[:, _FEWEST_LOCAL_USES - 1 :]
     enough = (ahead == ranked[:, : ahead.shape[1]]) & (ahead != NONE)
     for row in np.flatnonzero(enough.any(axis=1) & profiles.vocabulary.standard[profiles.ids[batch.words]]).tolist():
+        if profiles.words[batch.words[row]] in function_words():
+            continue
         names, counts = np.unique(ahead[row, enough[row]], return_counts=True)
         tried[row, : len(names)] = names[np.argsort(-counts, kind="stable")[:_COMMUNITIES]]
     inside = batch.communities[:, None, :] == tried[:, :, None]
@@ -176,7 +184,8 @@ def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
     differs = (
         (contrast.z >= _LEAST_LOCAL_Z) & (cosine <= _MOST_LOCAL_COSINE) & (contrast.more_capitals < _MORE_CAPITALS)
     )
-    differs &= local[..., _TOTAL] >= _LEAST_NOVELTY * inside.sum(axis=2)
+    novelty = local[..., _TOTAL] / np.maximum(inside.sum(axis=2), 1)
+    differs &= novelty >= _LEAST_NOVELTY * np.percentile(batch.novelty, 75, axis=1, keepdims=True)
     records = []
     for row, at in np.argwhere(differs).tolist():
         place = "community", np.sqrt(contrast.z[row, at]) * (1 - cosine[row, at]), tried[row, at]
@@ -196,6 +205,8 @@ def _record(
 ) -> tuple[object, ...]:
     word, (against, score, where) = batch.words[row], place
     now, before = profiles.nearest(np.array([word, word]), np.stack([context, usual]), _MEANING, RELATED)
-    examples = batch.examples(row, batch.contexts[row] @ (context / np.linalg.norm(context)), among)
+    if against == "time":  # if the new contexts suggest the same substitutes as the old, only the topic has changed
+        score *= 1 - max(0, unit(profiles.vectors[now].sum(axis=0)) @ unit(profiles.vectors[before].sum(axis=0)))
+    examples = batch.examples(row, batch.contexts[row] @ unit(context), among)
     named = [profiles.words[other] for other in before.tolist()]
     return profiles.ids[word], COMPARISONS.index(against), score, 0, where, profiles.ids[now], named, examples

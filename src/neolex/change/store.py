@@ -101,7 +101,9 @@ class Change:
         rates = counts["uses"].sum(axis=1) * _MILLION / calendar.words.sum()
         recent = counts["uses"][:, calendar.recent :].sum(axis=1) * _MILLION / calendar.words[calendar.recent :].sum()
         # A word that only ever came in a burst has no damped counts to draw.
-        lines = calendar.sparklines(np.where(counts["damped"].any(axis=1)[:, None], counts["damped"], counts["uses"]))
+        lines = calendar.sparklines(
+            np.where(counts["damped"].any(axis=1, keepdims=True), counts["damped"], counts["uses"])
+        )
         trends = []
         for row, record in enumerate(records[["first_day", "takeoff", "peak", "status", "growth"]].tolist()):
             first_seen, status, growth = date_of(record[0]), STATUSES[record[3]], round(record[4], 1) or None

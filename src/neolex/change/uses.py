@@ -21,13 +21,14 @@ _READABLE = (8, 60)  # tokens
 
 @dataclass(frozen=True)
 class Uses:
-    """In order of term, at random within a term, and at most one from each post. Posts in other languages are left out."""
+    """In order of term, at random within a term, and at most one from each post. Foreign posts are left out."""
 
     terms: np.ndarray
     posts: np.ndarray
     windows: np.ndarray  # (uses, 2 * REACH + 1) word ids; END beyond the post
     capitals: np.ndarray  # bit n is set if token n has a capital and doesn't open a sentence
-    awkwardness: np.ndarray  # 0 for a good example, 1 if the post is very short or long, HIDDEN if it can't be shown
+    lengths: np.ndarray  # of the post, in tokens
+    awkwardness: np.ndarray  # 0 for a good example, 1 for a very short or long post, or HIDDEN
 
     def examples(self) -> np.ndarray:
         """The posts that may be shown, the most readable first."""
@@ -72,13 +73,10 @@ def sample_uses(corpus: Corpus, terms: Terms, chances: np.ndarray, seed: int, wo
         capitals = np.packbits(sliding_window_view(marked, 16)[at].ravel(), bitorder="little").view("<u2")
         length = (stop - first).ravel()
         awkwardness = np.where(shard.show[posts], (length < _READABLE[0]) | (length > _READABLE[1]), np.uint8(HIDDEN))
-        return Uses(found, (posts + shard.first_post).astype(np.int32), windows, capitals, awkwardness)
+        return Uses(found, (posts + shard.first_post).astype(np.int32), windows, capitals, length, awkwardness)
 
-    empty = Uses(
-        *(np.zeros(shape, np.int32) for shape in (0, 0, (0, len(offsets)))), np.zeros(0, "u2"), np.zeros(0, "u1")
-    )
-    parts = [empty, *in_order(sample, corpus.shards, workers)]
-    uses = Uses(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Uses)))
-    parts.clear()
-    keys = uses.terms.astype(np.int64) << 32 | np.random.default_rng(seed).permutation(len(uses.terms))
-    return uses[np.argsort(keys)]
+    parts = [list(vars(part).values()) for part in in_order(sample, corpus.shards, workers)]
+    found = np.concatenate([part[0] for part in parts])
+    order = np.argsort(found.astype(np.int64) << 32 | np.random.default_rng(seed).permutation(len(found)))
+    # A field at a time, letting go of the shards' parts: a large corpus's windows take hundreds of megabytes.
+    return Uses(*(np.concatenate([part.pop(0) for part in parts]).take(order, axis=0) for _ in fields(Uses)))

@@ -11,6 +11,8 @@ SAMPLE = 48
 """Uses of a term that are enough to judge it."""
 
 _FORMULA_WORDS = 5  # of the ten tokens around two uses: people hardly ever agree on so many by chance
+_FORMULA_WORDS_AT_ONE_LENGTH = 3  # a word near the edge of a post has fewer around it
+_LONG = 12  # tokens
 _FIXED = 0.7  # the share of uses in which a neighbour must be the same for it to belong to the expression
 _ONE_COMMUNITY = 0.9
 _NAME = 0.4
@@ -22,12 +24,16 @@ def is_formula(uses: Uses, length: int, counted: np.ndarray, communities: np.nda
 
     Many people type the same few words ("ok boomer"), so a short post counts only if one community has them all.
     """
+    if not len(uses.terms):
+        return False
     around = np.delete(uses.windows, np.s_[REACH : REACH + length], axis=1)
     words = counted[around]
     around = around * words
     same = around[:, None] == around
-    copies = (same & words).sum(axis=2) >= _FORMULA_WORDS
-    if len(communities) and communities.min() >= 0 and _mode(communities)[1] >= _ONE_COMMUNITY:
+    usual_length, share = _mode(uses.lengths)
+    one_length = usual_length >= _LONG and share > 0.5
+    copies = (same & words).sum(axis=2) >= (_FORMULA_WORDS_AT_ONE_LENGTH if one_length else _FORMULA_WORDS)
+    if communities.min() >= 0 and _mode(communities)[1] >= _ONE_COMMUNITY:
         copies |= same.all(axis=2)
     np.fill_diagonal(copies, False)
     return bool(2 * copies.any(axis=1).sum() > len(around))

@@ -6,7 +6,8 @@ import typer
 
 from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
 
-_TREND_COLUMNS = ("word", "sparkline", "takeoff", "peak", "growth", "recent_rate", "communities")
+_TREND_COLUMNS = ("word", "sparkline", "takeoff", "peak", "times_as_common", "per_million_now", "communities")
+_WHOLE_NUMBERS = {"times_as_common": "growth", "per_million_now": "recent_rate"}
 _TABLE_ROWS = 15
 
 
@@ -31,7 +32,7 @@ def trends(
     if change is not None and not rows:
         say(why_empty(change, since, community, senses, against))
     if change is None or format != Format.table:
-        show(rows[:limit], format, _TREND_COLUMNS)
+        show(rows[:limit], format, ["word"])
         return
     tables: dict[tuple[str, tuple[str, ...]], list[dict[str, Any]]] = {}
     for row in rows:
@@ -64,4 +65,5 @@ def _for_people(row: dict[str, Any], unit: str) -> dict[str, Any]:
 
     dates = {name: label(date.fromisoformat(row[name]), unit) for name in ("takeoff", "peak", "since") if row.get(name)}
     lists = {name: ", ".join(row[name][:4]) for name in ("related", "usual") if name in row}
-    return row | dates | lists | {"growth": f"×{row['growth']:,.0f}" if row.get("growth") else None}
+    numbers = {shown: round(row[name]) for shown, name in _WHOLE_NUMBERS.items() if row.get(name) is not None}
+    return row | dates | lists | numbers
