@@ -11,6 +11,7 @@ from neolex.change.periods import label
 
 _DATE_LABELS = 4  # what fits on a phone
 _HEADROOM = 1.5  # an interval may rise this far above the highest rate; thin periods have huge ones
+_BRIDGED = 0.05  # of the span: the line breaks only at a longer stretch without posts
 _UNIT_DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
 
 
@@ -47,7 +48,7 @@ def trend_chart(trend: Trend) -> TrendChart | None:
 
     runs = [[periods[0]]]
     for period in periods[1:]:
-        if (period.start - runs[-1][-1].start).days > _UNIT_DAYS[trend.unit]:
+        if (period.start - runs[-1][-1].start).days > max(_UNIT_DAYS[trend.unit], _BRIDGED * span):
             runs.append([])
         runs[-1].append(period)
     line = band = ""

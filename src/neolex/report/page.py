@@ -14,7 +14,7 @@ from typing import Any
 from markupsafe import Markup
 
 from neolex.change.rows import why_empty
-from neolex.lexicon.entry import Entry
+from neolex.lexicon.entry import Entry, related_words
 from neolex.lexicon.listing import folded
 from neolex.model import Model
 from neolex.report.rendering import STATIC, Templates
@@ -36,6 +36,7 @@ def render_report(model: Model) -> str:
         "report.html",
         model=model,
         entries=entries,
+        related=related_words(entries),
         listed=len(listed),
         categories=Counter(entry.category for entry in everything),
         trends=trends,

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from neolex import __version__
+from neolex.change.findings import MOST_DOUBT
 from neolex.change.periods import label
 from neolex.corpus.examples import Example
 from neolex.lexicon.entry import Entry
@@ -38,6 +39,7 @@ class Templates:
             "CATEGORIES": CATEGORIES,
             "KINDS": KINDS,
             "LISTED": LISTED,
+            "MOST_DOUBT": MOST_DOUBT,
             "sparkline_path": sparkline_path,
             "trend_chart": trend_chart,
             "uses_in": uses_in,

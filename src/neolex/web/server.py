@@ -29,6 +29,7 @@ def run(
     """Serve until interrupted. `ready` is given the address to open."""
     token = token_for(host, token)
     app = create_app(model, token, glossary)
+    app.openapi()  # made once, and slowly
     gc.freeze()  # else each full collection walks the whole lexicon, and a page takes twice as long
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)

@@ -45,7 +45,7 @@ def about(desk: Turn) -> schemas.About:
         min_confidence=model.settings.min_confidence,
         dated=bool(model.change and model.change.dated),
         examples=model.examples is not None,
-        communities=model.change.community_names if model.change else [],
+        communities=model.change.community_names[:MOST_ITEMS] if model.change else [],
     )
 
 

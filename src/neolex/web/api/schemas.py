@@ -39,7 +39,7 @@ class About(Answer):
     min_confidence: float
     dated: bool
     examples: bool
-    communities: list[str]
+    communities: list[str] = Field(description="The largest 1,000.")
 
 
 class Example(Answer):

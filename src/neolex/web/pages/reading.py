@@ -11,6 +11,7 @@ from fastapi import APIRouter, Query, Request, Response
 from neolex.change.rows import why_empty
 from neolex.errors import InputError
 from neolex.lexicon.decisions import standing
+from neolex.lexicon.listing import folded
 from neolex.normalize.edits import Edit
 from neolex.web.catalogue import STATUSES
 from neolex.web.cluster_map import DEEPEST_ZOOM
@@ -38,9 +39,15 @@ def lexicon(request: Request, desk: Turn, number: PageNumber = 1) -> Response:
         found = desk.catalogue.find(**filters)
     except InputError as error:
         problem = str(error)
-    paged, change = Paged.of(found, number, _WORDS), desk.model.change
-    trends = change.trends([entry.word for entry in paged.items]) if change else [None] * len(paged.items)
-    values = {"paged": paged, "rows": zip(paged.items, trends, strict=True), "statuses": STATUSES, **filters}
+    # A search, status or order speaks of each word, so then forms don't hide under their headword.
+    is_apart = filters["q"] or filters["status"] or filters["sort"]
+    paged, change = (
+        Paged.of([[entry] for entry in found] if is_apart else folded(found), number, _WORDS),
+        desk.model.change,
+    )
+    trends = change.trends([group[0].word for group in paged.items]) if change else [None] * len(paged.items)
+    rows = zip(paged.items, trends, strict=True)
+    values = {"paged": paged, "rows": rows, "total": len(found), "statuses": STATUSES, **filters}
     return page(request, "lexicon.html", 422 if problem else 200, problem=problem, **values, **_corpus(desk))
 
 
@@ -79,7 +86,13 @@ def clusters(
 @router.get("/trends")
 @router.get("/senses")
 def trends(
-    request: Request, desk: Turn, since: str = "", community: str = "", only: str = "", number: PageNumber = 1
+    request: Request,
+    desk: Turn,
+    since: str = "",
+    community: str = "",
+    only: str = "",
+    names: bool = True,
+    number: PageNumber = 1,
 ) -> Response:
     """`only` names one of the tables, to page through."""
     senses, change = request.scope["path"] == "/senses", desk.model.change
@@ -89,12 +102,12 @@ def trends(
         notice = why_empty(change, since or None, community or None, senses) if change and not rows else None
     except InputError as error:
         problem = str(error)
-    paged = None
+    rows, paged = [row for row in rows if names or not row.get("name")], None
     if only:
         rows = [row for row in rows if (row["against" if senses else "status"] or "undated") == only]
         paged = Paged.of(rows, number, _TRENDS)
     values = {"rows": rows, "paged": paged, "senses": senses, "since": since, "community": community, **_corpus(desk)}
-    return page(request, "trends.html", 422 if problem else 200, notice=notice, problem=problem, **values)
+    return page(request, "trends.html", 422 if problem else 200, names=names, notice=notice, problem=problem, **values)
 
 
 def _corpus(desk: Desk) -> dict[str, Any]:
