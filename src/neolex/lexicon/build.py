@@ -26,6 +26,8 @@ from neolex.vectors.space import Space
 CONCORDANCE = 20  # posts kept for a listed word
 GLIMPSE = 2  # and for any other
 RANDOM_POSTS = 1_000
+_LEAST_SMOOTHING = 0.02
+_CHANCE_USES = 3  # a word can turn up this often by accident
 _EXPRESSION_CHANCE = 0.7
 
 
@@ -50,10 +52,10 @@ def write_lexicon(
         return None if first is None or second is None else float(first @ second)
 
     def keyness(word: str, count: int) -> float:
-        """Kilgarriff's smoothed ratio to the use expected from general English, as a log."""
+        """Kilgarriff's smoothed ratio to the use expected from general English, as a log, shrunk for few uses."""
         expected = corpus.tokens * max(10 ** (wordlists().zipf(word) - 9), elsewhere.get(word, 0))
-        smoothing = max(corpus.tokens / 1e6, 3)
-        return math.log2((count + smoothing) / (expected + smoothing))
+        smoothing = max(corpus.tokens / 1e6, _LEAST_SMOOTHING)
+        return math.log2((count + smoothing) / (expected + smoothing)) * count / (count + _CHANCE_USES)
 
     head = headwords({w: n for w, n in counts.items() if verdicts[w].category in LISTED}, meanings, similarity)
     records = [

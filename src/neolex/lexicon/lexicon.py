@@ -20,7 +20,7 @@ from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
 from neolex.settings import LISTED
 from neolex.text.interjections import is_interjection
-from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, WORDLIKE, key_of, tokenize, tokenize_chunk
+from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, tokenize_chunk
 from neolex.text.wordlists import wordlists
 
 
@@ -34,7 +34,7 @@ class Lexicon:
         tokens = [token for token in tokenize(word[: 8 * LONGEST_WORD]) if token.type != BREAK]
         key = " ".join(key_of(word.encode("utf-8", "replace").decode()).split())
         if tokens and key not in self.terms and key not in self.reviews.current() and len(word) <= 8 * LONGEST_WORD:
-            inner = " ".join(token.key for token in tokens if token.type in (*WORDLIKE, HYPHENATED))
+            inner = " ".join(token.key for token in tokens if token.type != PUNCT)
             key = inner if inner and inner in key else key  # without quotation marks or a full stop around it
         around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
         record = self._records([key], {key: around} if around else {})[key]

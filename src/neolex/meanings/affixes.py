@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -34,10 +35,21 @@ def _affixes() -> list[Affix]:
     return found
 
 
+@cache
+def _by_end() -> tuple[dict[str, list[Affix]], dict[str, list[Affix]]]:
+    """The affixes by their first letter if they have a prefix, and otherwise by their last."""
+    prefixed, suffixed = defaultdict(list), defaultdict(list)
+    for affix in _affixes():
+        (prefixed[affix.prefix[0]] if affix.prefix else suffixed[affix.suffix[-1]]).append(affix)
+    return dict(prefixed), dict(suffixed)
+
+
 def analyses(search: Search) -> Iterator[tuple[Affix, str, str, bool]]:
     """Each way to read the word: an affix, its base as written, the known word in that base, and whether it is plural."""
     word, index, zipfs = search.form, search.targets.index, search.targets.zipfs
-    for affix in _affixes():
+    prefixed, suffixed = _by_end()
+    ends = dict.fromkeys([word[-1:], word.removesuffix("s")[-1:]])
+    for affix in [*prefixed.get(word[:1], ()), *(affix for end in ends for affix in suffixed.get(end, ()))]:
         if not word.startswith(affix.prefix):
             continue
         plural = bool(affix.suffix) and not word.endswith(affix.suffix)

@@ -15,7 +15,7 @@ from neolex.corpus.pieces import Pieces
 from neolex.corpus.store import Corpus
 from neolex.meanings import worker
 from neolex.meanings.candidates import Observed
-from neolex.meanings.chains import followed
+from neolex.meanings.chains import followed, with_singular
 from neolex.meanings.interpreter import MOST, Interpreter, Meanings
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.observations import observe
@@ -28,6 +28,7 @@ from neolex.vectors.space import Space
 
 _WORDS_PER_TASK = 1024
 _WORTH_PROCESSES = 3_000  # words; a worker takes about as long to start as to rank a thousand
+_ALIKE_IN_USE = 0.6  # cosine
 _MOSTLY_FOREIGN = 0.2
 _TRUST_IN_BUILTIN = 30  # the most uses that its entry counts for, against a corpus's own
 
@@ -59,10 +60,7 @@ def infer_meanings(
         words = [vocabulary.words[i] for i in ids.tolist()]
         meanings = interpreter.rank(dict.fromkeys(words, Observed()), pieces.split)
     else:
-        meanings = _ranked(observe(corpus, ids, interpreter), interpreter, folder.parent)
-        meanings = {
-            word: followed(word, found, lambda other: meanings.get(other, ())) for word, found in meanings.items()
-        }
+        meanings = linked(_ranked(observe(corpus, ids, interpreter), interpreter, folder.parent), space)
     for word, (uses, known) in (base(meanings) if base else {}).items():
         meanings[word] = _pooled(meanings[word], vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
     folder.mkdir(parents=True, exist_ok=True)
@@ -72,6 +70,20 @@ def infer_meanings(
 
 def load_meanings(folder: Path) -> Meanings:
     return msgspec.json.decode((folder / "meanings.json").read_bytes(), type=Meanings)
+
+
+def linked(meanings: Meanings, space: Space) -> Meanings:
+    """Let words borrow from their singulars, and from the informal words that they respell."""
+
+    def lookup(word: str) -> Sequence[Meaning]:
+        return meanings.get(word, ())
+
+    def is_plural(word: str) -> bool:
+        one, many = space.vector(word[:-1]), space.vector(word)
+        return word[-1] == "s" and one is not None and many is not None and one @ many >= _ALIKE_IN_USE
+
+    meanings = {w: with_singular(w, found, lookup) if is_plural(w) else found for w, found in meanings.items()}
+    return {word: followed(word, found, lookup)[:MOST] for word, found in meanings.items()}
 
 
 def _ranked(observed: dict[str, Observed], interpreter: Interpreter, parts: Path) -> Meanings:
@@ -95,7 +107,8 @@ def _pooled(own: Sequence[Meaning], uses: int, known: Sequence[Meaning], trust: 
         if same:
             merged = replace(same, confidence=same.confidence + share, evidence=(*same.evidence, note))
         else:
-            merged = replace(meaning, confidence=share, evidence=(f"{note}: {'; '.join(meaning.evidence)}",), stated=0)
+            evidence = (note, *(f"there, {line}" for line in meaning.evidence))
+            merged = replace(meaning, confidence=share, evidence=evidence, stated=0)
         pooled[relaxed(meaning.text)] = merged
     best = sorted(pooled.values(), key=lambda meaning: -meaning.confidence)[:MOST]
     return tuple(replace(meaning, confidence=round(meaning.confidence, 3)) for meaning in best)

@@ -82,8 +82,8 @@ def choose_targets(
 
 
 def _may_be_an_answer(word: str) -> bool:
-    """Not a noise, a stretched spelling, or a possessive that is too rare to be a contraction (that's)."""
-    if not _SPELT.fullmatch(word) or is_interjection(word) or is_stretched(word):
+    """Not drawn-out laughter, a stretched spelling, or a possessive that is too rare to be a contraction (that's)."""
+    if not _SPELT.fullmatch(word) or is_interjection(word) and len(word) > 5 or is_stretched(word):
         return False
     return not word.endswith("'s") or wordlists().zipf(word) >= _CONTRACTION_ZIPF
 

@@ -18,7 +18,10 @@ def possible_kinds(clues: Clues, signals: Mapping[str, float]) -> list[bool]:
     possible = {
         "respelling": respelt or spelt and "affixed" not in clues and "blended" not in clues and not split,
         "clipping": cut or spelt and "neighbour" in clues and signals["longer"] > 0,
-        "initialism": "initials" in clues or "contracted" in clues or signals["initials_edits"] == 0,
+        "initialism": "initials" in clues
+        or "collocation" in clues
+        or "contracted" in clues
+        or signals["initials_edits"] == 0,
         "compound": split,
         "blend": "blended" in clues or "blended_phrase" in clues or "affix" in clues and clues["affix"].kind == "blend",
         "affixed": "affix" in clues and clues["affix"].kind != "blend",
@@ -73,6 +76,8 @@ def _form(word: str, text: str, kind: str, clues: Clues, signals: Mapping[str, f
 def _use(text: str, clues: Clues, signals: Mapping[str, float]) -> Iterator[str]:
     if "defined" in clues:
         yield f"writers explain it so ({_times(clues['defined'])})"
+    if "collocation" in clues:
+        yield "a set phrase in WordNet"
     if "bracketed" in clues:
         yield f"writers put this in brackets after it ({_times(clues['bracketed'])})"
     if "initials" in clues:

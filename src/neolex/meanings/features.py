@@ -21,7 +21,7 @@ CLUES = (  # noqa: SIM905
     "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected split "
     "loose_split blended blended_phrase blend_shape first_shown last_shown affixed affix_length template neighbour "
     "reversed defined bracketed initials span_count span_topic span_community span_together span_titled span_opens "
-    "span_closes span_before span_after span_shared_posts span_association span_surprise span_promise"
+    "span_closes span_before span_after span_shared_posts span_association span_surprise span_promise collocation hyphenated"
 ).split()
 _COLUMN = {name: column for column, name in enumerate(CLUES)}
 _WORD_NAMES = (  # noqa: SIM905
@@ -78,7 +78,7 @@ def tabulate(
     features |= dict(zip(_WORD_NAMES, _of_words(searches)[owners].T, strict=True))
     table = Table(owners, texts, clues, features)
     if texts:
-        parts = [text.split(" ") for text in texts]
+        parts = [text.replace("-", " ").split() or [text] for text in texts]
         features |= _of_spelling([search.form for search in searches], owners, texts, parts)
         features |= _of_targets(searches[0].targets, table, parts, similarity, topicality)
         features |= _of_wording(parts, model)

@@ -8,6 +8,7 @@ from neolex.meanings.candidates import Search
 from neolex.text.inflection import inflect, uninflect
 from neolex.text.interjections import is_interjection
 from neolex.text.offensive import allowed
+from neolex.text.spelling import is_stretched
 from neolex.text.wordlists import wordlists
 
 _SURE_ENOUGH_TO_NAME = 0.6
@@ -28,8 +29,11 @@ def tidy(search: Search) -> None:
             del found[text]
     found.pop(search.word, None)
     if is_interjection(word):
-        search.found = {text: clues for text, clues in found.items() if "unstretched" in clues or "defined" in clues}
+        kept = {"unstretched", "defined"} | (set() if is_stretched(word) else {"initials"})
+        search.found = {text: clues for text, clues in found.items() if not kept.isdisjoint(clues)}
         return
+    for text in [text for text in found if "-" in text and text.replace("-", " ") in found]:
+        found[text.replace("-", " ")] |= found.pop(text) | found[text.replace("-", " ")] | {"hyphenated": 1}
     if word[-1] not in "szx":
         _make_singular(search)
     _drop_reversals(search)

@@ -123,6 +123,7 @@ class Interpreter:
 
     def _best(self, words: Sequence[str], table: Table) -> Meanings:
         chances = 1 / (1 + np.exp(-ranker.ask("confidence", table)[:, 0]))
+        chances = np.maximum(chances, ranker.on_writers_word(table))
         order, rank = ranker.ranks(table, chances)
         order = order[(chances[order] >= _WORTH_SHOWING) | (rank < 2)]
         table, chances = table.take(order), chances[order]

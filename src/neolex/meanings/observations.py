@@ -10,6 +10,7 @@ from neolex.corpus.sampling import REACH, sample_uses
 from neolex.corpus.store import Corpus
 from neolex.meanings import explanations
 from neolex.meanings.candidates import Clues, Observed
+from neolex.meanings.collocations import collocations
 from neolex.meanings.contexts import windows
 from neolex.meanings.initialisms import initialisms
 from neolex.meanings.interpreter import Interpreter
@@ -25,6 +26,7 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> d
     seen, places = np.unique(around, return_inverse=True)
     places = windows(interpreter.language_model.ids(vocabulary.words[i] for i in seen.tolist())[places].reshape(-1, 4))
     expansions, explained = initialisms(corpus, interpreter.space, word_ids, uses), _explained(corpus, word_ids)
+    collocations((vocabulary.words[i] for i in word_ids.tolist()), expansions, interpreter.space)
     observed = {}
     for number in word_ids.tolist():
         word = vocabulary.words[number]

@@ -19,6 +19,7 @@ from neolex.trees import Forest
 
 DATA = Path(__file__).parent / "data"
 SURVIVORS = 10
+_USES_PER_JOKE = 25
 _FAMILIES = ("edited", "rewritten", "completed", "split", "affixed", "blended", "initials", "neighbour")
 
 
@@ -56,3 +57,13 @@ def survivors(table: Table, scores: np.ndarray, places: Sequence[np.ndarray | No
     for name in _FAMILIES:
         features[f"top_{name}"] = table.best(np.where(features[name] > 0, scores, -10))
     return table
+
+
+def on_writers_word(table: Table) -> np.ndarray:
+    """The least confidence in an expansion that writers state, whatever the word means elsewhere.
+
+    It shrinks as the word's uses grow, because a well-known initialism is mostly spelt out as a joke.
+    """
+    stated = table.features["defined"] * (table.features["initials"] > 0)
+    doubt = 0.6 + table.features["word_count"] / _USES_PER_JOKE
+    return stated / (np.bincount(table.owners, stated)[table.owners] + doubt)

@@ -66,7 +66,7 @@ def _rewrite(search: Search, forms: list[str]) -> None:
         for form in forms:
             if form in index:
                 search.add(form, "rewritten", steps)
-        if search.form.isalpha() and (len(search.form) > 5 or not search.observed.count):
+        if search.form.isalpha() and (not 3 <= len(search.form) <= 5 or search.observed.count < 2):
             break
         forms = [form for form in forms if " " not in form]
 

@@ -26,7 +26,7 @@ def agreed(answers: Iterable[Iterable[str]], least: int = 2) -> list[str]:
     wording: dict[str, str] = {}
     votes: Counter[str] = Counter()
     for given in answers:
-        own = {relaxed(text): text for text in given}
+        own = {relaxed(text): text for text in reversed(list(given))}
         votes.update(own.keys())
         wording = own | wording
     return [wording[key] for key, count in votes.most_common() if key and count >= least]

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint
+
+demo: .venv/.runs
+	$(BIN)/neolex build examples/posts.jsonl -o demo-model
+	$(BIN)/neolex explain lootdesert -m demo-model
+	echo "ngl ur prolly right, cya tmrw" | $(BIN)/neolex normalize -m demo-model
+
+test: .venv/.tests
+	$(BIN)/pytest
+
+lint: .venv/.tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/.runs: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+.venv/.tests: .venv/.runs
+	$(BIN)/pip install --quiet -e ".[test,lint]"
+	touch $@
