@@ -1,6 +1,6 @@
 """How good a model's vectors are: word similarity, and how near each labelled word lies to its meaning.
 
-python scripts/measure_vectors.py VECTORS... --men MEN.dev --simlex SimLex-999.txt --meanings meanings.jsonl
+python scripts/measure_vectors.py MODEL... --men MEN.dev --simlex SimLex-999.txt --meanings meanings.jsonl
 """
 
 import argparse
@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
+from neolex.folder import MANIFEST, open_model
 from neolex.vectors.space import Space
 
 RARE = 30
@@ -47,14 +48,14 @@ def meaning_ranks(space, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("vectors", nargs="+", type=Path, help="the vectors folder of a model")
+    parser.add_argument("models", nargs="+", type=Path, help="a model, or its folder of vectors")
     for name in ("men", "simlex", "meanings"):
         parser.add_argument(f"--{name}", required=True)
     given = parser.parse_args()
     print(f"| Vectors | MEN | SimLex | Meaning nearest | In the 10 nearest | The same, under {RARE} uses |")
     print("|---|--:|--:|--:|--:|--:|")
-    for folder in given.vectors:
-        space = Space.load(folder)
+    for folder in given.models:
+        space = Space.load(open_model(folder)[1] / "vectors" if (folder / MANIFEST).exists() else folder)
         men = agreement(men_pairs(given.men), space.index, space.matrix)
         simlex = agreement(simlex_pairs(given.simlex), space.index, space.matrix)
         uses, ranks = meaning_ranks(space, given.meanings)

@@ -58,6 +58,11 @@ def test_tokens_can_be_or_hold_whitespace(tmp_path):
     assert read(tmp_path, b". . . 1 2\n  3 4\na 5 6\nb 7 8\n")[0] == [". . .", " ", "a", "b"]
 
 
+def test_a_limit_stops_before_the_rest_is_read(tmp_path):
+    (tmp_path / "vectors").write_text(GLOVE + "cut 1")
+    assert read_vectors(tmp_path / "vectors", limit=1)[0] == ["bet"]
+
+
 def test_a_word_cut_inside_a_character_is_read(tmp_path):
     assert read(tmp_path, binary([b"a", b"caf\xc3", b"b"], b"\n"))[0] == ["a", "caf\ufffd", "b"]
     assert read(tmp_path, b"2 2\ncaf\xc3 1.0 2.0 \nb 3.0 4.0 \n")[0][1] == "b"

@@ -24,11 +24,9 @@ FILE_ROWS = 200_000
 
 PASSES = 2
 """In the second pass, new words are contexts for one another."""
-PENALTY = 10.0
-"""A few hundred posts barely move the map from contexts; a hundred thousand refit it."""
 HALF_ADAPTED = 20
 """With this many uses, a known word moves half as far as it can."""
-LEAST_MOVE, MOST_MOVE = 0.4, 0.8
+LEAST_MOVE, MOST_MOVE = 0.3, 0.8
 """How far a much-used word moves towards its contexts: further, the more of all its uses are in this corpus."""
 TOPIC_WORTH = 5.0
 """The topic guessed from a word's vector says about as much as this many uses."""
@@ -86,7 +84,7 @@ def adapt_space(start: Space, units: Units, move_known: bool, settings: Settings
     vectors[new] = from_parts = guesser.from_parts(new_keys)
     for _ in range(PASSES):
         contexts = mean_contexts(units, vectors, weights, settings.seed, settings.workers)
-        mapping = start.mapping.fitted(contexts, vectors, np.minimum(counts, inherited), PENALTY)
+        mapping = start.mapping.fitted(contexts, vectors, np.minimum(counts, inherited))
         predicted, topics = mapping.predict(contexts), topics_of(contexts, counts)
         del contexts
         vectors[new] = combined(from_parts, predicted[new], counts[new])

@@ -27,11 +27,16 @@ _DECIMAL = re.compile(r".* -?\d+\.\d+(e-?\d+)?", re.DOTALL)
 _FORMATS = "give a GloVe or word2vec file, with a word and then its numbers on each line"
 
 
-def read_vectors(path: Any, wanted: Wanted = lambda number, word: True) -> tuple[list[str], np.ndarray]:
-    """The words as they are spelt in the file, and their vectors. `wanted` sees each row's number and word."""
+def read_vectors(
+    path: Any, wanted: Wanted = lambda number, word: True, limit: int | None = None
+) -> tuple[list[str], np.ndarray]:
+    """The words as they are spelt in the file, and their vectors. `wanted` sees each row's number and word.
+
+    With a small `limit`, this is a quick check that the file is of the right kind.
+    """
     with open_input(path) as file:
         if file.packing == "zip":
-            return _read_zipped(file, wanted)
+            return read_vectors(_only_member(file), wanted, limit)
         chunks = file.byte_chunks()
         first = next(chunks, b"")
         if first.startswith(_FASTTEXT):
@@ -41,7 +46,7 @@ def read_vectors(path: Any, wanted: Wanted = lambda number, word: True) -> tuple
             rows = _binary_rows(chain([first[header.end() :]], chunks), *_shape(header, file.name), wanted, file.name)
         else:
             rows = _text_rows(InputFile(io.BufferedReader(_Joined(chain([first], chunks))), file.name), wanted)
-        found = list(rows)
+        found = list(islice(rows, limit))
     if not found:
         raise InputError(f"there are no vectors in it; {_FORMATS}", file.name)
     return [word for word, _ in found], np.stack([vector for _, vector in found])
@@ -61,7 +66,7 @@ def write_word2vec(keys: Sequence[str], matrix: np.ndarray, file: IO[bytes], bin
         )
 
 
-def _read_zipped(file: InputFile, wanted: Wanted) -> tuple[list[str], np.ndarray]:
+def _only_member(file: InputFile) -> zipfile.Path:
     try:
         archive = zipfile.ZipFile(file.seekable)
     except zipfile.BadZipFile:
@@ -69,7 +74,7 @@ def _read_zipped(file: InputFile, wanted: Wanted) -> tuple[list[str], np.ndarray
     names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX/")]
     if len(names) != 1:
         raise InputError(f"the archive holds {len(names)} files; unpack it and give one of them", file.name)
-    return read_vectors(zipfile.Path(archive, names[0]), wanted)
+    return zipfile.Path(archive, names[0])
 
 
 def _shape(header: re.Match[str], name: str) -> tuple[int, int]:

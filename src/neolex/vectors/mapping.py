@@ -22,7 +22,9 @@ LEAST_WEIGHT = 0.05
 TRUSTED_USES = 200
 """With this many uses, a word's vector and the mean of its contexts have settled."""
 MOST_EXAMPLES = 30_000
-_TOPIC_PENALTY = 5.0
+PENALTY = 0.3
+"""On how far a fit moves the map. Few uses weigh little, so a tiny corpus leaves it nearly as it was."""
+TOPIC_PENALTY = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,17 +51,17 @@ class ContextMap:
         flat = contexts.reshape(len(contexts), len(self.matrix) - 1)
         return unit(flat @ self.matrix[:-1] + self.matrix[-1]) * flat.any(axis=1, keepdims=True)
 
-    def fitted(self, contexts: np.ndarray, vectors: np.ndarray, uses: np.ndarray, penalty: float) -> ContextMap:
+    def fitted(self, contexts: np.ndarray, vectors: np.ndarray, uses: np.ndarray) -> ContextMap:
         """This map, corrected by words whose centred vectors are known."""
         chosen = np.argsort(-uses, kind="stable")[:MOST_EXAMPLES]
         flat = contexts[chosen].reshape(len(chosen), len(self.matrix) - 1)
         flat = np.hstack([flat, np.ones((len(chosen), 1), np.float32)])
         weights = trust(uses[chosen])
-        return replace(self, matrix=self.matrix + ridge(flat, vectors[chosen] - flat @ self.matrix, weights, penalty))
+        return replace(self, matrix=self.matrix + ridge(flat, vectors[chosen] - flat @ self.matrix, weights, PENALTY))
 
     def with_topics(self, vectors: np.ndarray, topics: np.ndarray, uses: np.ndarray) -> ContextMap:
         errors = topics - vectors @ self.topic_matrix
-        change = ridge(vectors, errors, trust(uses), _TOPIC_PENALTY)
+        change = ridge(vectors, errors, trust(uses), TOPIC_PENALTY)
         return replace(self, topic_matrix=self.topic_matrix + change)
 
 

@@ -20,8 +20,7 @@ WHITENING = 0.25
 OUTPUT_SHARE = 0.5
 """Adding a word's vector as a context brings it closer to the words that it occurs with (Levy et al. 2015)."""
 HALF_MAPPED, LEAST_MAPPED = 60, 0.1
-"""A word with this many uses takes half of its vector from the map of contexts, and the commonest take a little."""
-PENALTY = 0.3
+"""A word with about this many uses takes half of its vector from the map of contexts; the commonest take a little."""
 
 
 def finish_space(units: Units, inputs: np.ndarray, outputs: np.ndarray, pieces: Pieces, settings: Settings) -> Space:
@@ -43,7 +42,7 @@ def finish_space(units: Units, inputs: np.ndarray, outputs: np.ndarray, pieces: 
     centred = mapping.centred(vectors)
     weights = context_weights(counts)
     contexts = mean_contexts(units, centred, weights, settings.seed, settings.workers)
-    mapping = mapping.fitted(contexts, centred, counts, PENALTY)
+    mapping = mapping.fitted(contexts, centred, counts)
     topics = topics_of(contexts, counts)
     if refine:
         # Regression shrinks the weak directions, which are those that tell near words apart.
