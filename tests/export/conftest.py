@@ -19,6 +19,7 @@ MEANINGS = {
     "runn": ("run", "respelling"),
     "hyuge": ("huge", "respelling"),
     "arr": ("are", "respelling"),
+    "hahaha": ("laughter", "novel"),
     "drumpf": ("trump", "nickname"),
 }
 

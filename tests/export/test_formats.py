@@ -75,7 +75,7 @@ def test_solr_rules(model, cli, tmp_path):
     } <= set(sections[1])
     words = {line.split(" => ")[0]: section[0] for section in sections for line in section[1:]}
     assert words[guess(model).word].startswith("# Guesses")
-    assert words.keys().isdisjoint([":/", "<3", "samism", guess(model, sure=False).word])
+    assert words.keys().isdisjoint([":/", "<3", "samism", "hahaha", guess(model, sure=False).word])
     assert re.search(r"Skipped \d+ where without its punctuation.*:/", ran.err) and "unsure" in ran.err
 
 
@@ -117,7 +117,7 @@ def test_kenlm_scores_sentences_as_we_do(model, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "to", "cause"),
-    [("out.txt", None, "doesn't tell"), ("out", "tei", "no format"), ("out.xlsx", "csv", "spreadsheet")],
+    [("out.txt", None, "no file ending"), ("out", "tei", "no format"), ("out.xlsx", "csv", "spreadsheet")],
 )
 def test_an_unclear_format_writes_nothing(model, tmp_path, name, to, cause):
     with pytest.raises(InputError, match=cause):

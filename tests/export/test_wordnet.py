@@ -52,5 +52,5 @@ def test_wn_adds_it_to_wordnet(path, tmp_path, monkeypatch):
     assert english.senses("tmrw")[0].metadata()["status"] == "reviewed"
     (dog,) = english.senses("doggo")
     assert dog.metadata()["status"] == "guess" and "chosen by the model" in dog.metadata()["note"]
-    for word, meaning in ("arr", "are"), ("drumpf", "trump"), ("<script>", '"a" & <b>\'; --'):
+    for word, meaning in ("arr", "are"), ("drumpf", "trump"), ("hahaha", "laughter"), ("<script>", '"a" & <b>\'; --'):
         assert [synset.definition() for synset in english.synsets(word)] == [meaning]

@@ -110,6 +110,7 @@ def test_a_bad_decision_saves_nothing(reviews, path, decision, cause):
 def test_a_definition_is_never_given_a_kind_that_replaces_the_word():
     assert guess_kind("finna", "going to", "respelling") == "respelling"
     assert guess_kind("finna", "marks what is about to happen", "respelling") == "novel"
+    assert guess_kind(":/", "doubt") == "novel"
 
 
 def test_current_is_the_same_object_until_another_process_writes(reviews, path):

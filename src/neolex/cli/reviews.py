@@ -108,8 +108,9 @@ def set_(
         if entry.meaning:
             meaning, kind = entry.meaning.text, entry.meaning.kind
     elif meaning and not kind:
+        earlier = entry.meanings[0].kind if entry.meanings and entry.word == word else None
         same = [known for known in entry.meanings if known.text.lower() == meaning.lower()]
-        kind = same[0].kind if same else guess_kind(word, meaning, entry.meanings[0].kind if entry.meanings else None)
+        kind = same[0].kind if same else guess_kind(word, meaning, earlier)
     loaded.reviews.decide(word, actions[0], category, meaning or wrong, kind, _name(reviewer), note)
     say(_state(loaded.explain(word)))
 

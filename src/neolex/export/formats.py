@@ -53,7 +53,7 @@ def export(
     suffix = Path(path).suffix.lower()
     to = to.lower() if to else _BY_SUFFIX.get(suffix)
     if to not in FORMATS:
-        cause = f"there is no format {to!r}" if to else f"the name {str(path)!r} doesn't tell the format"
+        cause = f"there is no format {to!r}" if to else "no file ending tells the format"
         raise InputError(f"{cause}; give --to with one of {', '.join(FORMATS)}")
     if (to == "xlsx") != (suffix == ".xlsx") and suffix in (".xlsx", ".csv"):
         raise InputError(f"a spreadsheet couldn't open {to} under this name; choose another ending", path)

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from neolex.lexicon.decisions import INFORMAL
 from neolex.lexicon.entry import Entry
+from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
+from neolex.settings import PARAPHRASES
+from neolex.text.interjections import is_interjection
 
 Skipped = list[tuple[str, str]]
 """Words, each with why it was left out."""
@@ -21,6 +24,12 @@ class Link(NamedTuple):
     def status(self) -> str:
         """A meaning is a guess until a person has reviewed it, the glossary's too."""
         return "reviewed" if self.meaning.source == "reviewed" else "guess"
+
+    @property
+    def is_exclamation(self) -> bool:
+        """*hahaha* expresses laughter, but is no synonym of it."""
+        term = glossary().get(self.entry.word)
+        return self.meaning.kind in PARAPHRASES and (term.stay if term else is_interjection(self.entry.word))
 
 
 def sure_links(

@@ -20,7 +20,8 @@ _SECTIONS = {
 
 
 def unfit(link: Link) -> str | None:
-    if link.meaning.kind in PARAPHRASES and len(link.meaning.text.split()) > _LONGEST_PARAPHRASE:
+    is_long = link.meaning.kind in PARAPHRASES and len(link.meaning.text.split()) > _LONGEST_PARAPHRASE
+    if is_long or link.is_exclamation:
         return "its meaning is a definition, not a synonym"
     return lost_without_punctuation(link)
 

@@ -40,7 +40,7 @@ def write_wnlmf(links: Sequence[Link], file: IO[str], name: str) -> None:
     synsets: dict[str, Element] = {}
     for number, link in enumerate(lemmas, 1):
         entry, meaning = link
-        found = candidates(meaning)
+        found = [] if link.is_exclamation else candidates(meaning)
         chosen = found if meaning.kind in _SAME_WORD or len(found) < 2 else [closest(entry, meaning.text, found)]
         facts = {"status": link.status, "confidenceScore": f"{meaning.confidence:.3f}", "dc:source": meaning.source}
         facts |= {"dc:type": meaning.kind, "dc:description": meaning.text}

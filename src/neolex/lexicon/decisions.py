@@ -181,6 +181,8 @@ def guess_kind(word: str, meaning: str, earlier: str | None = None) -> str:
 
     word, words = "".join(filter(str.isalnum, word)), meaning.lower().replace("-", " ").split()
     joined = "".join(filter(str.isalnum, meaning.lower()))
+    if not word:  # an emoticon
+        return "novel"
     if len(words) > 1 and joined == word:
         return "compound"
     if len(words) > 1 and ratio(word, "".join(part[0] for part in words)) >= 80:
