@@ -39,6 +39,7 @@ from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
 from neolex.settings import Settings
 from neolex.vectors.build import train_space
+from neolex.vectors.files import read_vectors
 from neolex.vectors.space import Space
 
 STANDS_ALONE = 20_000_000
@@ -54,6 +55,8 @@ def build(source: object, out: str | os.PathLike[str], *, progress: Progress = n
     """
     settings = Settings.of(**given)
     check_detection(settings)
+    if settings.vectors:
+        read_vectors(settings.vectors, limit=1)  # so that a bad file fails now, not minutes in
     files = fingerprint([path for path in (settings.vectors, settings.reference, *settings.exclude) if path])
     inputs = fingerprint(source)
     with building(Path(out), inputs and [inputs, files, asdict(settings), __version__]) as work:
