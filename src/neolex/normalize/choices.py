@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from math import exp, log
+from math import exp, inf, log
 from pathlib import Path
 
 from neolex.meanings.meaning import Meaning
@@ -18,7 +18,7 @@ from neolex.meanings.reading import Reading
 from neolex.ngrams.model import NOTHING, NUMERAL, UNKNOWN, LanguageModel
 from neolex.ngrams.walker import Walker
 from neolex.settings import LISTED, PARAPHRASES, Settings
-from neolex.text.offensive import allowed
+from neolex.text.offensive import allowed, is_slur
 from neolex.text.tokens import tokenize
 from neolex.text.wordlists import wordlists
 
@@ -56,7 +56,7 @@ class Choice:
     odds: float = field(init=False)  # the best option's
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "odds", max(option.odds for option in self.options))
+        object.__setattr__(self, "odds", max((option.odds for option in self.options), default=-inf))
 
 
 class Chooser:
@@ -74,12 +74,16 @@ class Chooser:
     def ids(self, text: str) -> tuple[int, ...]:
         return tuple(self.id(token.key) for token in tokenize(text))
 
-    def choice(self, key: str, reading: Reading) -> Choice | None:
-        """None if the word always stays."""
+    def choice(self, key: str, reading: Reading, seen: bool = True) -> Choice | None:
+        """None if the word always stays. The meanings of a word `seen` in a corpus were judged on all its uses."""
         if reading.stay or not reading.meanings:
             return None
         least = 0 if self.as_published else _NEGLIGIBLE * reading.meanings[0].confidence
         meanings = [m for m in reading.meanings if m.confidence > least and m.text.lower() != key and m.text.strip()]
+        if meanings and meanings[0].source != "inferred":  # guesses don't compete with a listed meaning
+            meanings = [m for m in meanings if m.source != "inferred"]
+        elif not self.as_published and (is_slur(key) or not all(map(self._is_standard, meanings[:1]))):
+            return None
         meanings = [m for m in meanings if allowed(key, m.text)][: None if self.as_published else _MOST_OPTIONS]
         if not meanings:
             return None
@@ -94,7 +98,7 @@ class Chooser:
         odds = log(min(chance, _CERTAIN) / (1 - min(chance, _CERTAIN)))
         own = tuple(map(self.id, key.split()))
         options = self._options(own, meanings, [odds + log(share) for share in self._shares(meanings)])
-        settled = chance >= _SURE or meanings[0].kind in ("compound", *PARAPHRASES)
+        settled = seen or chance >= _SURE or meanings[0].kind in ("compound", *PARAPHRASES)
         return Choice(options, reading, chance if settled else None, own)
 
     def merger(self, keys: Sequence[str], joined: str) -> Choice | None:
@@ -110,6 +114,12 @@ class Chooser:
         unknown = [key for key, number in zip(keys, ids, strict=True) if number == NOTHING]
         outside = sum((max(wordlists().zipf(key), _RAREST) - 9) * log(10) + log(_OWN_RIGHT) for key in unknown)
         return self.walker.alone(ids) + outside + ids.count(NUMERAL) * log(_ONE_NUMBER)
+
+    def _is_standard(self, meaning: Meaning) -> bool:
+        """*nahhh* for *nah* explains a word, but doesn't normalize it."""
+        return all(
+            self.id(token.key) != NOTHING or wordlists().is_standard(token.key) for token in tokenize(meaning.text)
+        )
 
     def _shares(self, meanings: list[Meaning]) -> list[float]:
         """An inferred confidence already counts how common the meaning is. The glossary's order hardly does."""
@@ -166,4 +176,5 @@ def _restores_apostrophe(key: str, meaning: Meaning) -> bool:
 
 
 def _rate(key: str, meaning: Meaning) -> float:
-    return _RATES.get("apostrophe" if _restores_apostrophe(key, meaning) else meaning.kind, _PARAPHRASE_RATE)
+    rate = _RATES.get("apostrophe" if _restores_apostrophe(key, meaning) else meaning.kind, _PARAPHRASE_RATE)
+    return rate * meaning.confidence**2 if meaning.source == "inferred" else rate

@@ -15,14 +15,16 @@ from neolex.normalize.decoding import decide, lattices
 from neolex.normalize.edits import Edit, Result
 from neolex.normalize.post import KEEP, Post, Site
 from neolex.normalize.sites import SiteFinder
+from neolex.normalize.unseen import Guesser
 from neolex.normalize.words import Readings, Scored, Words, split
-from neolex.settings import CATEGORIES, KINDS, PARAPHRASES, Settings
+from neolex.settings import KINDS, PARAPHRASES, Settings
 from neolex.text.case import LOWER, UPPER, match_case
 from neolex.text.markup import mask
 from neolex.text.tokens import key_of
 
 _BATCH = 400_000  # characters whose new words are looked up together
-_KEPT_CLASSES = frozenset((*KINDS, *CATEGORIES[:4]))
+_KEPT_CATEGORIES = ("typo", "variant", "coinage")
+_KEPT_CLASSES = frozenset((*KINDS, *_KEPT_CATEGORIES))
 _BY_CONTEXT = ("the words around it favour this reading",)
 
 
@@ -32,6 +34,10 @@ class _Request:
     kept_words: frozenset[str]
     gloss: bool
     min_confidence: float
+
+    @property
+    def explains(self) -> bool:
+        return not self.kept_classes.issuperset(PARAPHRASES)
 
 
 class Normalizer:
@@ -48,6 +54,7 @@ class Normalizer:
     ) -> None:
         self.readings, self.settings, self.scored = readings, settings, scored
         self.chooser = Chooser(language_model, settings)
+        self.guesser = Guesser(readings, self.chooser)
         self._min_confidence, self._reviser = settings.min_confidence, None
         if tuning is not None:
             from neolex.normalize.tuning import store
@@ -59,10 +66,11 @@ class Normalizer:
 
                 readings = with_weights(readings, scored, learnt.score_weights)
             if learnt.forest is not None:
-                self._reviser = store.Reviser(learnt, learnt.forest, self.chooser)
+                self._reviser = store.Reviser(learnt, learnt.forest, self.chooser, self.guesser)
                 self._min_confidence = min(settings.min_confidence, store.MIN_CONFIDENCE)
-        self._words = Words(readings, self.chooser)
-        self._finder = SiteFinder(self._words, self.chooser, expressions)
+        quick, thorough = (Words(readings, self.chooser, guess) for guess in (self.guesser.readings, readings))
+        expressions = sorted(expressions)
+        self._finders = [SiteFinder(words, self.chooser, expressions) for words in (quick, thorough)]
         self._lock = Lock()
 
     def normalize(
@@ -79,7 +87,7 @@ class Normalizer:
         novel words. `gloss` keeps each word and adds its meaning in brackets. None means the model's setting.
         """
         request = self._request(keep, paraphrase, gloss, min_confidence)
-        return _result(self.read([text])[0], request)
+        return _result(self.read([text], request.explains)[0], request)
 
     def normalize_many(
         self,
@@ -93,26 +101,31 @@ class Normalizer:
         if isinstance(texts, str):
             raise InputError("normalize_many takes many texts; for one, use normalize")
         request = self._request(keep, paraphrase, gloss, min_confidence)
-        return (_result(post, request) for batch in _batches(texts) for post in self.read(batch))
+        return (_result(post, request) for batch in _batches(texts) for post in self.read(batch, request.explains))
 
     def lattices(self, text: str) -> list[str]:
         """The candidates for each sentence, as HTK lattices."""
         return list(lattices(self.read([text])[0], self.chooser))
 
-    def read(self, texts: Sequence[str]) -> list[Post]:
-        """The texts as posts whose sites are decided."""
+    def read(self, texts: Sequence[str], thorough: bool = False) -> list[Post]:
+        """The texts as posts whose sites are decided.
+
+        `thorough` has unseen words worked out as `explain` does it, which is slower but knows every kind.
+        """
+        finder = self._finders[thorough or self._reviser is not None]
+        words = finder.words
         for text in texts:
             if not isinstance(text, str):
                 raise InputError(f"a text must be a string, not {type(text).__name__} ({text!r:.40})")
         masked = list(map(mask, texts))
         chunks = list(map(split, masked))
         with self._lock:
-            self._words.learn(chunks)
-            groups = (list(map(self._words.of, its)) for its in chunks)
+            words.learn(chunks)
+            groups = (list(map(words.of, its)) for its in chunks)
             posts = list(map(Post, texts, masked, chunks, groups))
-            self._words.infer({lexeme for post in posts if post.open for lexeme in self._finder.unseen(post)})
+            words.infer({lexeme for post in posts if post.open for lexeme in finder.unseen(post)})
             for post in posts:
-                post.sites = self._finder.sites(post)
+                post.sites = finder.sites(post)
                 if post.sites:
                     decide(post, self.chooser)
             if self._reviser is not None:
@@ -151,8 +164,8 @@ def _result(post: Post, request: _Request) -> Result:
 
 def _edit(post: Post, site: Site, request: _Request) -> Edit | None:
     meaning, confidence = site.choice.options[site.best].meaning, min(site.chances[site.best], 1.0)
-    kept = request.kept_classes
-    if confidence < request.min_confidence or meaning.kind in kept or site.choice.reading.category in kept:
+    kept, category = request.kept_classes, site.choice.reading.category
+    if confidence < request.min_confidence or meaning.kind in kept or category in kept and category in _KEPT_CATEGORIES:
         return None
     start, end = post.span(site.first, site.stop)
     original = post.text[start:end]

@@ -9,6 +9,7 @@ from math import log
 from operator import add
 from string import ascii_lowercase
 
+from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Choice, Chooser, informal_shares
 from neolex.normalize.post import Post, Site
 from neolex.normalize.words import FREE, Lexeme, Word, Words
@@ -25,12 +26,14 @@ _HOPELESS = -6.0  # log odds that context all but never overturns
 _HOPELESS_MERGER = -3.0  # context says less here, since both readings have the same letters
 _MERGERS_REMEMBERED = 1 << 16
 _MOST_LETTERS = 40  # of a word that is s p e l t out
+_SURELY_SPELT = 5  # letters in a row, which are then no chat spellings even if they make no word that we know
+_AS_SPELT = Choice((), Reading("junk", 0.0), None)
 _CLITICS = ("t", "s", "m", "d", "ll", "ve", "re")
 
 
 class SiteFinder:
     def __init__(self, words: Words, chooser: Chooser, expressions: Iterable[str]) -> None:
-        self._words, self._chooser = words, chooser
+        self.words, self._chooser = words, chooser
         self._standard = wordlists().standard
         self._expressions: dict[str, list[list[str]]] = {}
         for keys in sorted(map(str.split, expressions), key=len, reverse=True):
@@ -60,6 +63,7 @@ class SiteFinder:
                     covered.update(range(site.first, site.stop))
                     sites.append(site)
             sites = [site for site in sites if site.stop - site.first > 1 or site.first not in covered]
+            sites = [site for site in sites if site.choice is not _AS_SPELT]
             sites.sort(key=lambda site: site.first)
         return [] if sites and post.foreign else sites
 
@@ -80,18 +84,24 @@ class SiteFinder:
         for at in compress(count(), map(self._joinable.__contains__, pairs)):
             for expression in self._expressions.get(pairs[at], ()):
                 if keys[at : at + len(expression)] == expression:
-                    choice = self._words.lexeme(" ".join(expression)).choice
+                    choice = self.words.lexeme(" ".join(expression)).choice
                     spans.append((at, at + len(expression), choice, _HOPELESS))
             merger = self._merger(keys[at], keys[at + 1])
             if merger is not None and _may_merge(post.words[at], post.words[at + 1]):
                 spans.append((at, at + 2, merger, _HOPELESS_MERGER))
             if len(pairs[at]) == 2 and (at == 0 or not _is_letter(keys[at - 1])):
                 letters = list(takewhile(_is_letter, keys[at : at + _MOST_LETTERS]))
-                if len(letters) > 2:
-                    spans.append((at, at + len(letters), self._merger(*letters), _HOPELESS_MERGER))
+                first = at + (letters[:1] in (["a"], ["i"]) and "".join(letters) not in self._standard)
+                if len(letters := letters[first - at :]) > 2:
+                    choice = self._merger(*letters) or (_AS_SPELT if len(letters) >= _SURELY_SPELT else None)
+                    spans.append((first, first + len(letters), choice, _HOPELESS_MERGER))
         sites = []
         for first, stop, choice, hopeless in spans:
-            site = choice and self._site(post, first, stop, choice, hopeless)
+            site = (
+                Site(first, stop, choice)
+                if choice is _AS_SPELT
+                else choice and self._site(post, first, stop, choice, hopeless)
+            )
             if site and post.is_one_phrase(first, stop):
                 sites.append(site)
         return sites

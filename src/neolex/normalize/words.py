@@ -13,7 +13,7 @@ import numpy as np
 
 from neolex.meanings.reading import Reading
 from neolex.ngrams.model import END, NOTHING
-from neolex.normalize.choices import Choice, Chooser, informal_shares
+from neolex.normalize.choices import Choice, Chooser
 from neolex.text import language
 from neolex.text.case import LOWER, case_of
 from neolex.text.tokens import ALNUM, BREAK, CODE, HYPHENATED, NUMBER, PUNCT, WORD, tokenize_chunk
@@ -40,6 +40,7 @@ class Readings(Protocol):
         """Without `infer`, only what is stored: None for a word that would have to be worked out."""
 
 
+Guess = Callable[[list[str]], Sequence[Reading | None]]
 Scored = Callable[[str, Sequence[str]], dict[str, np.ndarray]]
 """The paper's three scores for a word's candidates, and for the further texts given."""
 
@@ -90,8 +91,8 @@ def offsets(masked: str, chunks: Iterable[str]) -> list[int]:
 
 
 class Words:
-    def __init__(self, readings: Readings, chooser: Chooser) -> None:
-        self._readings, self._chooser = readings, chooser
+    def __init__(self, readings: Readings, chooser: Chooser, guess: Guess) -> None:
+        self._readings, self._chooser, self._guess = readings, chooser, guess
         self._chunks: dict[str, tuple[Word, ...]] = {_LINE_BREAK: (_NEW_LINE,)}
         self._lexemes: dict[str, Lexeme] = {}
         self.of: Callable[[str], tuple[Word, ...]] = self._chunks.__getitem__
@@ -128,10 +129,10 @@ class Words:
     def infer(self, lexemes: Collection[Lexeme]) -> None:
         """Work out readings for unseen words."""
         ordered = sorted(lexemes, key=lambda lexeme: lexeme.key)
-        readings = self._readings([lexeme.key for lexeme in ordered]) if ordered else []
+        readings = self._guess([lexeme.key for lexeme in ordered]) if ordered else []
         for lexeme, reading in zip(ordered, readings, strict=True):
             if reading is not None:
-                lexeme.reading, lexeme.choice = reading, self._chooser.choice(lexeme.key, reading)
+                lexeme.reading, lexeme.choice = reading, self._chooser.choice(lexeme.key, reading, seen=False)
 
     def _add(self, types: dict[str, int]) -> None:
         if not types:
@@ -146,16 +147,14 @@ class Words:
                 ids = (*ids[: kind != BREAK], END)
             lexeme = self._lexemes[key] = Lexeme(key, kind, ids, vote if kind == WORD else language.NO_VOTE, reading)
             if reading is not None:
-                lexeme.choice, lexeme.casual = chooser.choice(key, reading), _casual(key, reading)
+                lexeme.choice, lexeme.casual = chooser.choice(key, reading), _casual(reading)
             elif not chooser.as_published and key.isascii():
                 lexeme.unseen = not is_standard(key) if kind == WORD else bool(_SOUNDED_DIGIT.fullmatch(key))
 
 
-def _casual(key: str, reading: Reading) -> float:
+def _casual(reading: Reading) -> float:
     """Chat spellings mark a post as casual. Jargon and typos don't: careful writers have them too."""
-    if reading.ambiguous:
-        return 0.5 * (informal_shares().get(key, 0) >= _CHAT)
-    if reading.informal < _CHAT or reading.category == "typo":
+    if reading.ambiguous or reading.informal < _CHAT or reading.category == "typo":
         return 0.0
     kind = reading.meanings[0].kind if reading.meanings else None
     return 1.0 if kind == "respelling" else 0.5 if reading.stay or kind == "initialism" else 0.0

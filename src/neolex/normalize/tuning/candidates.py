@@ -11,13 +11,14 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Chooser
+from neolex.normalize.stretching import squeezed
 from neolex.normalize.tuning.conventions import Conventions, rule_names
-from neolex.normalize.tuning.rules import LEAST_SUPPORT, squeezed
+from neolex.normalize.tuning.rules import LEAST_SUPPORT
 from neolex.settings import CATEGORIES, KINDS, PARAPHRASES
 from neolex.text.offensive import allowed
 from neolex.text.wordlists import wordlists
 
-_SOURCES = ("count", "confidence", "rank", "glossary", "rule", "rule_support", "squeezed", "chained", "split")
+_SOURCES = ("count", "confidence", "rank", "glossary", "rule", "rule_support", "squeezed", "chained", "split", "guess")
 _OF_KEY = ("uses", "kept", "standard", "level", "name", "abbreviation", "zipf", "foreign", "length", "run", "in_model")
 _OF_READING = ("informal", "ambiguous", "stay", "best_confidence", *CATEGORIES)
 _OF_PAIR = ("share", "written", "frequency", "gain", "words", "rarest", "distance", "growth", "common", "same_start")
@@ -40,9 +41,13 @@ class Candidate:
 
 class Candidates:
     def __init__(
-        self, conventions: Conventions, rewrites: Callable[[str], dict[str, set[int]]], chooser: Chooser
+        self,
+        conventions: Conventions,
+        rewrites: Callable[[str], dict[str, set[int]]],
+        guesses: Callable[[str], dict[str, float]],
+        chooser: Chooser,
     ) -> None:
-        self.conventions, self._rewrites, self._chooser = conventions, rewrites, chooser
+        self.conventions, self._rewrites, self._guesses, self._chooser = conventions, rewrites, guesses, chooser
 
     def of(self, key: str, reading: Reading | None) -> list[Candidate]:
         reading = reading or _NO_READING
@@ -84,6 +89,8 @@ class Candidates:
             if rated and max(rated)[0] >= _LEAST_PRECISION:
                 sources[text]["rule"], sources[text]["rule_support"] = max(rated)
         if not lists.is_standard(key):
+            for text, confidence in self._guesses(key).items() if key.isascii() and key.isalpha() else ():
+                sources[text]["guess"] = confidence
             forms = [form for form in squeezed(key) if form in lists.standard or form in conventions.normals]
             for rank, form in enumerate(forms):
                 sources[form]["squeezed"] = 1 / (rank + 1)

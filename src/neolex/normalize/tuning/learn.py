@@ -53,7 +53,7 @@ def learn(normalizer: Normalizer, annotated: Sequence[Annotated]) -> Tuning:
     would look infallible, and teach it nothing about rare and unseen words.
     """
     in_context = [text for text in annotated if text.in_context]
-    posts = normalizer.read([text.text for text in in_context])
+    posts = normalizer.read([text.text for text in in_context], thorough=True)
     answers = [_answers(post, text) for post, text in zip(posts, in_context, strict=True)]
     merged = {
         _key(post, *span) for post, its in zip(posts, answers, strict=True) for span in its if span[1] > span[0] + 1
@@ -62,11 +62,12 @@ def learn(normalizer: Normalizer, annotated: Sequence[Annotated]) -> Tuning:
     rules = rules_of({use[:2] for its in uses for use in its if use.normal != use.key})
     rewrites = cache(rewriter(rules, normalizer.chooser).rewrites)
 
+    guesses = cache(normalizer.guesser.confidences)
     rows: list[list[float]] = []
     places, right = [], []
     for fold in range(min(_FOLDS, len(posts))):
         others = Conventions.of((use for at, its in enumerate(uses) if at % _FOLDS != fold for use in its), rewrites)
-        describer = Describer(Candidates(others, rewrites, normalizer.chooser), normalizer.chooser)
+        describer = Describer(Candidates(others, rewrites, guesses, normalizer.chooser), normalizer.chooser)
         for post, its in zip(posts[fold::_FOLDS], answers[fold::_FOLDS], strict=True):
             for place in describer.places(post):
                 if (answer := _answer(its, place.first, place.stop)) is not None:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby, product
+from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
@@ -17,8 +16,6 @@ _CONTEXTS = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 1))  # letters kept to the left
 _LONGEST_CHANGE = 3
 _LONGEST_PATTERN = _LONGEST_CHANGE + 3
 _MOST_CHANGES = 2
-_MOST_RUNS = 4
-_RUN = re.compile(r"([a-z])\1+")
 
 
 def rules_of(pairs: Iterable[tuple[str, str]]) -> list[Rule]:
@@ -57,18 +54,3 @@ class Rewriter:
                     if text != key and all(map(self._is_word, text.split(" "))):
                         found.setdefault(text, set()).add(number)
         return found
-
-
-def squeezed(key: str) -> list[str]:
-    """The key with its runs of a letter cut to two or one, longest first.
-
-    >>> squeezed("goood")
-    ['good', 'god']
-    """
-    pieces = _RUN.split(key)
-    letters = pieces[1::2]
-    forms = []
-    for lengths in product((2, 1), repeat=min(len(letters), _MOST_RUNS)):
-        pieces[1::2] = [letter * length for letter, length in zip(letters, lengths + (1,) * len(letters), strict=False)]
-        forms.append("".join(pieces))
-    return [form for form in forms if form != key]

@@ -20,6 +20,7 @@ from neolex.normalize.tuning.candidates import Candidates, kind_of
 from neolex.normalize.tuning.conventions import Conventions
 from neolex.normalize.tuning.places import FEATURES, Describer, Place
 from neolex.normalize.tuning.rules import Rewriter, Rule
+from neolex.normalize.unseen import Guesser
 from neolex.normalize.words import Readings
 from neolex.text.case import LOWER
 from neolex.text.wordlists import wordlists
@@ -91,8 +92,10 @@ def rewriter(rules: Sequence[Rule], chooser: Chooser) -> Rewriter:
 class Reviser:
     """Takes the untuned decisions as evidence, and decides again."""
 
-    def __init__(self, tuning: Tuning, forest: Forest, chooser: Chooser) -> None:
-        candidates = Candidates(tuning.conventions, rewriter(tuning.rules, chooser).rewrites, chooser)
+    def __init__(self, tuning: Tuning, forest: Forest, chooser: Chooser, guesser: Guesser) -> None:
+        candidates = Candidates(
+            tuning.conventions, rewriter(tuning.rules, chooser).rewrites, guesser.confidences, chooser
+        )
         self._describer, self._forest = Describer(candidates, chooser), forest
 
     def revise(self, posts: Sequence[Post]) -> None:
