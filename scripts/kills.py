@@ -15,46 +15,51 @@ from pathlib import Path
 
 import neolex
 
-# Each says when its imports are done, so that the kills fall on the work itself.
+LAST_STEP = 1.0  # seconds, for the report and the commit, which the manifest can't time
+
+# Each prints a line at each step. A kill falls at a random time after a random step, so that quick stages get theirs.
 REBUILD = """
-import sys, neolex, neolex.pipeline
-print("ready", flush=True)
-neolex.build(sys.argv[1], sys.argv[2], seed=int(sys.argv[3]), workers=2)
+import contextlib, sys, neolex
+def progress(stage):
+    print(stage, flush=True)
+    return contextlib.nullcontext()
+neolex.build(sys.argv[1], sys.argv[2], seed=int(sys.argv[3]), workers=2, progress=progress)
 """
 REVIEW = """
 import itertools, sys, neolex
 reviews = neolex.load(sys.argv[1]).reviews
-print("ready", flush=True)
 for number in itertools.count():
     print(reviews.define("glorp", f"meaning {sys.argv[2]} {number}", "novel").meaning, flush=True)
 """
 
 
-def run(program: str, *arguments: object, kill_after: float | None = None) -> tuple[list[str], float]:
-    """The whole lines that it printed, and how long it worked."""
+def run(program: str, *arguments: object, kill: tuple[int, float] | None = None) -> list[str]:
+    """The whole lines that it printed. `kill` is how many lines to wait for, and then how many seconds."""
     command = [sys.executable, "-c", program, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout.readline() == "ready\n"
-        start = time.monotonic()
-        if kill_after is not None:
-            time.sleep(kill_after)
+        printed = ""
+        if kill:
+            printed = "".join(process.stdout.readline() for _ in range(kill[0]))
+            time.sleep(kill[1])
             process.kill()
-        printed = process.stdout.read().split("\n")[:-1]
+        printed += process.stdout.read()
     assert process.returncode in (0, -9), "it failed by itself"
-    return printed, time.monotonic() - start
+    return printed.split("\n")[:-1]
 
 
 def kill_rebuilds(posts: Path, out: Path, kills: int, chance: random.Random) -> Counter[str]:
     """Builds alternate between two seeds, so that a mix of two models would show."""
     expected = {}
     for seed in (0, 1):
-        _, seconds = run(REBUILD, posts, out, seed)
+        stages = run(REBUILD, posts, out, seed)
         expected[seed] = answers(out)
     neolex.load(out).reviews.define("zorp", "a thing", "novel")
+    seconds = neolex.load(out).manifest["seconds"]
     log, outcomes = neolex.load(out).reviews.log(), Counter()
     for _ in range(kills):
         seed = 1 - neolex.load(out).settings.seed
-        run(REBUILD, posts, out, seed, kill_after=chance.uniform(0, seconds))
+        step = chance.randrange(len(stages))
+        run(REBUILD, posts, out, seed, kill=(step + 1, chance.uniform(0, seconds.get(stages[step], LAST_STEP))))
         model = neolex.load(out)
         assert answers(out) == expected[model.settings.seed] and model.reviews.log() == log
         if model.settings.seed == seed:
@@ -76,7 +81,7 @@ def kill_reviewers(out: Path, kills: int, chance: random.Random) -> int:
     """Returns how many decisions were confirmed, each of which must still be there."""
     confirmed: list[str] = []
     for number in range(kills):
-        confirmed += run(REVIEW, out, number, kill_after=chance.uniform(0.02, 0.3))[0]
+        confirmed += run(REVIEW, out, number, kill=(chance.randint(1, 10), chance.uniform(0, 0.05)))
         assert set(confirmed) <= {decision.meaning for decision in neolex.load(out).reviews.log()}
     return len(confirmed)
 

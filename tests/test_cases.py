@@ -4,12 +4,15 @@ Those that one part decides alone are with that part's tests: tokens, readers, v
 """
 
 import random
+import tracemalloc
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neolex
+from neolex.clusters.kmeans import kmeans
 
 
 @pytest.mark.parametrize(
@@ -76,7 +79,22 @@ def test_for_any_text_only_the_edits_change_and_can_be_undone(demo, text, gloss)
 
 def sentences(word, count, chance):
     """Different posts, since repeated text counts once."""
-    things = "house garden morning station river kitchen market window teacher winter table letter road music".split()
+    things = [
+        "house",
+        "garden",
+        "morning",
+        "station",
+        "river",
+        "kitchen",
+        "market",
+        "window",
+        "teacher",
+        "winter",
+        "table",
+        "letter",
+        "road",
+        "music",
+    ]
     frames = ("we saw that {} {} near the {} and the {}", "i think the {1} is {0} but the {2} needs a {3}")
     return [chance.choice(frames).format(word, *chance.sample(things, 3)) for _ in range(count)]
 
@@ -99,3 +117,36 @@ def test_a_name_is_judged_from_all_its_uses(model):
 def test_markup_quotations_and_cut_words_give_no_entry(model):
     words = {entry.word for entry in model.words(all=True)}
     assert "goated" in words and words.isdisjoint({"unbeliev", "yeet", "amp", "gt", "x200b"})
+
+
+def test_the_report_is_about_the_same_size_for_a_hundred_times_the_posts(tmp_path):
+    coined = [
+        start + end
+        for start in ("glor", "zub", "fren", "skib", "plo", "vren", "quib", "dra", "snu", "bli")
+        for end in ("py", "zzo", "nko", "ple", "xer")
+    ]
+
+    def report_size(count):
+        chance = random.Random(0)
+        posts = [
+            {"text": text, "date": f"2024-{chance.randint(1, 12):02}-15", "community": chance.choice("abc")}
+            for word in coined
+            for text in sentences(word, count // len(coined), chance)
+        ]
+        model = neolex.build(posts, tmp_path / str(count), workers=2, epochs=1)
+        assert set(coined) <= {entry.word for entry in model.words(all=True)}
+        return (model.path / "report.html").stat().st_size
+
+    assert report_size(100_000) < 1.5 * report_size(1000)
+
+
+def test_clustering_two_hundred_thousand_vectors_needs_no_table_of_all_distances():
+    """That table would take 16 GB. The width of the vectors doesn't change its size, so they are narrow here."""
+    vectors = np.random.default_rng(0).standard_normal((200_000, 4), np.float32)
+    tracemalloc.start()
+    try:
+        labels = kmeans(vectors, 20_000, workers=2)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(np.unique(labels)) == 20_000 and peak < 500e6

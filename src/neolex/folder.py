@@ -25,7 +25,8 @@ MANIFEST, REPORT, REVIEWS = "manifest.json", "report.html", "reviews.sqlite"
 _PARTS = re.compile(r"parts-(\d{1,9})")
 _MARKER = "neolex-parts"  # only a folder that holds this file is ever deleted
 _WORK = ".neolex-build"
-_HARMLESS = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", REVIEWS, f"{REVIEWS}-journal"}
+_PEOPLES_WORK = {REVIEWS, f"{REVIEWS}-journal", "splits.jsonl", "splits.jsonl.lock"}
+_HARMLESS = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", *_PEOPLES_WORK}
 _CHECKED_BYTES = 1 << 14  # at each end of a file; checking all of it would slow every command
 
 Part = TypeVar("Part")
@@ -200,8 +201,9 @@ class Work:
         return self._fingerprint is not None and bool(self._stages or self._earlier) and self.parts.exists()
 
     def _save_state(self) -> None:
-        with replacing(self.place / "state.json") as file:
-            json.dump({"fingerprint": self._fingerprint, "stages": self._stages, "notes": self.notes}, file)
+        state = {"fingerprint": self._fingerprint, "stages": self._stages, "notes": self.notes}
+        (self.place / "state.part").write_text(json.dumps(state), "ascii")
+        os.replace(self.place / "state.part", self.place / "state.json")
 
 
 @contextmanager
@@ -289,7 +291,7 @@ def _writing(path: object, kind: Callable[[str], Exception]) -> Iterator[None]:
         if isinstance(error, FileNotFoundError) or not (is_disk or isinstance(error, OSError)):
             raise
         number = getattr(error, "errno", None)
-        cause = os.strerror(number) if number else f"{error}; the disk may be full"
+        cause = os.strerror(number) if number else "the disk is full or failing"
         raise kind(f"{path}: can't be written ({cause}); free some space or choose another place") from error
 
 

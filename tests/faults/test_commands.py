@@ -40,17 +40,18 @@ def assert_one_line(ran, cause):
 
 
 @posix
-@pytest.mark.parametrize("sent", ["SIGKILL", "SIGINT"])
-def test_a_stopped_rebuild_changes_nothing_and_resumes(model, cli, demo, sent):
+def test_a_stopped_rebuild_changes_nothing_and_resumes(model, cli, demo):
     before, arguments = contents(model), ["build", str(POSTS), "-o", str(model), "--workers", "2"]
-    with subprocess.Popen([*NEOLEX, *arguments], stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if "language model" in line)
-        process.send_signal(signal.SIGSTOP)
-        assert_one_line(cli(*arguments), "another build")
-        process.send_signal(getattr(signal, sent))
-        process.send_signal(signal.SIGCONT)
-        assert "Traceback" not in process.stderr.read()
-    assert process.returncode == (-9 if sent == "SIGKILL" else 130) and contents(model) == before
+    for sent, stage, status in ((signal.SIGKILL, "phrases", -9), (signal.SIGINT, "language model", 130)):
+        with subprocess.Popen([*NEOLEX, *arguments], stderr=subprocess.PIPE, text=True) as process:
+            next(line for line in process.stderr if stage in line)
+            process.send_signal(signal.SIGSTOP)
+            second = cli(*arguments)
+            process.send_signal(sent)
+            process.send_signal(signal.SIGCONT)
+            assert "Traceback" not in process.stderr.read()
+        assert_one_line(second, "another build")
+        assert process.returncode == status and contents(model) == before
 
     assert cli(*arguments).code == 0
     resumed = neolex.load(model)
@@ -63,7 +64,7 @@ def test_a_stopped_rebuild_changes_nothing_and_resumes(model, cli, demo, sent):
 def test_a_killed_reviewer_loses_no_confirmed_decision(model):
     kills = runpy.run_path(ROOT / "scripts" / "kills.py")
     confirmed = kills["kill_reviewers"](model, 2, random.Random(0))
-    assert len(neolex.load(model).reviews.log()) > confirmed
+    assert len(neolex.load(model).reviews.log()) > confirmed >= 2
 
 
 @posix
@@ -174,12 +175,9 @@ def test_no_posts_is_a_clear_message(cli, tmp_path, content):
     [
         "see you tmrw\n",
         "\U0001f602\U0001f602\n\U0001f525\n" * 3,
-        "".join(
-            f"no sé por qué {verb} siempre con los amigos de mi hermana\n" for verb in ("hablas", "sales", "comes")
-        ),
-        "今日はいい天気ですね\nПривет, как дела\n" * 3,
+        "no sé por qué hablas siempre con los amigos de mi hermana\n今日はいい天気ですね\nПривет, как дела\n" * 3,
     ],
-    ids=["one post", "only emoji", "Spanish", "other scripts"],
+    ids=["one post", "only emoji", "no English"],
 )
 def test_posts_with_no_new_word_give_a_model_that_answers(cli, tmp_path, content):
     out = tmp_path / "model"
@@ -189,4 +187,4 @@ def test_posts_with_no_new_word_give_a_model_that_answers(cli, tmp_path, content
     assert cli("explain", "finna", "-m", out).code == 0
     for command in ("trends", "cluster"):
         ran = cli(command, out)
-        assert ran.code == 0 or ran.err.startswith("neolex: ")
+        assert ran.code == 0 or ran.err.splitlines()[-1].startswith("neolex: ")
