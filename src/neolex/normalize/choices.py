@@ -72,11 +72,15 @@ class Chooser:
         return NOTHING if number == UNKNOWN else number
 
     def ids(self, text: str) -> tuple[int, ...]:
+        if text.isascii() and text.replace(" ", "").isalpha():
+            return tuple(map(self.id, text.lower().split()))
         return tuple(self.id(token.key) for token in tokenize(text))
 
     def choice(self, key: str, reading: Reading, seen: bool = True) -> Choice | None:
         """None if the word always stays. The meanings of a word `seen` in a corpus were judged on all its uses."""
         if reading.stay or not reading.meanings:
+            return None
+        if not (reading.ambiguous or reading.reviewed or self.as_published) and reading.informal < _NEGLIGIBLE:
             return None
         least = 0 if self.as_published else _NEGLIGIBLE * reading.meanings[0].confidence
         meanings = [m for m in reading.meanings if m.confidence > least and m.text.lower() != key and m.text.strip()]
@@ -117,9 +121,8 @@ class Chooser:
 
     def _is_standard(self, meaning: Meaning) -> bool:
         """*nahhh* for *nah* explains a word, but doesn't normalize it."""
-        return all(
-            self.id(token.key) != NOTHING or wordlists().is_standard(token.key) for token in tokenize(meaning.text)
-        )
+        words = meaning.text.lower().replace("-", " ").split()
+        return all(self.id(word) != NOTHING or wordlists().is_standard(word) for word in words)
 
     def _shares(self, meanings: list[Meaning]) -> list[float]:
         """An inferred confidence already counts how common the meaning is. The glossary's order hardly does."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 
@@ -22,7 +24,7 @@ from neolex.text.case import LOWER, UPPER, match_case
 from neolex.text.markup import mask
 from neolex.text.tokens import key_of
 
-_BATCH = 400_000  # characters whose new words are looked up together
+_BATCH = 200_000  # characters whose new words are looked up together
 _KEPT_CATEGORIES = ("typo", "variant", "coinage")
 _KEPT_CLASSES = frozenset((*KINDS, *_KEPT_CATEGORIES))
 _BY_CONTEXT = ("the words around it favour this reading",)
@@ -101,7 +103,17 @@ class Normalizer:
         if isinstance(texts, str):
             raise InputError("normalize_many takes many texts; for one, use normalize")
         request = self._request(keep, paraphrase, gloss, min_confidence)
-        return (_result(post, request) for batch in _batches(texts) for post in self.read(batch, request.explains))
+        return chain.from_iterable(self._results(batch, request) for batch in _batches(texts))
+
+    def _results(self, texts: Sequence[str], request: _Request) -> list[Result]:
+        """A batch makes many objects and no cycles, so the collector, which would take a third of the time, waits."""
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return [_result(post, request) for post in self.read(texts, request.explains)]
+        finally:
+            if collecting:
+                gc.enable()
 
     def lattices(self, text: str) -> list[str]:
         """The candidates for each sentence, as HTK lattices."""
