@@ -23,9 +23,11 @@ from neolex.posts.tables import read_table
 from neolex.settings import CATEGORIES, LISTED
 
 LABELS = Path(__file__).parent.parent / "training" / "categories.tsv"
-BOOSTING = {"iterations": 450, "depth": 6, "learning_rate": 0.14, "l2_leaf_reg": 5, "border_count": 24, "rsm": 0.25}
+BOOSTING = {"depth": 6, "border_count": 24, "rsm": 0.25, "verbose": False, "allow_writing_files": False}
+FOREST = {"loss_function": "MultiClass", "iterations": 450, "learning_rate": 0.13, "l2_leaf_reg": 5}
+SPECIALIST = {"iterations": 1000, "learning_rate": 0.035}
 GOLD_WEIGHT = 2.5  # the gold file sets the conventions that our own labels imitate
-LESSER_VIEW = 0.4  # so that the many poorer views don't outweigh the full one
+LESSER_VIEW = 0.45  # the share of the poorer views' rows that is used, so that they don't outweigh the full one
 HEAVIEST = 15  # the easy strata were sampled so thinly that their true weights would be mostly noise
 REPORTED_VIEWS = {
     "full": "all uses",
@@ -41,14 +43,19 @@ def fit(examples, chosen, threads):
     weights = np.where(examples.gold, GOLD_WEIGHT, 1.0)
     blind = np.isin(examples.views, ("thin", "unseen"))
     weights[blind] = np.clip(examples.stands_for[blind], 2, HEAVIEST) / HEAVIEST * GOLD_WEIGHT
-    weights *= np.where(np.isin(examples.views, ("full", "new")), 1, LESSER_VIEW)
-    model = CatBoostClassifier(
-        loss_function="MultiClass", thread_count=threads, verbose=False, allow_writing_files=False, **BOOSTING
-    )
-    model.fit(examples.rows[chosen], examples.labels[chosen], sample_weight=weights[chosen])
-    forest = to_forest([model], examples.names)
+    drawn = np.random.default_rng(0).random(len(weights)) < LESSER_VIEW
+    full = examples.views == "full"
+
+    def boosted(rows, labels, settings):
+        model = CatBoostClassifier(thread_count=threads, **BOOSTING, **settings)
+        forest = to_forest([model.fit(examples.rows[rows], labels[rows], sample_weight=weights[rows])], examples.names)
+        return replace(forest, leaves=forest.leaves.astype(np.float16).astype(np.float32))  # halves the file
+
+    has_vector = examples.rows[:, examples.names.index("embedded")] > 0
     return Classifier(
-        replace(forest, leaves=forest.leaves.astype(np.float16).astype(np.float32)), classifier().threshold
+        boosted(chosen & (full | drawn | (examples.views == "new")), examples.labels, FOREST),
+        boosted(chosen & full & has_vector, (examples.labels < len(LISTED)).astype(int), SPECIALIST),
+        classifier().threshold,
     )
 
 
@@ -90,7 +97,7 @@ def report(examples, predicted, labelled):
 
 def train(labelled, sources, folds, threads):
     examples = gather(labelled, sources)
-    trained = fit(examples, slice(None), threads)
+    trained = fit(examples, True, threads)
     if folds:
         probabilities = cross_validate(examples, folds, threads)
         first = (examples.views == "full") & (examples.corpora == next(iter(sources)))

@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +15,8 @@ from neolex.detect.signals import Signals
 from neolex.settings import LISTED
 from neolex.trees import Forest, softmax
 
+_SPECIALIST_SAY = 0.7  # it is the more accurate, but an average errs less on corpora unlike its own
+
 
 def matrix(signals: Signals, names: Sequence[str]) -> np.ndarray:
     return np.array([signals[name] for name in names], np.float32).T
@@ -24,23 +25,34 @@ def matrix(signals: Signals, names: Sequence[str]) -> np.ndarray:
 @dataclass(frozen=True)
 class Classifier:
     forest: Forest
+    """Scores the eight categories, from any amount of evidence."""
+    specialist: Forest
+    """Gives the log odds of being listed, for words with vectors only. Spared the poorer cases, it is sharper."""
     threshold: float
     """The summed probability of the listed categories at which a word is listed: the one with the best F1."""
 
     def probabilities(self, signals: Signals) -> np.ndarray:
         """(words, categories)."""
-        return with_novelty(softmax(self.forest.scores(matrix(signals, self.forest.names))), signals)
+        rows, rich = matrix(signals, self.forest.names), signals["embedded"] > 0
+        scores = self.forest.scores(rows).astype(np.float64)
+        listed, rest = (np.logaddexp.reduce(part, axis=1) for part in np.hsplit(scores[rich], [len(LISTED)]))
+        correction = self.specialist.scores(rows[rich])[:, 0] - (listed - rest)
+        scores[rich, : len(LISTED)] += _SPECIALIST_SAY * correction[:, None]
+        return with_novelty(softmax(scores), signals)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         """Each word's category. Doubt between coinage and variant is no reason to leave a word out."""
         listed, rest = np.hsplit(probabilities, [len(LISTED)])
         return np.where(listed.sum(axis=1) >= self.threshold, listed.argmax(axis=1), len(LISTED) + rest.argmax(axis=1))
 
-    def save(self, folder: Path = DATA) -> None:
-        self.forest.save(folder / "forest.npz")
-        (folder / "threshold.json").write_text(json.dumps(self.threshold) + "\n")
+    def save(self) -> None:
+        """Replace the package's classifier."""
+        self.forest.save(DATA / "forest.npz")
+        self.specialist.save(DATA / "specialist.npz")
+        (DATA / "threshold.json").write_text(json.dumps(self.threshold) + "\n")
 
 
 @cache
 def classifier() -> Classifier:
-    return Classifier(Forest.load(DATA / "forest.npz"), json.loads((DATA / "threshold.json").read_text()))
+    forests = Forest.load(DATA / "forest.npz"), Forest.load(DATA / "specialist.npz")
+    return Classifier(*forests, json.loads((DATA / "threshold.json").read_text()))
