@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -66,8 +67,12 @@ class Served:
     def __init__(self, path: Path | None, glossary: bool) -> None:
         self._path, self._glossary = path, glossary
         self._lock = asyncio.Lock()
-        self._stamp = self._manifest_stamp()
-        self._desk = Desk(self.load())
+        self._open()
+
+    def _open(self) -> None:
+        stamp = self._manifest_stamp()
+        self._desk, self._stamp = Desk(self.load()), stamp
+        gc.collect()  # frees an earlier build, and spares the first pages a collection that walks the whole lexicon
 
     def load(self) -> Model:
         """A model of the caller's own, for long work that shouldn't keep other requests waiting."""
@@ -77,9 +82,8 @@ class Served:
     async def turn(self) -> AsyncIterator[Desk]:
         """Requests get the desk in the order that they came, so nothing on it need be safe for threads."""
         async with self._lock:
-            if (stamp := self._manifest_stamp()) != self._stamp:
-                self._desk = await run_in_threadpool(lambda: Desk(self.load()))
-                self._stamp = stamp
+            if self._manifest_stamp() != self._stamp:
+                await run_in_threadpool(self._open)
             yield self._desk
 
     def _manifest_stamp(self) -> tuple[int, int] | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import secrets
 import socket
 from collections.abc import Callable
@@ -30,7 +29,6 @@ def run(
     token = token_for(host, token)
     app = create_app(model, token, glossary)
     app.openapi()  # made once, and slowly
-    gc.freeze()  # else each full collection walks the whole lexicon, and a page takes twice as long
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

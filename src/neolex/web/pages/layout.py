@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlencode
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
+from neolex.lexicon.decisions import INFORMAL
 from neolex.report.rendering import Templates
 
 NAME_COOKIE = "neolex-name"
@@ -22,7 +23,9 @@ def url(path: str, /, **query: object) -> str:
     return f"{path}?{urlencode(given)}" if given else path
 
 
-TEMPLATES = Templates(Path(__file__).parent.parent / "templates", url=url, word_url=lambda word: url("/word", w=word))
+TEMPLATES = Templates(
+    Path(__file__).parent.parent / "templates", INFORMAL=INFORMAL, url=url, word_url=lambda word: url("/word", w=word)
+)
 
 
 def name_of(request: Request) -> str:
