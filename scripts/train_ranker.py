@@ -1,13 +1,15 @@
 """Train the ranker of meanings, and write it to src/neolex/meanings/data.
 
-Each model must have been built with --keep-corpus. Labelled words are tried as each corpus shows them, and again with
-the posts taken away, so that the ranker learns how sure it may be when evidence is thin.
+The model must have been built with --keep-corpus. Labelled words are tried as its corpus shows them, in a small corpus
+cut from it, and with no posts at all, so that the ranker learns how sure it may be when evidence is thin.
 """
 
 import argparse
 import json
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zlib import crc32
 
 import numpy as np
@@ -15,6 +17,7 @@ from boosting import to_forest
 from catboost import CatBoostClassifier
 
 import neolex
+from neolex.corpus.sampling import sample_posts
 from neolex.corpus.store import Corpus
 from neolex.meanings import ranker
 from neolex.meanings.candidates import Observed
@@ -26,7 +29,8 @@ from neolex.settings import KINDS
 
 TRAINING = Path(__file__).parent.parent / "training"
 WRONG_KEPT = 0.3  # of the screen's negative rows
-UNSEEN_SHARE = 0.6  # of the words, also tried without posts
+UNSEEN_SHARE = 0.5  # of the words, also tried without posts
+SMALL_POSTS, SMALL_USES = 12_000, 4
 
 
 def read_labels(paths):
@@ -100,7 +104,7 @@ def train(batches, labels):
     names = [name for name in tables[0].features if name != "right"]
     rows = np.vstack([table.matrix(names) for table in tables])
     right = np.concatenate([table.features["right"] for table in tables])
-    confidence = fit(rows, right, names, iterations=1200, depth=6, learning_rate=0.045, rsm=0.15)
+    confidence = fit(rows, right, names, iterations=1600, depth=6, learning_rate=0.05, rsm=0.15)
     options = {"iterations": 120, "depth": 5, "learning_rate": 0.25, "loss_function": "MultiClass"}
     return {
         "screen": screen,
@@ -109,19 +113,32 @@ def train(batches, labels):
     }
 
 
+def small_model(corpus, words, folder):
+    """A model of a few posts for each word that the built-in model lacks, among posts drawn at random."""
+    index, known = corpus.vocabulary.index, neolex.load().space.index
+    uses = sample_posts(corpus, [index[word] for word in words if word in index and word not in known], SMALL_USES, 0)
+    posts = [*np.random.default_rng(0).choice(corpus.posts, SMALL_POSTS).tolist(), *chain(*uses.values())]
+    texts = [text for shard, local in corpus.locate(posts) for text in shard.texts().take(local).to_pylist()]
+    return neolex.build(texts, folder, keep_corpus=True, min_count=2), [corpus.vocabulary.words[i] for i in uses]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", nargs="+", help="the first should be large; the rest show thinner evidence")
-    parser.add_argument(
-        "--labels", nargs="+", default=[TRAINING / "no_meaning.txt", *sorted(TRAINING.glob("meanings*.tsv"))]
-    )
+    parser.add_argument("model")
+    own = [TRAINING / "no_meaning.txt", *sorted(TRAINING.glob("meanings*.tsv"))]
+    parser.add_argument("--labels", nargs="+", default=own)
     arguments = parser.parse_args()
-    labels = read_labels(arguments.labels)
+    labels, model = read_labels(arguments.labels), neolex.load(arguments.model)
+    corpus = Corpus.load(model.folder / "corpus")
     batches = []
-    for number, model in enumerate(map(neolex.load, arguments.models)):
-        for observed in views(Corpus.load(model.folder / "corpus"), model.interpreter, labels, unseen=number == 0):
-            batches += examples(model.interpreter, observed, labels)
-    for name, forest in train(batches, labels).items():
+    for observed in views(corpus, model.interpreter, labels, unseen=True):
+        batches += examples(model.interpreter, observed, labels)
+    with TemporaryDirectory() as scratch:
+        small, words = small_model(corpus, labels, Path(scratch, "model"))
+        [observed] = views(Corpus.load(small.folder / "corpus"), small.interpreter, words, unseen=False)
+        batches += examples(small.interpreter, observed, labels)
+        forests = train(batches, labels)
+    for name, forest in forests.items():
         forest.save(ranker.DATA / f"{name}.npz")
     print(f"Trained on {len(labels):,} labelled words and {sum(len(t.texts) for _, _, t, _ in batches):,} candidates.")
 
