@@ -32,7 +32,7 @@ def render_report(model: Model) -> str:
     anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
     style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
     trends = model.trends() if model.change else []
-    return Templates(word_url=anchors.get).render(
+    return Templates(version=model.manifest["version"], word_url=anchors.get).render(
         "report.html",
         model=model,
         entries=entries,

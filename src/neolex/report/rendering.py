@@ -9,7 +9,6 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from neolex import __version__
 from neolex.change.findings import MOST_DOUBT
 from neolex.change.periods import label
 from neolex.corpus.examples import Example
@@ -23,7 +22,7 @@ STATIC = Path(__file__).parent / "static"
 
 class Templates:
     def __init__(self, *folders: Path, **names: Any) -> None:
-        """`folders` add to the shared templates. `names` must include `word_url`, which may give None for no link."""
+        """`folders` add to the shared templates. `names` must include `version` and `word_url` (None: no link)."""
         loader = FileSystemLoader([*folders, Path(__file__).parent / "templates"])
         self._environment = Environment(
             loader=loader,
@@ -35,7 +34,6 @@ class Templates:
         )
         self._environment.filters |= {"number": _number, "percent": _percent, "counted": _counted, "period": _period}
         self._environment.globals |= names | {
-            "version": __version__,
             "CATEGORIES": CATEGORIES,
             "KINDS": KINDS,
             "LISTED": LISTED,

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlencode
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
+from neolex import __version__
 from neolex.lexicon.decisions import INFORMAL
 from neolex.report.rendering import Templates
 
@@ -24,7 +25,11 @@ def url(path: str, /, **query: object) -> str:
 
 
 TEMPLATES = Templates(
-    Path(__file__).parent.parent / "templates", INFORMAL=INFORMAL, url=url, word_url=lambda word: url("/word", w=word)
+    Path(__file__).parent.parent / "templates",
+    version=__version__,
+    INFORMAL=INFORMAL,
+    url=url,
+    word_url=lambda word: url("/word", w=word),
 )
 
 
