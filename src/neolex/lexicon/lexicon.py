@@ -20,6 +20,7 @@ from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
 from neolex.settings import LISTED
 from neolex.text.interjections import is_interjection
+from neolex.text.spelling import is_stretched, unstretched
 from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, tokenize_chunk
 from neolex.text.wordlists import wordlists
 
@@ -72,7 +73,7 @@ class Lexicon:
         found = self._settle(records.values(), reviews, for_normalizer=True)
         readings = {}
         for record, meanings in found:
-            term, reviewed = self.terms.get(record.word), bool(meanings) and meanings[0].source == "reviewed"
+            term, reviewed = self._term(record.word), bool(meanings) and meanings[0].source == "reviewed"
             ambiguous = term.ambiguous if term else len(record.word) == 1 or record.word in standard
             stay = not reviewed and (term.stay if term else is_interjection(record.word))
             readings[record.word] = Reading(record.category, record.informal, meanings, ambiguous, stay, reviewed)
@@ -103,11 +104,11 @@ class Lexicon:
     ) -> list[tuple[Record, tuple[Meaning, ...]]]:
         """Apply the glossary, then reviews. The normalizer weighs ambiguous terms itself, in context."""
         records = list(records)
-        counts = self.parts.store.counts(record.word for record in records if record.word in self.terms)
+        counts = self.parts.store.counts(record.word for record in records if record.category == "foreign")
         settled = []
         for record in records:
             meanings = record.meanings
-            if term := self.terms.get(record.word):
+            if term := self._term(record.word):
                 overruled = prior.overruled(term, record, counts.get(record.word, (0, 0))[1])
                 meanings = prior.with_meanings(term, meanings, overruled or term.ambiguous and not for_normalizer)
                 record = record if overruled else prior.with_category(term, record)
@@ -121,6 +122,15 @@ class Lexicon:
                     record = record._replace(category=category, reason=review.reason, listed=listed, informal=informal)
             settled.append((record, meanings))
         return settled
+
+    def _term(self, word: str) -> Term | None:
+        """A stretched word (lmaooo) takes its plain form's term, unless it may be a dictionary word stretched."""
+        if word in self.terms or not is_stretched(word):
+            return self.terms.get(word)
+        forms = unstretched(word)
+        if any(form in wordlists().standard and form not in self.terms for form in forms):
+            return None
+        return next((term for form in forms if (term := self.terms.get(form)) and not term.ambiguous), None)
 
     def _defined(self, word: str) -> tuple[Meaning, ...]:
         term = self.terms.get(word)

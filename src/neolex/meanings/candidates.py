@@ -23,6 +23,7 @@ class Observed:
     found: dict[str, Clues] = field(default_factory=dict)  # candidates that were read off the posts
     vector: np.ndarray | None = None
     topic: np.ndarray | None = None
+    company: tuple[np.ndarray, np.ndarray] | None = None  # targets that share its posts, and their log lifts
 
 
 class Search:

@@ -6,6 +6,7 @@ from neolex.meanings.candidates import Clues
 from neolex.settings import KINDS
 
 _ALIKE_IN_USE = 0.45
+_OFTEN_BESIDE = 3.0  # nats
 _FITS = 1.0  # nats
 
 
@@ -88,5 +89,7 @@ def _use(text: str, clues: Clues, signals: Mapping[str, float]) -> Iterator[str]
         yield f"used in similar contexts (cosine {signals['similarity']:.2f})"
     elif signals["topicality"] >= _ALIKE_IN_USE or clues.get("span_topic", 0) >= _ALIKE_IN_USE:
         yield "used in posts on the same topics"
+    if signals["company"] >= _OFTEN_BESIDE and "initials" not in clues:
+        yield "turns up in the same posts"
     if signals["fit"] >= _FITS:
         yield "fits the sentences that the word is used in"

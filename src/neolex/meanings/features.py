@@ -80,10 +80,10 @@ def tabulate(
     if texts:
         parts = [text.replace("-", " ").split() or [text] for text in texts]
         features |= _of_spelling([search.form for search in searches], owners, texts, parts)
-        features |= _of_targets(searches[0].targets, table, parts, similarity, topicality)
+        features |= _of_targets(searches, table, parts, similarity, topicality)
         features |= _of_wording(parts, model)
         features["commoner"] = features["least_zipf"] - features["word_zipf"]
-        for name in ("similarity", "topicality", "least_zipf", "lexical", "span_promise"):
+        for name in ("similarity", "topicality", "least_zipf", "lexical", "span_promise", "company"):
             features[f"{name}_gap"] = table.best(features[name]) - features[name]
         for name in ("completed", "edited", "contracted", "split", "affixed", "blended", "initials"):
             features[f"best_{name}"] = table.best(np.where(features[name] > 0, features["similarity"], np.nan))
@@ -152,13 +152,14 @@ def _endings(texts: list[str]) -> np.ndarray:
 
 
 def _of_targets(
-    targets: columns.Targets,
+    searches: Sequence[Search],
     table: Table,
     parts: list[list[str]],
     similarity: np.ndarray | None,
     topicality: np.ndarray | None,
 ) -> Features:
     """A candidate is described by itself if it is a target, and by the first and last of the words at its core."""
+    targets = searches[0].targets
     find = targets.index.get
     cores = [found.get("core", part) for found, part in zip(table.clues, parts, strict=True)]
     whole = np.array([find(text, -1) for text in table.texts])
@@ -174,8 +175,25 @@ def _of_targets(
         own, one, two = (unknown if cosines is None else cosines[table.owners, ids] for ids in (whole, first, last))
         features |= {f"first_{name}": one, f"last_{name}": two, f"least_{name}": np.minimum(one, two)}
         features[name] = np.where(np.isnan(own), (one + two) / 2, own)
+    one, two = _company(searches, table.owners, first, last)
+    features |= {"company": np.minimum(one, two), "most_company": np.maximum(one, two)}
     features["within_radius"] = features["similarity"] - np.where(whole >= 0, features["whole_radius"], facts[2][:, -1])
     return features
+
+
+def _company(searches: Sequence[Search], owners: np.ndarray, *wanted: np.ndarray) -> list[np.ndarray]:
+    """Each target's log lift in its word's posts: 0 if it has none there, NaN if the word has no posts."""
+    lifts = [np.full(len(owners), np.nan, np.float32) for _ in wanted]
+    table = np.zeros(len(searches[0].targets) + 1, np.float32)
+    bounds = owners.searchsorted(np.arange(len(searches) + 1)).tolist()
+    for search, start, stop in zip(searches, bounds, bounds[1:], strict=False):
+        if search.observed.company is not None:
+            ids, values = search.observed.company
+            table[ids] = values
+            for found, targets in zip(lifts, wanted, strict=True):
+                found[start:stop] = table[targets[start:stop]]
+            table[ids] = 0
+    return lifts
 
 
 def _of_wording(parts: list[list[str]], model: LanguageModel) -> Features:

@@ -12,6 +12,7 @@ from neolex.text.spelling import is_stretched
 from neolex.text.wordlists import wordlists
 
 _SURE_ENOUGH_TO_NAME = 0.6
+_DERIVATIONS = ("er", "ers", "eer", "eers", "ish", "ism", "ist", "ists", "y")
 
 
 @cache
@@ -21,10 +22,10 @@ def _sensitive() -> frozenset[str]:
 
 
 def tidy(search: Search) -> None:
-    """Drop what is no answer: the word's own inflections, readings of a noise, and reversals."""
+    """Drop what is no answer: the word's own inflections and derivatives, readings of a noise, and reversals."""
     word, found = search.form, search.found
-    forms = [search.word, *(base for base, _ in uninflect(word)), *(inflect(word, end) for end in ("s", "ed", "ing"))]
-    for text in forms:
+    forms = [search.word, *(base for base, _ in uninflect(word)), *(word + end for end in _DERIVATIONS)]
+    for text in [*forms, *(inflect(word, ending) for ending in ("s", "ed", "ing"))]:
         if text in found and not found[text].keys() & {"apostrophe", "split"} and not wordlists().is_standard(text):
             del found[text]
     found.pop(search.word, None)

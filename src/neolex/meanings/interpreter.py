@@ -31,9 +31,10 @@ from neolex.vectors.space import Space
 GENERATORS = (respellings, clippings, compounds, affixed, blends, neighbours)
 MOST = 5
 _WORTH_SHOWING = 0.03
+_PULL_OF_COMPANY = 0.08
 _BATCH = 128
 _SIGNALS = (  # noqa: SIM905
-    "shared jaro_winkler longer initials_edits most_titled word_count unshared edits similarity topicality fit"
+    "shared jaro_winkler longer initials_edits most_titled word_count unshared edits similarity topicality fit company"
 ).split()
 
 Meanings = dict[str, tuple[Meaning, ...]]
@@ -95,6 +96,9 @@ class Interpreter:
                 search = Search(
                     word, known, self.targets, cosines + topicality[number, :-1] + self._commonness, cosines
                 )
+            if known.company is not None:
+                search.appeal = search.appeal if seen else search.appeal.copy()
+                search.appeal[known.company[0]] += _PULL_OF_COMPANY * known.company[1]
             for generate in GENERATORS:
                 generate(search)
             tidy(search)

@@ -11,6 +11,7 @@ from neolex.corpus.store import Corpus
 from neolex.meanings import explanations
 from neolex.meanings.candidates import Clues, Observed
 from neolex.meanings.collocations import collocations
+from neolex.meanings.company import company
 from neolex.meanings.contexts import windows
 from neolex.meanings.initialisms import initialisms
 from neolex.meanings.interpreter import Interpreter
@@ -27,6 +28,7 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> d
     places = windows(interpreter.language_model.ids(vocabulary.words[i] for i in seen.tolist())[places].reshape(-1, 4))
     expansions, explained = initialisms(corpus, interpreter.space, word_ids, uses), _explained(corpus, word_ids)
     collocations((vocabulary.words[i] for i in word_ids.tolist()), expansions, interpreter.space)
+    beside = company(corpus, uses, interpreter.targets)
     observed = {}
     for number in word_ids.tolist():
         word = vocabulary.words[number]
@@ -34,7 +36,9 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> d
         for text, clues in explained.get(word, {}).items():
             found[text] = found.get(text, {}) | clues
         counts = int(vocabulary.english[number]), tuple(vocabulary.cases[number].tolist())
-        observed[word] = Observed(*counts, places[uses.of(number)][:_WINDOWS], found, *interpreter.vectors(word))
+        observed[word] = Observed(
+            *counts, places[uses.of(number)][:_WINDOWS], found, *interpreter.vectors(word), beside.get(number)
+        )
     return observed
 
 

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +9,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq
 
 from neolex.meanings.candidates import Search
-from neolex.text.spelling import is_stretched, sound, squeeze
+from neolex.text.spelling import is_stretched, sound, squeeze, unstretched
 
-_RUN = re.compile(r"((.)\2+)")
 _CLITIC = re.compile(r"(?=(?:t|s|m|d|ll|re|ve|all)$)")
 _LONGEST_REWRITTEN = 16
 
@@ -26,7 +24,7 @@ def _rules() -> list[tuple[re.Pattern[str], list[str]]]:
 
 def respellings(search: Search) -> None:
     word, index = search.form, search.targets.index
-    shortened = _unstretched(word)
+    shortened = unstretched(word)
     for form in shortened:
         if form in index:
             search.add(form, "unstretched", len(word) - len(form))
@@ -42,13 +40,6 @@ def respellings(search: Search) -> None:
     if code := sound(plain):
         for rank, text in enumerate(search.best_texts(search.targets.sounding(code), 4), 1):
             search.add(text, "sound", rank)
-
-
-def _unstretched(word: str) -> list[str]:
-    """The word with each run of a letter cut to one or two."""
-    pieces = _RUN.split(word)
-    choices = [(piece[0], piece[:2]) if place % 3 else (piece,) for place, piece in enumerate(pieces) if place % 3 < 2]
-    return [form for parts in islice(product(*choices), 32) if (form := "".join(parts)) != word]
 
 
 def _rewrite(search: Search, forms: list[str]) -> None:

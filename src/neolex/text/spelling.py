@@ -1,11 +1,13 @@
 """Keys and measures under which different spellings of a word look alike."""
 
 import re
+from itertools import islice, product
 
 from jellyfish import metaphone
 from rapidfuzz.distance import LCSseq
 
 _RUN = re.compile(r"(.)\1+")
+_WHOLE_RUN = re.compile(r"((.)\2+)")
 _STRETCH = re.compile(r"(.)\1\1")
 _VOWELS = str.maketrans("", "", "aeiouy")
 _JOINERS = str.maketrans("", "", " '-.#")
@@ -24,6 +26,13 @@ def squeeze(word: str) -> str:
 def is_stretched(word: str) -> bool:
     """English never has three of a letter in a row."""
     return bool(_STRETCH.search(word))
+
+
+def unstretched(word: str) -> list[str]:
+    """The word with each run of a letter cut to one or two."""
+    pieces = _WHOLE_RUN.split(word)
+    choices = [(piece[0], piece[:2]) if place % 3 else (piece,) for place, piece in enumerate(pieces) if place % 3 < 2]
+    return [form for parts in islice(product(*choices), 32) if (form := "".join(parts)) != word]
 
 
 def skeleton(word: str) -> str:
