@@ -42,9 +42,7 @@ def main():
     print("| BLEU, all | | " + " | ".join(str(rows[0]["bleu"]) for rows in tables.values()) + " |\n")
     for name, (overall, *_) in tables.items():
         if overall["sure_share"]:
-            print(
-                f"{name}: {overall['sure_share']:.1%} reach confidence 0.8, and {overall['sure_accuracy']:.1%} of those are right"
-            )
+            print(f"{name}: {overall['sure_share']:.1%} reach confidence 0.8; {overall['sure_accuracy']:.1%} are right")
 
 
 if __name__ == "__main__":

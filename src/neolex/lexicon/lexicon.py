@@ -59,10 +59,10 @@ class Lexicon:
     def _unreviewed(self) -> list[Entry]:
         return self._entries(self.parts.store.all(), {})
 
-    def readings(self, words: Sequence[str], infer: bool = True) -> list[Reading | None]:
-        """What the normalizer needs to know of each word. Without `infer`, None for a word that has no entry."""
+    def readings(self, keys: Sequence[str], infer: bool = True) -> list[Reading | None]:
+        """What the normalizer needs to know of each key. Without `infer`, None for a word that has no entry."""
         reviews, standard = self.reviews.current(), wordlists().standard
-        wanted = [word for word in words if word not in standard or word in self.terms or word in reviews]
+        wanted = [word for word in keys if word not in standard or word in self.terms or word in reviews]
         if infer:
             records = self._records(wanted)
         else:
@@ -77,7 +77,7 @@ class Lexicon:
             ambiguous = term.ambiguous if term else len(record.word) == 1 or record.word in standard
             stay = not reviewed and (term.stay if term else is_interjection(record.word))
             readings[record.word] = Reading(record.category, record.informal, meanings, ambiguous, stay, reviewed)
-        return list(map(readings.get, words))
+        return list(map(readings.get, keys))
 
     def _entries(
         self, records: Iterable[Record], reviews: Mapping[str, Review], context: tuple[str, ...] = ()

@@ -38,14 +38,15 @@ def _affixes() -> list[Affix]:
 @cache
 def _by_end() -> tuple[dict[str, list[Affix]], dict[str, list[Affix]]]:
     """The affixes by their first letter if they have a prefix, and otherwise by their last."""
-    prefixed, suffixed = defaultdict(list), defaultdict(list)
+    prefixed: dict[str, list[Affix]] = defaultdict(list)
+    suffixed: dict[str, list[Affix]] = defaultdict(list)
     for affix in _affixes():
         (prefixed[affix.prefix[0]] if affix.prefix else suffixed[affix.suffix[-1]]).append(affix)
     return dict(prefixed), dict(suffixed)
 
 
 def analyses(search: Search) -> Iterator[tuple[Affix, str, str, bool]]:
-    """Each way to read the word: an affix, its base as written, the known word in that base, and whether it is plural."""
+    """Each way to read the word: an affix, its base as written, the known word in that, and whether it's plural."""
     word, index, zipfs = search.form, search.targets.index, search.targets.zipfs
     prefixed, suffixed = _by_end()
     ends = dict.fromkeys([word[-1:], word.removesuffix("s")[-1:]])

@@ -7,6 +7,7 @@ from neolex.corpus.sampling import Uses
 from neolex.corpus.store import Corpus
 from neolex.meanings.targets import Targets
 
+_TOO_COMMON = 1e-3  # of all tokens; such words are in everyone's company
 _LEAST_LIFT = 1.0  # nats
 _PRIOR = 0.01  # expected posts that are added to chance, so that one meeting with a rare word isn't overwhelming
 
@@ -17,13 +18,12 @@ def company(corpus: Corpus, uses: Uses, targets: Targets) -> dict[int, tuple[np.
     target_of = np.array([find(word.removesuffix("'s"), len(targets)) for word in vocabulary.words], np.int32)
     words, rows = np.unique(uses.words, return_inverse=True)
     rates = np.bincount(target_of, vocabulary.counts, len(targets) + 1) / max(corpus.tokens, 1)
-    target_of[rates[target_of] > 1e-3] = len(targets)
+    target_of[rates[target_of] > _TOO_COMMON] = len(targets)
     together, tokens = csr_array((len(words), len(rates)), dtype=np.float32), np.zeros(len(words))
     for shard, local in corpus.locate(uses.posts.tolist()):
         starts = np.array(shard.starts)
-        posts = csr_array((np.ones(starts[-1], bool), target_of[shard.ids], starts), (len(starts) - 1, len(rates)))[
-            local
-        ]
+        cells = (np.ones(starts[-1], bool), target_of[shard.ids], starts)
+        posts = csr_array(cells, (len(starts) - 1, len(rates)))[local]
         posts.sum_duplicates()
         here = np.flatnonzero((uses.posts >= shard.first_post) & (uses.posts < shard.first_post + len(starts) - 1))
         columns = local.searchsorted(uses.posts[here] - shard.first_post)

@@ -47,7 +47,8 @@ def _form(word: str, text: str, kind: str, clues: Clues, signals: Mapping[str, f
     if kind == "compound":
         yield f"splits into {' + '.join(text.split())}"
     elif "affix" in clues and kind in ("affixed", "blend"):
-        yield f"{clues['base']} with the affix {clues['affix'].name.replace('-', '-…-') if all(clues['affix'][1:3]) else clues['affix'].name}"
+        ends = [clues["affix"].prefix + "-", "-" + clues["affix"].suffix]
+        yield f"{clues['base']} with the affix {' and '.join(end for end in ends if end != '-')}"
     elif kind == "blend":
         yield f"{' + '.join(clues['halves'])}, from {' and '.join(text.split())}"
     elif kind == "initialism" and ("initials" in clues or signals["initials_edits"] == 0):

@@ -8,13 +8,10 @@ from neolex.meanings.candidates import Clues
 REACH = 10
 """Tokens on each side of a word within which an explanation lies."""
 
-_DEFINES = [
-    phrase.split()
-    for phrase in (
-        "stands for|stand for|is short for|short for|is slang for|slang for|is an acronym for|is an abbreviation for"
-        "|is an abbreviation of|is shorthand for|is a nickname for|is another word for|just means|means|meaning|="
-    ).split("|")
-]
+_WAYS_TO_DEFINE = """stands for|stand for|is short for|short for|is slang for|slang for|is an acronym for
+|is a nickname for|is an abbreviation for|is an abbreviation of|is shorthand for|is another word for
+|just means|means|meaning|="""
+_DEFINES = [phrase.split() for phrase in _WAYS_TO_DEFINE.split("|")]
 WEAK_CUES = {"is", "just", '"'}
 CUES = {phrase[0] for phrase in _DEFINES} - WEAK_CUES | {"(", ")", "aka"}
 AFTER_WEAK_CUES = {phrase[1] for phrase in _DEFINES if phrase[0] in WEAK_CUES} | CUES | {"is"}
@@ -58,7 +55,7 @@ def _words(keys: Sequence[str]) -> list[str]:
 
 
 def _spells(word: str, words: Sequence[str]) -> bool:
-    """Whether the word can be read off these words in order, from the first one to the last, missing none that matter."""
+    """Whether the word can be read off these words in order, from first to last, missing no long one."""
     word = word.removesuffix("s") if len(word) > 2 and words[-1][0] != "s" else word
     letters, initials = iter("".join(words)), iter(word)
     long = [part[0] for part in words[:-1] if len(part) > 3] + [words[-1][0]]

@@ -18,10 +18,11 @@ from neolex.text.spelling import is_stretched, letters, skeleton, squeeze
 from neolex.text.wordlists import FAMILY, wordlists
 
 CLUES = (  # noqa: SIM905
-    "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected split "
-    "loose_split blended blended_phrase blend_shape first_shown last_shown affixed affix_length template neighbour "
-    "reversed defined bracketed initials span_count span_topic span_community span_together span_titled span_opens "
-    "span_closes span_before span_after span_shared_posts span_association span_surprise span_promise collocation hyphenated"
+    "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected "
+    "split loose_split blended blended_phrase blend_shape first_shown last_shown affixed affix_length template "
+    "neighbour reversed defined bracketed initials span_count span_topic span_community span_together span_titled "
+    "span_opens span_closes span_before span_after span_shared_posts span_association span_surprise span_promise "
+    "collocation hyphenated"
 ).split()
 _COLUMN = {name: column for column, name in enumerate(CLUES)}
 _WORD_NAMES = (  # noqa: SIM905

@@ -36,9 +36,8 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> d
         for text, clues in explained.get(word, {}).items():
             found[text] = found.get(text, {}) | clues
         counts = int(vocabulary.english[number]), tuple(vocabulary.cases[number].tolist())
-        observed[word] = Observed(
-            *counts, places[uses.of(number)][:_WINDOWS], found, *interpreter.vectors(word), beside.get(number)
-        )
+        own = places[uses.of(number)][:_WINDOWS]
+        observed[word] = Observed(*counts, own, found, *interpreter.vectors(word), beside.get(number))
     return observed
 
 

@@ -13,11 +13,12 @@ COUNT, TOPIC, COMMUNITY, TOGETHER, TITLED, OPENS, CLOSES, BEFORE, AFTER, SURPRIS
 _LAST_BEFORE, _LAST_AFTER = len(TALLIES), len(TALLIES) + 1
 WIDTH = len(TALLIES) + 2
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_AT_HOME, _ON_TOPIC = 22, 0.6
+_AT_HOME = 22  # a community that uses the word nine times as much as others
+_ON_TOPIC = 0.6  # cosine between the word's topic and the post's
 
 
 @njit(inline="always")
-def _fit(topic: np.ndarray, post_topic: np.ndarray) -> float:
+def _fit(topic: np.ndarray, post_topic: np.ndarray) -> np.float32:
     cosine = np.float32(0)
     for column in range(len(topic)):
         cosine += topic[column] * post_topic[column]

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-
 from neolex.text.wordlists import FAMILY, FOREIGN_ZIPF, ZIPF, wordlists
 
 NO_VOTE, ENGLISH = 0, 1
@@ -20,6 +19,7 @@ _OTHER_SCRIPT_FAMILY = 10
 _VOTES = 2 * _OTHER_SCRIPT_FAMILY + 2
 _LEAD = 1.3  # Zipf points: twenty times as common in another language
 _RARE_IN_ENGLISH = 2.8
+_LEAST_WEIGHT = 5  # three words; two can agree by chance (sleep tite pupper)
 _COMMON_ABROAD = 3.5
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1cff\u3040-\ud7af]{2}")
 
@@ -46,4 +46,5 @@ def are_foreign(cast: np.ndarray, starts: np.ndarray) -> np.ndarray:
     tally = np.bincount(cells, minlength=posts * _VOTES).reshape(posts, _VOTES)
     mild, emphatic = tally[:, 2::2], tally[:, 3::2]
     weight = mild + 2 * emphatic
-    return ((emphatic > 0) & (weight >= 5) & (weight > 1.5 * tally[:, ENGLISH, None] + 1)).any(axis=1)
+    agreed = (emphatic > 0) & (weight >= _LEAST_WEIGHT) & (weight > 1.5 * tally[:, ENGLISH, None] + 1)
+    return agreed.sum(axis=1) > 0

@@ -62,7 +62,7 @@ class WordLists:
     def _fact(self, word: str, column: int) -> int:
         key = word_hash(word)
         at = bisect_left(self._hash_view, key, 0, len(self._hashes) - 1)
-        return self._fact_view[at, column] if self._hash_view[at] == key else 0  # type: ignore[call-overload]
+        return self._fact_view[at, column] if self._hash_view[at] == key else 0
 
     def level(self, word: str) -> int:
         """The smallest SCOWL size (10 to 95) that lists the word, or 0. WordNet's words count as 70."""
