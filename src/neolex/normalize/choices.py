@@ -35,7 +35,7 @@ _CERTAIN = 0.995
 _SWAMPED = 0.95  # the informal share from which the language model knows only a word's informal contexts
 _NEGLIGIBLE = 0.03  # of the best meaning's confidence
 _MOST_OPTIONS = 5
-_GLOSSARY_LEAD = 3
+_GLOSSARY_LEAD = 2  # the power that a later meaning's relative confidence is raised to
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +86,7 @@ class Chooser:
         meanings = [m for m in reading.meanings if m.confidence > least and m.text.lower() != key and m.text.strip()]
         if meanings and meanings[0].source != "inferred":  # guesses don't compete with a listed meaning
             meanings = [m for m in meanings if m.source != "inferred"]
-        elif not self.as_published and (is_slur(key) or not all(map(self._is_standard, meanings[:1]))):
+        elif not self.as_published and meanings and (is_slur(key) or not self._can_replace(key, meanings[0])):
             return None
         meanings = [m for m in meanings if allowed(key, m.text)][: None if self.as_published else _MOST_OPTIONS]
         if not meanings:
@@ -119,9 +119,12 @@ class Chooser:
         outside = sum((max(wordlists().zipf(key), _RAREST) - 9) * log(10) + log(_OWN_RIGHT) for key in unknown)
         return self.walker.alone(ids) + outside + ids.count(NUMERAL) * log(_ONE_NUMBER)
 
-    def _is_standard(self, meaning: Meaning) -> bool:
-        """*nahhh* for *nah* explains a word, but doesn't normalize it."""
-        words = meaning.text.lower().replace("-", " ").split()
+    def _can_replace(self, key: str, guess: Meaning) -> bool:
+        """*nah* explains *nahhh* but is no more standard, and *watching* loses part of what *rewatching* says."""
+        text = guess.text.lower()
+        if key in (f"re{text}", f"un{text}") or key == f"{text}s" and not text.endswith("s"):
+            return False
+        words = text.replace("-", " ").split()
         return all(self.id(word) != NOTHING or wordlists().is_standard(word) for word in words)
 
     def _shares(self, meanings: list[Meaning]) -> list[float]:

@@ -35,6 +35,7 @@ _TARGETS = 30_000  # the commonest dictionary words; a rarer one is seldom what 
 _SHORTEST, _TWO_SLIPS_FROM = 4, 7  # letters; anything shorter is one slip from many words
 _FIRST_LETTER = 2.0  # nats dearer: it is rarely wrong
 _SECOND_SLIP = 2.0  # nats cheaper than the first: who slips once slips again
+_FUNCTION_WORD = 6.0  # Zipf: *for* and *in* form no compounds, and join their neighbours only by a slip
 _VOWELS = "aeiouy"
 
 # Log chances, for a word in its own right.
@@ -149,7 +150,8 @@ class Guesser:
             and _stands_alone(kin.left)
             and _stands_alone(kin.right)
         ):
-            yield f"{kin.left} {kin.right}", costs["run together"], "run together"
+            loose = max(map(wordlists().zipf, (kin.left, kin.right))) >= _FUNCTION_WORD
+            yield f"{kin.left} {kin.right}", costs["space dropped" if loose else "run together"], "run together"
         plain = forms[-1] if forms else key
         if len(plain) < _SHORTEST + bool(forms) or "'" in key:
             return
@@ -169,7 +171,7 @@ def _of_zipf(zipf: float) -> float:
 
 def _stands_alone(half: str) -> bool:
     """Short dictionary words turn up inside anything, unless they are among the commonest."""
-    return wordlists().zipf(half) >= {2: 6.0, 3: 4.0}.get(len(half), 3.0)
+    return wordlists().zipf(half) >= {2: _FUNCTION_WORD, 3: 4.0}.get(len(half), 3.0)
 
 
 def _slips_between(meant: str, typed: str) -> list[tuple[float, str]]:
