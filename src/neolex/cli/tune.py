@@ -17,7 +17,7 @@ def tune(
 ) -> None:
     """Learn your conventions from annotated text, and save a model that normalizes by them."""
     summary = neolex.load(model, glossary=not no_glossary).tune(pairs, out).manifest["tuning"]
-    say("Read {replacements:,} replacements in {posts:,} posts and {word_pairs:,} word pairs.".format(**summary))
+    say("Posts: {posts:,}. Word pairs: {word_pairs:,}. Distinct replacements: {replacements:,}.".format(**summary))
     if summary["refused"]:
         say(f"Left out {summary['refused']:,} that would write a slur or an obscenity that the writer didn't.")
     if weights := summary["score_weights"]:

@@ -183,7 +183,8 @@ def _slips_between(meant: str, typed: str) -> list[tuple[float, str]]:
                 return [(costs["letters swapped"], "letters swapped"), *rest]
             break
     slips = []
-    for tag, source, place in Levenshtein.editops(meant, typed).as_list():
+    for step in Levenshtein.editops(meant, typed):
+        tag, source, place = step.tag, step.src_pos, step.dest_pos
         if tag == "replace":
             cost = swaps.get((meant[source], typed[place]), costs["other"])
             slips.append((cost, f"{typed[place]} for {meant[source]}"))
