@@ -63,7 +63,9 @@ def _is_new(term: int, run: tuple[int, ...], history: History) -> bool:
 
 
 def _is_known(words: list[str], vocabulary: Vocabulary) -> bool:
-    """Whether WordNet has it, or it is a name with a space put in ("door dash")."""
+    """Whether WordNet has it, or it is a name with a space put in ("door dash") or a censored word ("f ck")."""
+    if any(len(word) == 1 and word not in function_words() for word in words):
+        return True
     if (joined := vocabulary.index.get("".join(words))) is not None:
         cases = vocabulary.cases[joined]
         if cases.sum() - cases[LOWER] > max(_CAPITALIZED * cases.sum(), 2):

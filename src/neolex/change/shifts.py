@@ -32,8 +32,8 @@ _AFTER_ARTICLE = 0.1  # of its later uses: a name has become a common noun ("a K
 _COMMUNITIES = 3  # tried for each word
 _FEWEST_LOCAL_USES = 10
 _LEAST_LOCAL_Z = 8.0
-_MOST_LOCAL_COSINE = 0.4
-_LEAST_NOVELTY = 0.45  # of the word's more varied uses, or the community's are mostly one formula
+_MOST_LOCAL_COSINE = 0.45
+_LEAST_NOVELTY = 0.4  # of the word's more varied uses, or the community's are mostly one formula
 _MEANING = 0.3
 _TOTAL, _SQUARES, _CAPITALS = -3, -2, -1
 
@@ -185,10 +185,12 @@ def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
         (contrast.z >= _LEAST_LOCAL_Z) & (cosine <= _MOST_LOCAL_COSINE) & (contrast.more_capitals < _MORE_CAPITALS)
     )
     novelty = local[..., _TOTAL] / np.maximum(inside.sum(axis=2), 1)
-    differs &= novelty >= _LEAST_NOVELTY * np.percentile(batch.novelty, 75, axis=1, keepdims=True)
+    novelty = np.minimum(novelty / np.percentile(batch.novelty, 75, axis=1, keepdims=True), 1)
+    differs &= novelty >= _LEAST_NOVELTY
+    scores = np.sqrt(contrast.z.clip(0)) * (1 - cosine.clip(0)) * novelty**2
     records = []
     for row, at in np.argwhere(differs).tolist():
-        place = "community", np.sqrt(contrast.z[row, at]) * (1 - cosine[row, at]), tried[row, at]
+        place = "community", scores[row, at], tried[row, at]
         contexts = contrast.other[row, at], contrast.usual[row, at]
         records.append(_record(profiles, batch, row, place, *contexts, inside[row, at]))
     return np.array(records, SHIFT)

@@ -56,16 +56,21 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
     whole = {term: trimmed(wording.completed(runs[term], samples[term], counted), vocabulary.words) for term in risen}
     if longer := [run for run in dict.fromkeys(whole.values()) if len(run) > 1 and run not in pairs]:
         more = History.of(corpus, cells, Terms(longer, len(vocabulary)), scratch, workers)
-        more.record(calendar, Changes.of(more.series, calendar.words, workers).above(*bars))
+        # A longer run has only some of the uses of the pair whose rise is already significant.
+        more.record(calendar, Changes.of(more.series, calendar.words, workers).above(wording.FIXED * bars[0], bars[1]))
         found = _review(corpus, cells, longer, more, settings)
         samples |= {term + len(runs): uses for term, uses in found.items()}
         history, runs = history + more, runs + longer
 
     terms, complete = history.terms, set(whole.values())
-    candidates = np.array([term for term in samples if len(runs[term]) > 1 and runs[term] in complete], np.int64)
-    english = vocabulary.english > _ENGLISH * vocabulary.counts
-    candidates = candidates[[english[list(runs[term])].all() and not terms["name"][term] for term in candidates]]
-    chosen = new_expressions(candidates, runs, history, vocabulary)
+    english, colon = vocabulary.english > _ENGLISH * vocabulary.counts, vocabulary.index.get(":", NONE)
+    candidates = [
+        term
+        for term, uses in samples.items()
+        if len(runs[term]) > 1 and runs[term] in complete and english[list(runs[term])].all()
+        if not (terms["name"][term] or wording.is_heading(uses, len(runs[term]), counted, colon))
+    ]
+    chosen = new_expressions(np.array(candidates, np.int64), runs, history, vocabulary)
     terms["listed"][: len(words)] = english & counted
     terms["listed"][chosen] = True
     terms["name"][: len(words)] = 2 * vocabulary.cases[:, LOWER] < vocabulary.cases.sum(axis=1)

@@ -13,7 +13,7 @@ SAMPLE = 48
 _FORMULA_WORDS = 5  # of the ten tokens around two uses: people hardly ever agree on so many by chance
 _FORMULA_WORDS_AT_ONE_LENGTH = 3  # a word near the edge of a post has fewer around it
 _LONG = 12  # tokens
-_FIXED = 0.7  # the share of uses in which a neighbour must be the same for it to belong to the expression
+FIXED = 0.6  # the share of uses in which a neighbour must be the same for it to belong to the expression
 _ONE_COMMUNITY = 0.9
 _NAME = 0.4
 LONGEST = 5
@@ -39,6 +39,13 @@ def is_formula(uses: Uses, length: int, counted: np.ndarray, communities: np.nda
     return bool(2 * copies.any(axis=1).sum() > len(around))
 
 
+def is_heading(uses: Uses, length: int, counted: np.ndarray, colon: int) -> bool:
+    """Whether most uses label a field ("Desktop link:") or follow the very same words, as in a form or an advert."""
+    before, repeats = np.unique(uses.windows[:, :REACH], axis=0, return_counts=True)
+    labels = np.count_nonzero(uses.windows[:, REACH + length] == colon)
+    return bool(2 * max(labels, repeats[counted[before].any(axis=1)].max(initial=0)) > len(uses.terms))
+
+
 def is_name(uses: Uses, length: int) -> bool:
     """Whether any of its words is often capitalized where it doesn't open a sentence."""
     for offset in range(length):
@@ -53,9 +60,9 @@ def completed(run: tuple[int, ...], uses: Uses, counted: np.ndarray) -> tuple[in
     first = REACH
     while len(run) < LONGEST and len(uses.terms):
         (left, left_share), (right, right_share) = (_mode(uses.windows[:, at]) for at in (first - 1, first + len(run)))
-        if counted[right] and right_share >= _FIXED:
+        if counted[right] and right_share >= FIXED:
             run = (*run, right)
-        elif counted[left] and left_share >= _FIXED:
+        elif counted[left] and left_share >= FIXED:
             run, first = (left, *run), first - 1
         else:
             break
