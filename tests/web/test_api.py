@@ -32,6 +32,9 @@ def test_listings_follow_reviews_from_any_process(client, folder):
     assert listed(client, category="all") == [entry.word for entry in model.words(all=True)]
     assert listed(client, status="reviewed") == ["cheugy"] == listed(client, q="STICKY")
     assert listed(client, q="u")[0] == "u"
+    model.reviews.define("cat", "a cool person")  # a dictionary word, which has had no entry so far
+    for since in ("2020", "2022-06", "2023-05-17", "2030"):
+        assert listed(client, since=since) == [entry.word for entry in model.words(since=since)]
     assert listed(client, community="pawpals") == [entry.word for entry in model.words(community="pawpals")]
     assert client.post("/api/normalize", json={"text": "so cheugy", "paraphrase": True}).json()["text"] == "so sticky"
 

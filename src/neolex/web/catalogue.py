@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left, insort
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 
+from neolex.change.store import Change
 from neolex.errors import InputError
 from neolex.lexicon.decisions import Review
 from neolex.lexicon.entry import Entry
-from neolex.lexicon.listing import ORDERS
+from neolex.lexicon.listing import ORDERS, select
 from neolex.model import Model
 from neolex.settings import CATEGORIES, LISTED
 from neolex.text.tokens import key_of
@@ -19,6 +20,7 @@ STATUSES: dict[str, Callable[[Entry], bool]] = {
     "reviewed": lambda entry: entry.reviewed,
     "unreviewed": lambda entry: not entry.reviewed,
 }
+_EVER = "1900"
 _CATEGORIES = {"": LISTED, "all": CATEGORIES} | {name: (name,) for name in CATEGORIES}
 
 
@@ -30,6 +32,10 @@ class Catalogue:
         self._reviews: Mapping[str, Review] = model.reviews.current()
         self._entries = {entry.word: entry for entry in model.lexicon.entries()}
         self._orders = {name: sorted(self._entries.values(), key=key) for name, key in ORDERS.items()}
+        self._dated: Set[str] = frozenset()
+        self._arrivals: list[tuple[str, int]] = []
+        if model.change and model.change.dated:
+            self._since(model.change, _EVER)
 
     def find(
         self, q: str = "", category: str = "", status: str = "", community: str = "", since: str = "", sort: str = ""
@@ -43,17 +49,30 @@ class Catalogue:
             if value and value not in known:
                 raise InputError(f"there is no {name} {value[:40]!r}; choose one of {', '.join(filter(None, known))}")
         categories = _CATEGORIES[category]
+        self._follow_reviews()
         found: list[Entry]
-        if community or since:
-            found = self._model.words(category=categories, community=community, since=since, sort=sort or None)
+        if (change := self._model.change) and (community or since):
+            within = [[usage.word for usage in change.characteristic(community)]] if community else []
+            within += [self._since(change, since)] if since else []
+            found = select(self._entries.values(), False, categories, within, sort)
+        elif community or since:
+            raise InputError("the built-in model has no dates or communities; build a model from your own posts")
         else:
-            self._follow_reviews()
             found = [entry for entry in self._orders[sort or "particular"] if entry.category in categories]
         if query := " ".join(key_of(q).split()):
             found = [e for e in found if query in e.word or e.meanings and query in e.meanings[0].text.lower()]
             if not sort:
                 found.sort(key=lambda e: (e.word != query, not e.word.startswith(query), query not in e.word))
         return list(filter(STATUSES[status], found)) if status else found
+
+    def _since(self, change: Change, when: str) -> list[str]:
+        """`Change.since` for the entries alone. For all of a large corpus's terms it takes too long for a page."""
+        day = change.day_in_corpus(when)
+        if not self._entries.keys() <= self._dated:
+            days = change.takeoff_days().clip(min=change.tables["terms"]["first_day"])
+            self._arrivals = [(w, int(days[change.number(w)])) for w in change.since(_EVER) if w in self._entries]
+            self._dated = set(self._entries)
+        return [word for word, arrival in self._arrivals if arrival >= day]
 
     def _follow_reviews(self) -> None:
         before, reviews = self._reviews, self._model.reviews.current()

@@ -72,7 +72,10 @@ class Served:
     def _open(self) -> None:
         stamp = self._manifest_stamp()
         self._desk, self._stamp = Desk(self.load()), stamp
-        gc.collect()  # frees an earlier build, and spares the first pages a collection that walks the whole lexicon
+        # A full collection walks the whole lexicon, which takes longer than any page. Thawing frees an earlier build.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
 
     def load(self) -> Model:
         """A model of the caller's own, for long work that shouldn't keep other requests waiting."""
