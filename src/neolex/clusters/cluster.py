@@ -14,6 +14,7 @@ from neolex.text.wordlists import wordlists
 MEAN_SIZE = 10  # Hwang et al. found that clusters of about ten words show the clearest relations
 NO_VECTOR = "no usable vector"
 LABEL_WORDS = 3
+_TYPICAL_WORDS = 20  # a large cluster's label comes from no further down than this
 _SHARED_START = 4  # letters; "laugh, laughing, laughs" would say one thing three times
 
 
@@ -41,7 +42,7 @@ class Cluster:
 
         A known word in the rarer half doesn't count: it is more often a stray than a clue.
         """
-        commoner = set(self.words[: max(LABEL_WORDS, len(self.words) // 2)])
+        commoner = set(self.words[: max(LABEL_WORDS, min(len(self.words) // 2, _TYPICAL_WORDS))])
         typical = [word for word in self.known if word in commoner]
         distinct: dict[str, str] = {}
         for word in typical or self.words:
