@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from neolex.errors import InputError
@@ -23,6 +23,7 @@ class Settings:
 
     preset: str = "default"
     workers: int = field(default_factory=lambda: min(os.cpu_count() or 1, 8))
+    scheduler: str | None = None
     seed: int = 0
     min_count: int | None = None
     glossary: bool = True
@@ -92,6 +93,10 @@ class Settings:
         if "score_weights" in chosen:
             chosen["score_weights"] = tuple(chosen["score_weights"])
         return cls(**PRESETS.get(chosen.get("preset", "default"), {}) | chosen)
+
+    def stored(self) -> dict[str, Any]:
+        """What a model records. Where the work ran makes no difference to it."""
+        return {name: value for name, value in asdict(self).items() if name != "scheduler"}
 
     def count_threshold(self, tokens: int) -> int:
         """How often a word must occur to get an entry. Chance typos repeat more as a corpus grows."""

@@ -1,21 +1,81 @@
-"""Running one function over many shards."""
+"""Running one function over many shards: on threads, in other processes, or on a cluster."""
+
+from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from neolex.errors import NeolexError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+@dataclass(frozen=True)
+class Pool:
+    """Processes that `spread` can use. `submit(function, item)` gives a future."""
+
+    submit: Callable[[Any, Any], Any]
+    size: int
+    is_remote: bool
+
+
+_pool: ContextVar[Pool | None] = ContextVar("pool", default=None)
+
+
 def in_order(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     """`map` on threads, never more than `workers` items ahead of the reader, so memory stays flat."""
-    with ThreadPoolExecutor(workers) as pool:
-        running: deque[Future[Result]] = deque()
-        for item in items:
-            running.append(pool.submit(function, item))
-            if len(running) > workers:
-                yield running.popleft().result()
-        while running:
+    with ThreadPoolExecutor(workers) as threads:
+        yield from on_pool(Pool(threads.submit, workers, is_remote=False), function, items)
+
+
+def spread(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """`in_order`, but on the pool in use if there is one. The function must be pure: a lost task is run again."""
+    pool = current_pool()
+    return on_pool(pool, function, items) if pool else in_order(function, items, workers)
+
+
+def on_pool(pool: Pool, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    running: deque[Any] = deque()
+    for item in items:
+        running.append(pool.submit(function, item))
+        if len(running) > pool.size:
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+def current_pool() -> Pool | None:
+    return _pool.get()
+
+
+@contextmanager
+def using(pool: Pool | None) -> Iterator[None]:
+    token = _pool.set(pool)
+    try:
+        yield
+    finally:
+        _pool.reset(token)
+
+
+@contextmanager
+def processes(workers: int) -> Iterator[None]:
+    """Let `spread` use processes, for work that holds the interpreter's lock. None starts before the first task."""
+    if current_pool() or workers == 1:
+        yield
+        return
+    from loky import ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(workers, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    try:
+        with using(Pool(executor.submit, workers, is_remote=False)):
+            yield
+    except BrokenExecutor as error:
+        raise NeolexError("a worker process died, perhaps for want of memory; try fewer --workers") from error
+    finally:
+        executor.shutdown(kill_workers=True)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from threading import Lock
 from typing import Annotated
 
 import typer
@@ -29,6 +30,7 @@ _DOING = {
     "change": "Tracking trends, communities and senses",
     "lexicon": "Writing the lexicon",
     "examples": "Choosing examples",
+    "archive": "Packing the tokens for later updates",
     "report": "Writing the report",
 }
 
@@ -38,8 +40,10 @@ def _option(panel: str, help: str, *names: str) -> typer.models.OptionInfo:
 
 
 def build(
-    inputs: Annotated[list[str], typer.Argument(help="Files or folders of posts, or - for standard input.")],
+    inputs: Annotated[list[str], typer.Argument(help="Files, folders or URLs of posts, or - for standard input.")],
     out: Annotated[Path, typer.Option("--out", "-o", help="The model folder to write.")],
+    update: Annotated[bool, typer.Option("--update", help="Add the posts to the model that is there.")] = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
     workers: Annotated[int | None, typer.Option(help="Default: the number of cores, up to 8.")] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed and workers give the same model.")] = None,
     preset: Annotated[str | None, typer.Option(help="default, paper (Zalmout et al.) or baseline.")] = None,
@@ -65,22 +69,53 @@ def build(
     """Find the new words in posts, and write a model with its report.html."""
     given = dict(locals())
     given |= {name: False if given.pop(f"no_{name}") else None for name in ("glossary", "examples", "builtin")}
+    given["keep_corpus"] = keep_corpus or None  # so that an update keeps the model's own setting
     given["communities"] = given.pop("community")
     del given["inputs"], given["out"]
 
     from neolex.folder import REPORT
+    from neolex.posts.remote import path_or_url
     from neolex.posts.report import describe
 
-    if not any((Path(neolex.__file__).parent / "corpus" / "__pycache__").glob("*.nbi")):
-        say("This is the first build since installing, so it also compiles its inner loops.")
-    model = neolex.build(list(map(Path, inputs)), out, progress=_progress, **given)
+    with _saying_when_compiling():
+        model = neolex.build(list(map(path_or_url, inputs)), out, progress=_progress, **given)
     manifest = model.manifest
-    for line in describe(manifest):
+    for line in describe(manifest["last_update"] if update else manifest):
         say(line)
     show_lexicon(model.words(), TOP)
     say(f"{manifest['posts']:,} posts, {manifest['tokens']:,} tokens. The report is {out / REPORT}.")
+    if warning := _before_sharing(model, out):
+        say(warning)
+
+
+def _before_sharing(model: neolex.Model, out: Path) -> str | None:
+    from neolex.folder import REVIEWS
+    from neolex.lexicon.annotations import Annotations
+
     if model.settings.examples:
-        say("The model and its report quote your posts. To make one that is fit to share, add --no-examples.")
+        return "The model and its report quote your posts. To make one that is fit to share, add --no-examples."
+    if Annotations(model.lexicon).progress():
+        return f"{out / REVIEWS} quotes the posts that were annotated, so it isn't fit to share; leave that file out."
+    return None
+
+
+@contextmanager
+def _saying_when_compiling() -> Iterator[None]:
+    """numba announces a compilation, but not a kernel that it loads from its cache."""
+    from numba.core import event
+
+    class Herald(event.Listener):
+        once = Lock()
+
+        def on_start(self, _: event.Event) -> None:
+            if self.once.acquire(blocking=False):
+                say("Compiling the inner loops, which adds up to half a minute to the first build after installing.")
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Herald()):
+        yield
 
 
 @contextmanager

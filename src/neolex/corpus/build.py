@@ -3,61 +3,110 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from neolex.corpus.encoding import Chunked, Encoder, split_chunks
-from neolex.corpus.repeats import LETTERS, OTHER, STOP, Repeats
+from neolex.corpus.archive import Archive, save_numbering
+from neolex.corpus.counting import Counter
+from neolex.corpus.overlap import digests, unseen
+from neolex.corpus.reading import read_anywhere
 from neolex.corpus.store import NO_DATE, Corpus, Shard
-from neolex.corpus.vocabulary import END, Vocabulary
-from neolex.posts.read import ReadReport, read_posts
+from neolex.corpus.tokenizing import Tokenized, tokenize_shard
+from neolex.corpus.vocabulary import END
+from neolex.posts.read import ReadReport
 from neolex.settings import Settings
-from neolex.text import language
-from neolex.text.tokens import WORD
-from neolex.text.wordlists import wordlists
-from neolex.workers import in_order
+from neolex.workers import current_pool, processes, spread
 
 SHARD_BYTES = 10_000_000  # about two million tokens
-_STOPS = (".", "!", "?")
+_SHARDS_AT_HOME = 3  # tokenizing this many takes about as long as starting a process
 
 
-def build_corpus(batches: Iterable[pa.RecordBatch], folder: Path, settings: Settings) -> Corpus:
-    folder = Path(folder)
-    counter, shards, posts = _Counter(), [], 0
-    communities: dict[str, int] = {}
-    for batch, chunked in in_order(_split, _merged(batches), settings.workers):
-        shard = Shard(folder / f"{len(shards):05}", posts)
-        shard.folder.mkdir(parents=True, exist_ok=True)
-        _save_posts(shard, batch, communities)
-        counter.add(shard, chunked)
-        shards.append(shard)
-        posts += len(batch)
-
-    vocabulary, new_ids = counter.vocabulary()
-    for shard in shards:
-        shard.save(ids=new_ids[shard.ids])
-    vocabulary.save(folder / "vocabulary")
-    tokens = int(vocabulary.counts[END + 1 :].sum())
-    summary = {
-        "communities": list(communities),
-        "first_posts": [shard.first_post for shard in shards],
-        "posts": posts,
-        "tokens": tokens,
-        "repeated_tokens": counter.tokens_read - tokens,
-        "foreign_posts": counter.foreign_posts,
-    }
-    (folder / "corpus.json").write_text(json.dumps(summary))
-    return Corpus.load(folder)
+def corpus_of(
+    source: object,
+    folder: Path,
+    settings: Settings | None = None,
+    report: ReadReport | None = None,
+    earlier: Archive | None = None,
+) -> Corpus:
+    """A corpus from anything that `neolex.build` reads, after the posts of an earlier one if that is given."""
+    settings, report = settings or Settings(), report or ReadReport()
+    builder = _Builder(Path(folder))
+    with processes(settings.workers), read_anywhere(source, settings, report, builder.folder) as batches:
+        if earlier:
+            batches = unseen(batches, builder.restore(earlier), report)
+        builder.add(batches, settings.workers)
+    return builder.finish()
 
 
-def corpus_of(source: object, folder: Path, settings: Settings | None = None) -> Corpus:
-    """A corpus from anything that `neolex.build` reads."""
-    settings = settings or Settings()
-    return build_corpus(read_posts(source, settings, ReadReport()), folder, settings)
+class _Builder:
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.counter = folder, Counter()
+        self.shards: list[Shard] = []
+        self.communities: dict[str, int] = {}
+        self.posts = self.hidden_posts = self.textless_posts = 0
+
+    def restore(self, earlier: Archive) -> np.ndarray:
+        """Go on from where an earlier corpus ended. Returns its posts' digests, sorted."""
+        summary, counter = earlier.summary, self.counter
+        counter.learn(earlier.keys(), earlier.array("types"))
+        counter.repeats.remember(earlier.array("repeats"))
+        for shard in earlier.restore(self.folder):
+            counter.count(shard)
+            self.shards.append(shard)
+            self.textless_posts += shard.texts().null_count
+        counter.repeated_tokens = summary["repeated_tokens"]
+        self.posts, self.hidden_posts = summary["posts"], summary["hidden_posts"]
+        self.communities = {name: number for number, name in enumerate(summary["communities"])}
+        return np.sort(np.concatenate([shard.digests for shard in self.shards]))
+
+    def add(self, batches: Iterable[pa.RecordBatch], workers: int) -> None:
+        first = len(self.shards)
+        for number, tokens in enumerate(_tokenized(map(self._save, _merged(batches)), workers), first):
+            self.counter.add(self.shards[number], tokens)
+
+    def _save(self, batch: pa.RecordBatch) -> Shard:
+        shard = Shard(self.folder / f"{len(self.shards):05}", self.posts)
+        named = batch["community"].dictionary_encode()
+        numbers = [self.communities.setdefault(name, len(self.communities)) for name in named.dictionary.to_pylist()]
+        shard.save_texts(batch["text"])
+        shard.save(
+            days=batch["day"].cast(pa.int32()).fill_null(NO_DATE).to_numpy(),
+            communities=np.array([*numbers, -1], np.int32)[named.indices.fill_null(-1).to_numpy()],
+            show=batch["show"].to_numpy(zero_copy_only=False),
+            digests=digests(batch),
+        )
+        self.shards.append(shard)
+        self.posts += len(batch)
+        self.hidden_posts += batch["show"].false_count
+        return shard
+
+    def finish(self) -> Corpus:
+        counter = self.counter
+        vocabulary, order = counter.vocabulary()
+        new_ids = np.zeros(len(counter.index), np.int32)
+        new_ids[order] = np.arange(len(order))
+        for shard in self.shards:
+            shard.save(ids=new_ids.take(shard.ids))
+        vocabulary.save(self.folder / "vocabulary")
+        keys, types = list(counter.index)[END + 1 :], counter.types[END + 1 :]
+        save_numbering(self.folder, keys, types=types, order=order, repeats=counter.repeats.hashes())
+        summary = {
+            "communities": list(self.communities),
+            "first_posts": [shard.first_post for shard in self.shards],
+            "posts": self.posts,
+            "tokens": int(vocabulary.counts[END + 1 :].sum()),
+            "repeated_tokens": counter.repeated_tokens,
+            "foreign_posts": counter.foreign_posts,
+            "hidden_posts": self.hidden_posts,
+            "textless_posts": self.textless_posts,
+        }
+        (self.folder / "corpus.json").write_text(json.dumps(summary))
+        return Corpus.load(self.folder)
 
 
 def _merged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -72,68 +121,8 @@ def _merged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield pa.concat_batches(waiting)
 
 
-def _split(batch: pa.RecordBatch) -> tuple[pa.RecordBatch, Chunked]:
-    return batch, split_chunks(batch["text"])
-
-
-def _save_posts(shard: Shard, batch: pa.RecordBatch, communities: dict[str, int]) -> None:
-    named = batch["community"].dictionary_encode()
-    numbers = [communities.setdefault(name, len(communities)) for name in named.dictionary.to_pylist()]
-    shard.save(
-        days=batch["day"].cast(pa.int32()).fill_null(NO_DATE).to_numpy(),
-        communities=np.array([*numbers, -1], np.int32)[named.indices.fill_null(-1).to_numpy()],
-        show=batch["show"].to_numpy(zero_copy_only=False),
-    )
-    texts = batch.select(["text"])
-    with pa.ipc.new_file(str(shard.folder / "texts.arrow"), texts.schema) as file:
-        file.write_batch(texts)
-
-
-class _Counter:
-    """Encodes shard after shard under provisional ids, and keeps the running counts."""
-
-    def __init__(self) -> None:
-        self.encoder, self.repeats = Encoder(), Repeats()
-        self.roles, self.votes = np.zeros(0, np.uint8), np.zeros(0, np.uint8)
-        self.counts = np.zeros((0, 2, 5), np.int64)  # word, in a foreign post, case (4 if it opens a sentence)
-        self.tokens_read = self.foreign_posts = 0
-
-    def add(self, shard: Shard, chunked: Chunked) -> None:
-        ids, case, starts = self.encoder.encode(chunked)
-        self._describe(list(islice(self.encoder.index, len(self.roles), None)))
-        self.tokens_read += int(np.count_nonzero(ids))
-        ids, case, starts = self.repeats.drop(ids, case, starts, self.roles)
-        lengths = np.diff(starts)
-        foreign = language.are_foreign(self.votes[ids], starts)
-        self.foreign_posts += int(foreign.sum())
-        cells = ids * np.int64(10) + np.repeat(foreign * np.uint8(5), lengths)
-        cells += np.where(np.roll(ids, 1) == END, np.uint8(4), case)
-        counts = np.bincount(cells, minlength=10 * len(self.roles)).reshape(-1, 2, 5)
-        counts[: len(self.counts)] += self.counts
-        self.counts = counts
-        shard.save(ids=ids, case=case, starts=starts, foreign=foreign)
-
-    def _describe(self, new: Sequence[str]) -> None:
-        is_word = np.array(self.encoder.types[len(self.roles) :]) == WORD
-        is_stop = np.array([key in _STOPS for key in new], bool)
-        self.roles = np.append(self.roles, np.select([is_word, is_stop], [LETTERS, STOP], OTHER).astype(np.uint8))
-        self.votes = np.append(self.votes, language.votes(new) * is_word)
-
-    def vocabulary(self) -> tuple[Vocabulary, np.ndarray]:
-        """The vocabulary by falling count, and each provisional id's place in it."""
-        keys = ["</s>", *islice(self.encoder.index, 1, None)]
-        counts = self.counts if len(self.counts) else np.zeros((1, 2, 5), np.int64)
-        totals = counts.sum(axis=(1, 2))
-        order = np.append(END, 1 + np.argsort(-totals[1:], kind="stable")[: np.count_nonzero(totals[1:])])
-        new_ids = np.zeros(len(keys), np.int32)
-        new_ids[order] = np.arange(len(order))
-        words = [keys[number] for number in order.tolist()]
-        vocabulary = Vocabulary(
-            words,
-            totals[order],
-            counts[order, 0].sum(axis=1),
-            np.array(self.encoder.types, np.uint8)[order],
-            counts[order, :, :4].sum(axis=1),
-            np.fromiter(map(wordlists().is_standard, words), bool, len(words)),
-        )
-        return vocabulary, new_ids
+def _tokenized(shards: Iterator[Shard], workers: int) -> Iterator[Tokenized]:
+    """A small corpus starts no process, and a large one's processes find the kernels compiled."""
+    pool = current_pool()
+    at_home = islice(shards, 0 if pool and pool.is_remote else _SHARDS_AT_HOME)
+    return chain(map(tokenize_shard, at_home), spread(tokenize_shard, shards, workers))

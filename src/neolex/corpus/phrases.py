@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from neolex.corpus.store import Corpus, Shard
 from neolex.settings import Settings
 from neolex.text.tokens import ALNUM, HYPHENATED, WORD
-from neolex.workers import in_order
+from neolex.workers import spread
 
 MOST_PAIRS = 20_000_000
 """Beyond this many distinct pairs the rarest are forgotten, as gensim does, so that memory stays bounded."""
@@ -103,14 +103,15 @@ def find_phrases(corpus: Corpus, settings: Settings, folder: Path) -> Phrases:
     return phrases
 
 
-def _count_pairs(shards: list[Shard], joinable: np.ndarray, workers: int) -> tuple[np.ndarray, np.ndarray]:
-    def count(shard: Shard) -> tuple[np.ndarray, np.ndarray]:
-        ids = shard.ids
-        usable = joinable[ids] & np.repeat(~shard.foreign, np.diff(shard.starts))
-        return np.unique(_pair_keys(ids[:-1], ids[1:])[usable[:-1] & usable[1:]], return_counts=True)
+def _pairs_in(joinable: np.ndarray, shard: Shard) -> tuple[np.ndarray, np.ndarray]:
+    ids = shard.ids
+    usable = joinable[ids] & np.repeat(~shard.foreign, np.diff(shard.starts))
+    return np.unique(_pair_keys(ids[:-1], ids[1:])[usable[:-1] & usable[1:]], return_counts=True)
 
+
+def _count_pairs(shards: list[Shard], joinable: np.ndarray, workers: int) -> tuple[np.ndarray, np.ndarray]:
     tables = [(np.zeros(0, np.int64), np.zeros(0, np.int64))]
-    for table in in_order(count, shards, workers):
+    for table in spread(partial(_pairs_in, joinable), shards, workers):
         tables.append(table)
         if sum(len(keys) for keys, _ in tables[1:]) > len(tables[0][0]):
             tables = [_merged(tables)]

@@ -8,6 +8,8 @@ from neolex.corpus.vocabulary import END
 SHORTEST_REPEAT = 6
 """Words. Different people type the same shorter sentence by chance, and each of them counts."""
 
+_FULLEST = 0.75  # of the table; beyond it, probing slows sharply
+
 OTHER, LETTERS, STOP = range(3)
 """A token's role here: STOP ends a sentence."""
 
@@ -23,12 +25,27 @@ class Repeats:
         self, ids: np.ndarray, case: np.ndarray, starts: np.ndarray, roles: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The same posts without text seen before, and with one END after each sentence."""
-        most_new = int(np.count_nonzero(ids == END) + np.count_nonzero(roles[ids] == STOP))
-        while self._filled + most_new > 0.7 * len(self._table):
-            self._table = _doubled(self._table)
-        ids, case, starts, added = _drop(ids, case, starts, roles, self._table)
-        self._filled += added
-        return ids, case, starts
+        self._make_room(2 * len(ids) // SHORTEST_REPEAT)  # a word is in one line and one sentence
+        new_ids, new_case = np.zeros(2 * len(ids), np.int32), np.zeros(2 * len(ids), np.uint8)
+        new_starts = np.zeros_like(starts)
+        self._filled += _drop(ids, case, starts, roles, self._table, new_ids, new_case, new_starts)
+        return new_ids[: new_starts[-1]], new_case[: new_starts[-1]], new_starts
+
+    def hashes(self) -> np.ndarray:
+        """Sorted, so that they don't depend on how the table grew."""
+        found = self._table[self._table != 0]
+        found.sort()
+        return found
+
+    def remember(self, hashes: np.ndarray) -> None:
+        self._make_room(len(hashes))
+        _add_all(self._table, hashes)
+        self._filled += len(hashes)
+
+    def _make_room(self, more: int) -> None:
+        if (needed := int((self._filled + more) / _FULLEST)) >= len(self._table):
+            old, self._table = self._table, np.zeros(1 << needed.bit_length(), np.uint64)
+            _add_all(self._table, old)
 
 
 @njit(cache=True, nogil=True)
@@ -42,12 +59,10 @@ def _add(table: np.ndarray, key: np.uint64) -> bool:
 
 
 @njit(cache=True, nogil=True)
-def _doubled(table: np.ndarray) -> np.ndarray:
-    larger = np.zeros(2 * len(table), np.uint64)
-    for key in table:
+def _add_all(table: np.ndarray, keys: np.ndarray) -> None:
+    for key in keys:
         if key:
-            _add(larger, key)
-    return larger
+            _add(table, key)
 
 
 @njit(cache=True, nogil=True)
@@ -68,10 +83,16 @@ def _scan(ids: np.ndarray, start: int, roles: np.ndarray, stop: int) -> tuple[in
 
 @njit(cache=True, nogil=True)
 def _drop(
-    ids: np.ndarray, case: np.ndarray, starts: np.ndarray, roles: np.ndarray, table: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
-    new_ids, new_case = np.zeros(2 * len(ids), np.int32), np.zeros(2 * len(ids), np.uint8)
-    new_starts = np.zeros(len(starts), np.int64)
+    ids: np.ndarray,
+    case: np.ndarray,
+    starts: np.ndarray,
+    roles: np.ndarray,
+    table: np.ndarray,
+    new_ids: np.ndarray,
+    new_case: np.ndarray,
+    new_starts: np.ndarray,
+) -> int:
+    """Fills in the last three arrays, and returns how many hashes it added to the table."""
     size = added = 0
     for post in range(len(starts) - 1):
         at = starts[post]
@@ -90,4 +111,4 @@ def _drop(
                     at = end
             at = line_end + 1
         new_starts[post + 1] = size
-    return new_ids[:size], new_case[:size], new_starts, added
+    return added

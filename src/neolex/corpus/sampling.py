@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neolex.corpus.store import END, Corpus
+from neolex.corpus.store import END, Corpus, Shard
 
 REACH = 4
 """Tokens kept on each side of a use."""
@@ -28,16 +28,21 @@ class Uses:
         return slice(*self.words.searchsorted([word, word + 1]).tolist())
 
 
-def sample_uses(corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, seed: int) -> Uses:
-    """Up to k uses of each word."""
+def sample_uses(
+    corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, seed: int, quotable: bool = False
+) -> Uses:
+    """Up to k uses of each word. With `quotable`, only from posts whose text is at hand."""
     random = np.random.default_rng(seed)
     chance = np.zeros(len(corpus.vocabulary), np.float32)
     wanted = np.asarray(word_ids, np.int64)
-    chance[wanted] = 2 * (k + 2) / corpus.vocabulary.counts[wanted]
+    quotable = quotable and corpus.textless_posts > 0
+    counts = _quotable_counts(corpus) if quotable else corpus.vocabulary.counts
+    chance[wanted] = 2 * (k + 2) / np.maximum(counts[wanted], 1)
+    is_wanted = chance > 0
     found = [(np.zeros(0, np.int64), np.zeros((0, 2 * REACH + 1), np.int32), np.zeros(0, bool))]
     for shard in corpus.shards:
         ids, starts = shard.ids, shard.starts
-        at = np.flatnonzero((chance > 0)[ids])
+        at = np.flatnonzero(is_wanted[ids] & _is_quotable(shard) if quotable else is_wanted[ids])
         at = at[random.random(len(at)) < chance[ids[at]]]
         post = starts.searchsorted(at, "right") - 1
         length = starts[post + 1] - starts[post]
@@ -56,9 +61,27 @@ def sample_uses(corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, se
 
 def sample_posts(corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, seed: int) -> dict[int, list[int]]:
     """The numbers of up to k posts that hold each word, the most readable first."""
-    uses = sample_uses(corpus, word_ids, 2 * k, seed)
+    uses = sample_uses(corpus, word_ids, 2 * k, seed, quotable=True)
     order = np.lexsort((uses.awkward, uses.words))
     posts: dict[int, dict[int, None]] = {int(word): {} for word in word_ids}
     for word, post in zip(uses.words[order].tolist(), uses.posts[order].tolist(), strict=True):
         posts[word][post] = None
     return {word: list(found)[:k] for word, found in posts.items()}
+
+
+def random_posts(corpus: Corpus, k: int, seed: int) -> list[int]:
+    """A uniform sample. Adding posts brings in no earlier one that it lacked, so an update has all of their texts."""
+    lots = np.random.default_rng(seed).random(corpus.posts)
+    drawn = np.argpartition(lots, k)[:k] if k < corpus.posts else np.arange(corpus.posts)
+    return drawn[np.argsort(lots[drawn])].tolist()
+
+
+def _is_quotable(shard: Shard) -> np.ndarray:
+    return np.repeat(shard.texts().is_valid().to_numpy(zero_copy_only=False), np.diff(shard.starts))
+
+
+def _quotable_counts(corpus: Corpus) -> np.ndarray:
+    counts = np.zeros(len(corpus.vocabulary), np.int64)
+    for shard in corpus.shards:
+        np.add.at(counts, shard.ids[_is_quotable(shard)], 1)
+    return counts

@@ -68,7 +68,21 @@ class Shard:
         """Whether each post may be shown as an example."""
         return self._array("show")
 
+    @property
+    def digests(self) -> np.ndarray:
+        """A hash of each post's text and day."""
+        return self._array("digests")
+
+    def save_texts(self, texts: pa.Array) -> None:
+        import pyarrow as pa
+
+        self.folder.mkdir(exist_ok=True)
+        batch = pa.record_batch({"text": texts})
+        with pa.ipc.new_file(str(self.folder / "texts.arrow"), batch.schema) as file:
+            file.write_batch(batch)
+
     def texts(self) -> pa.Array:
+        """After an update, the earlier posts that weren't kept as examples are null."""
         import pyarrow as pa
 
         with pa.ipc.open_file(pa.memory_map(str(self.folder / "texts.arrow"))) as file:
@@ -85,10 +99,12 @@ class Corpus:
     tokens: int  # without END
     repeated_tokens: int
     foreign_posts: int
+    hidden_posts: int = 0  # private ones, which are counted and never shown
+    textless_posts: int = 0
 
     @classmethod
     def load(cls, folder: Path) -> Corpus:
-        folder = Path(folder)
+        folder = Path(folder).absolute()
         summary = json.loads((folder / "corpus.json").read_text())
         shards = [Shard(folder / f"{number:05}", first) for number, first in enumerate(summary.pop("first_posts"))]
         return cls(folder, Vocabulary.load(folder / "vocabulary"), shards=shards, **summary)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from neolex.corpus.build import corpus_of
-from neolex.corpus.store import Corpus
+from neolex.corpus.store import Corpus, Shard
 from neolex.errors import InputError
 from neolex.ngrams.arpa import read_arpa
 from neolex.ngrams.backoff import mix
@@ -17,6 +18,7 @@ from neolex.ngrams.model import END, NUMERAL, SPECIAL, UNKNOWN, LanguageModel
 from neolex.ngrams.standard import Suspects, standard_words
 from neolex.settings import Settings
 from neolex.text.tokens import HYPHENATED, NUMBER, PUNCT, WORD
+from neolex.workers import spread
 
 MOST_TOKENS = 64_000_000
 """A larger corpus is sampled shard by shard, which bounds this stage's time and memory."""
@@ -59,17 +61,20 @@ def _train(corpus: Corpus, settings: Settings, trusted: bool) -> tuple[LanguageM
     renumbered = np.where(vocabulary.types == NUMBER, NUMERAL, UNKNOWN).astype(np.int32)
     renumbered[END] = END
     renumbered[chosen] = len(SPECIAL) + np.arange(len(chosen))
-    suspects = None if trusted else Suspects(vocabulary, standard, shards)
+    suspects = None if trusted else Suspects(vocabulary, standard, shards, settings.workers)
 
     codes, filled = np.empty(sum(len(shard.ids) for shard in shards), np.int64), 0
-    for shard in shards:
-        ids = renumbered[shard.ids]
-        if suspects is not None:
-            ids[suspects.uses(shard)] = UNKNOWN
-        found = trigram_codes(ids[np.repeat(~shard.foreign, np.diff(shard.starts))])
+    for found in spread(partial(_trigrams, renumbered, suspects), shards, settings.workers):
         codes[filled : filled + len(found)] = found
         filled += len(found)
     words = [*SPECIAL, *(vocabulary.words[number] for number in chosen.tolist())]
     triples, counts = count(codes[:filled])
     del codes  # the largest array of the stage
     return estimate(words, triples, counts, singletons=settings.examples), filled
+
+
+def _trigrams(renumbered: np.ndarray, suspects: Suspects | None, shard: Shard) -> np.ndarray:
+    ids = renumbered[shard.ids]
+    if suspects is not None:
+        ids[suspects.uses(shard)] = UNKNOWN
+    return trigram_codes(ids[np.repeat(~shard.foreign, np.diff(shard.starts))])

@@ -10,6 +10,7 @@ from neolex.corpus.store import LOWER, UPPER, Shard
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.text.tokens import CODE, HYPHENATED, PUNCT, WORD
 from neolex.text.wordlists import NAME_LEVEL, ZIPF, wordlists
+from neolex.workers import spread
 
 _LEAST_USES = 3  # of a name or hyphenated word, which could otherwise single out one post
 _CAPITALIZED = 0.5  # the share of mid-sentence uses that makes a name
@@ -47,20 +48,22 @@ class Suspects:
     In casual posts they are mostly spellings of other words, so only their uses in careful posts are standard.
     """
 
-    def __init__(self, vocabulary: Vocabulary, standard: np.ndarray, shards: Sequence[Shard]) -> None:
+    def __init__(self, vocabulary: Vocabulary, standard: np.ndarray, shards: Sequence[Shard], workers: int) -> None:
         is_word = vocabulary.types == WORD
         others = np.flatnonzero(is_word & ~standard & (vocabulary.english >= _LEAST_USES))
         self._chat = np.zeros(len(vocabulary), bool)
         self._chat[others] = wordlists().facts([vocabulary.words[i] for i in others.tolist()])[:, ZIPF] >= _COMMON
         self._pronoun = vocabulary.index.get("i", -1)
-        counts = np.zeros((len(vocabulary), 2))
-        for shard in shards:
-            cells = (shard.ids * 2 + self._casual(shard))[np.repeat(~shard.foreign, np.diff(shard.starts))]
-            counts += np.bincount(cells, minlength=counts.size).reshape(-1, 2)
+        counts = sum(spread(self._count, shards, workers), np.zeros((len(vocabulary), 2)))
         usual = (counts[standard, 1].sum() + 1) / (counts[standard, 0].sum() + 1)
         short = np.fromiter(map(len, vocabulary.words), int, len(vocabulary)) <= _SHORT
         casual = counts[:, 1] > _SUSPECT_ODDS * usual * (counts[:, 0] + _PRIOR_USES)
         self.words = standard & vocabulary.standard & short & casual
+
+    def _count(self, shard: Shard) -> np.ndarray:
+        """Each word's uses in careful posts and in casual ones."""
+        cells = (shard.ids * 2 + self._casual(shard))[np.repeat(~shard.foreign, np.diff(shard.starts))]
+        return np.bincount(cells, minlength=2 * len(self._chat)).reshape(-1, 2)
 
     def _casual(self, shard: Shard) -> np.ndarray:
         """For each token, whether its post has chat spellings or a lower-case *i*."""

@@ -1,0 +1,90 @@
+"""One shard's posts as tokens. It depends on no other shard, so it can run in any process."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from neolex.compiling import njit
+from neolex.corpus.chunks import split_chunks
+from neolex.corpus.store import END, Shard
+from neolex.text.case import LOWER, case_of
+from neolex.text.markup import MAY_HOLD_MARKUP, mask
+from neolex.text.tokens import BREAK, WORD, tokenize_chunk
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """Ids are the shard's own: they number `keys`, in the order met. A line break is END, and ends each post."""
+
+    keys: pa.Array
+    types: np.ndarray  # of each key's first use
+    ids: np.ndarray
+    case: np.ndarray
+    starts: np.ndarray
+
+
+def tokenize_shard(shard: Shard) -> Tokenized:
+    chunks = split_chunks(_masked(shard.texts()))
+    keys, kinds, cases, counts = _tokens_of(chunks.distinct.filter(pa.array(~chunks.plain)).to_pylist())
+
+    # Lay the tokens of all distinct chunks end to end: a plain chunk's is itself, and the others' are those above.
+    lengths = np.ones(len(chunks.plain), np.int64)
+    lengths[~chunks.plain] = counts
+    source = np.repeat(np.arange(len(lengths)), lengths)
+    source[~chunks.plain[source]] = len(lengths) + np.arange(len(keys))
+    coded = pa.concat_arrays([chunks.distinct, pa.array(keys, pa.string())]).take(source).dictionary_encode()
+    numbers = coded.indices.to_numpy().copy()
+    types = np.append(np.full(len(lengths), WORD, np.uint8), np.array(kinds, np.uint8))[source]
+    types[END] = BREAK
+    own_case = np.append(np.full(len(lengths), LOWER, np.uint8), np.array(cases, np.uint8))[source]
+    is_first = np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0
+
+    most = len(chunks.codes) + int(np.maximum(lengths - 1, 0).astype(np.int32)[chunks.codes >> 2].sum())
+    ids, case, starts = np.empty(most, np.int32), np.empty(most, np.uint8), np.zeros_like(chunks.starts)
+    _expand(chunks.codes, chunks.starts, np.append(0, np.cumsum(lengths)), numbers, own_case, ids, case, starts)
+    return Tokenized(coded.dictionary, types[is_first], ids[: starts[-1]], case[: starts[-1]], starts)
+
+
+def _masked(texts: pa.Array) -> pa.Array:
+    marked = pc.match_substring_regex(texts, MAY_HOLD_MARKUP)
+    masked = pa.array([mask(text) for text in texts.filter(marked).to_pylist()], texts.type)
+    return pc.replace_with_mask(texts, marked, masked)
+
+
+def _tokens_of(chunks: list[str]) -> tuple[list[str], list[int], list[int], list[int]]:
+    """The keys, types and cases of chunk after chunk's tokens, and how many each chunk has."""
+    keys, kinds, cases, counts = [], [], [], []
+    for chunk in chunks:
+        tokens, cased = tokenize_chunk(chunk), not chunk.islower()
+        counts.append(len(tokens))
+        for start, end, key, kind in tokens:
+            keys.append(key)
+            kinds.append(kind)
+            cases.append(case_of(chunk[start:end]) if cased else LOWER)
+    return keys, kinds, cases, counts
+
+
+@njit(cache=True, nogil=True)
+def _expand(
+    codes: np.ndarray,
+    post_codes: np.ndarray,
+    bounds: np.ndarray,
+    numbers: np.ndarray,
+    own_case: np.ndarray,
+    ids: np.ndarray,
+    case: np.ndarray,
+    starts: np.ndarray,
+) -> None:
+    """Fills in the last three arrays, by putting each chunk's tokens in its place."""
+    size = 0
+    for post in range(len(post_codes) - 1):
+        for at in range(post_codes[post], post_codes[post + 1]):
+            chunk = codes[at] >> 2
+            for token in range(bounds[chunk], bounds[chunk + 1]):
+                ids[size], case[size] = numbers[token], own_case[token] | codes[at] & 3
+                size += 1
+        starts[post + 1] = size

@@ -1,0 +1,97 @@
+"""Inputs given as fsspec URLs. They are copied to scratch space, and then read like any other file."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from neolex.errors import InputError, MissingExtra
+from neolex.workers import spread
+
+_URL = re.compile(r"(\w+::)*[a-zA-Z][\w+.-]+://")
+_LINK = re.compile(r"(?i)https?://")
+
+
+class Url(str):
+    """Certainly the address of an input, and not a post that is only a link."""
+
+
+def path_or_url(name: str) -> Path | Url:
+    return Url(name) if _URL.match(name) else Path(name)
+
+
+def with_urls(source: object) -> list[Path | Url] | None:
+    """The source's paths and URLs, or None if it has no URL or is a list of posts. No post is ever fetched."""
+    names = [source] if isinstance(source, str) else source
+    if not isinstance(names, list | tuple) or not all(
+        _is_address(name, alone=isinstance(source, str)) for name in names
+    ):
+        return None
+    inputs = [path_or_url(name) if isinstance(name, str) else Path(name) for name in names]
+    return inputs if any(isinstance(name, Url) for name in inputs) else None
+
+
+def _is_address(name: object, alone: bool) -> bool:
+    if isinstance(name, Url | os.PathLike) or not isinstance(name, str):
+        return isinstance(name, Url | os.PathLike)
+    if not _URL.match(name):
+        return os.path.exists(name)
+    return alone or not (_LINK.match(name) or re.search(r"\s", name))
+
+
+def fetch(url: Url, folder: Path, workers: int) -> list[Path]:
+    """Copy the file, the folder or the files that match into `folder`, and return what stands for them there."""
+    system, path = _attempt(url, _file_system, url)
+    matches = _attempt(url, system.glob, path) if "*" in path else [path]
+    if not matches:
+        raise InputError("no file matches", _shown(url))
+    copies, places = [], []
+    for number, match in enumerate(matches):
+        # The parent's name is kept too, since it tells apart communities whose files have one name.
+        places.append(folder.joinpath(str(number), *_safe(match.partition("?")[0])[-2:]))
+        members = _attempt(url, system.find, match) if _attempt(url, system.isdir, match) else [match]
+        copies += [(member, places[-1].joinpath(*_safe(member.removeprefix(match)))) for member in members]
+        if not members:
+            raise InputError("the folder is empty", _shown(url))
+    list(spread(partial(_copy, url), copies, workers))
+    return places
+
+
+def _file_system(url: str) -> tuple[Any, str]:
+    import fsspec
+
+    return fsspec.url_to_fs(str(url))
+
+
+def _copy(url: Url, copy: tuple[str, Path]) -> None:
+    member, place = copy
+    place.parent.mkdir(parents=True, exist_ok=True)
+    draft = place.with_name(f".{os.urandom(8).hex()}")  # a lost task may still be writing when it is run again
+    _attempt(url, _attempt(url, _file_system, url)[0].get_file, member, str(draft))
+    draft.replace(place)
+
+
+def _safe(path: str) -> list[str]:
+    """A remote name can't lead out of the scratch folder."""
+    return [part for part in PurePosixPath(re.sub(r"[\\:]", "_", path)).parts if part.strip("./")]
+
+
+def _shown(url: str) -> str:
+    """Without any password or signature."""
+    return re.sub(r"(?<=://)[^/@]*@|\?.*", "", url)
+
+
+def _attempt(url: str, action: Any, *arguments: str) -> Any:
+    try:
+        return action(*arguments)
+    except ImportError as error:
+        advice = "pip install 'neolex[dask]'" if error.name == "fsspec" else str(error)
+        raise MissingExtra(f"{_shown(url)}: a package is needed to read this: {advice}") from None
+    except FileNotFoundError:
+        raise InputError("there is no such file or folder", _shown(url)) from None
+    except Exception as error:  # each store has errors of its own
+        cause = _shown(" ".join(str(error).split()))[:200] or type(error).__name__
+        raise InputError(f"can't be read ({cause})", _shown(url)) from None
