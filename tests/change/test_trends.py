@@ -149,7 +149,7 @@ def test_a_stray_date_changes_neither_the_period_nor_the_sparkline():
     posts = np.append(1, np.full(24, 2000))
     calendar = Calendar.of(days, posts, posts)
     assert calendar.unit == "day"
-    assert " " not in calendar.sparklines(posts[None].astype(np.float32))[0]
+    assert calendar.sparklines(calendar.words[None].astype(np.float32)) == ["█" * 24]
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -204,3 +204,17 @@ def test_queries_import_nothing_heavy(change):
         "assert not {'numba', 'scipy', 'pyarrow'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_nearly_empty_months_neither_hide_a_rise_nor_make_a_peak(posts, rebuild):
+    early = [
+        {"text": f"steadyword {word}", "created": f"{year}-{month:02}-01", "community": "town1"}
+        for year in range(2012, 2019)
+        for month, word in enumerate(["soup", "oven", "rice", "drum", "tire", "rose", "loan", "fog"], 1)
+    ]
+    change = rebuild(early + posts)
+    assert change.trend("glorpy").takeoff == date(2020, 4, 1)
+    assert change.trend("threadword").takeoff is None
+    steady = change.trend("steadyword")
+    assert steady.first_seen.year == 2012 and steady.peak.year >= 2019
+    assert sum(period.uses for period in steady.periods) == change.count("steadyword")

@@ -46,7 +46,7 @@ class Cells:
         calendar = Calendar.of(
             days[1:], np.bincount(day[words > 0], None, len(days))[1:], np.bincount(day, words, len(days))[1:]
         )
-        day_periods = calendar.starts.searchsorted(days, side="right")
+        day_periods = np.append(0, calendar.period_of(days[1:]) + 1)
 
         width = len(calendar) + 1
         keys, cell = np.unique(community * width + day_periods[day], return_inverse=True)

@@ -17,7 +17,7 @@ COMPARISONS = ("time", "community", "builtin", "wordnet")
 
 @dataclass(frozen=True)
 class Period:
-    """One period that has posts. Rates are per million words."""
+    """One period that has posts; nearly empty ones are pooled with their neighbours. Rates are per million words."""
 
     start: date
     uses: int

@@ -25,6 +25,7 @@ _ENOUGH_PERIODS = {
 }  # for a longer unit to be worth its fuller periods
 _FILLED = 0.6  # the share of periods that must have posts: one day a month is monthly data, not daily
 _THIN_POSTS = 1000  # in a smaller period, most words have no use at all
+_THIN_SHARE = 0.2  # of the mean period's words
 _STRAY = 0.005  # the share of posts at either end whose dates may be errors, such as 1970-01-01
 _RECENT = 1 / 8
 _EPOCH = date(1970, 1, 1)
@@ -88,9 +89,35 @@ def _choose_unit(days: np.ndarray, posts: np.ndarray) -> str:
     return UNITS[-1]
 
 
+def _pool(words: np.ndarray) -> list[int]:
+    """The periods that stand alone or begin a pool of thin ones. The rest join the one before.
+
+    A nearly empty period has wild rates, and hides a burst in its neighbour by being no contrast to it.
+    """
+    if not len(words):
+        return []
+    least, firsts, begun, pooled = _THIN_SHARE * words.mean(), [], 0, 0.0
+    strays = ~_without_strays(words) & (words < least)
+    for at in np.flatnonzero(~strays).tolist():
+        if words[at] >= least:
+            firsts.append(at)
+            pooled = 0.0
+            continue
+        begun, pooled = begun if pooled else at, pooled + words[at]
+        if pooled >= least:
+            firsts.append(begun)
+            pooled = 0.0
+    return firsts
+
+
+def _period_of(starts: np.ndarray, days: np.ndarray) -> np.ndarray:
+    """Days before the first period count towards it."""
+    return np.maximum(starts.searchsorted(days, side="right") - 1, 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Calendar:
-    """Only periods with posts are listed, so a missing month is neither a fall nor a zero."""
+    """A period lasts until the next one's start. None is empty, so a missing month is neither a fall nor a zero."""
 
     unit: str
     starts: np.ndarray  # each period's first day
@@ -101,7 +128,11 @@ class Calendar:
         """The calendar for these rising days, each with so many posts and words."""
         unit = _choose_unit(days, posts) if len(days) else "month"
         numbers, period = np.unique(ordinals(days, unit), return_inverse=True)
-        return cls(unit, _first_days(numbers, unit), np.bincount(period, words).astype(np.int64))
+        starts = _first_days(numbers, unit)[_pool(np.bincount(period, words))]
+        return cls(unit, starts, np.bincount(_period_of(starts, days), words).astype(np.int64))
+
+    def period_of(self, days: np.ndarray) -> np.ndarray:
+        return _period_of(self.starts, days)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -117,17 +148,17 @@ class Calendar:
 
     @property
     def span(self) -> int:
-        """In days, without stray dates."""
-        return int(np.ptp(self.starts[_without_strays(self.words)]))
+        """In days."""
+        return int(np.ptp(self.starts))
 
     def bins(self, most: int) -> np.ndarray:
-        """Each period's place among at most so many equal stretches of time. Stray dates join the ends."""
+        """Each period's place among at most so many equal stretches of time."""
         numbers = ordinals(self.starts, self.unit)
-        first, last = numbers[_without_strays(self.words)][[0, -1]]
-        return (numbers.clip(first, last) - first) * min(most, last - first + 1) // (last - first + 1)
+        length = np.ptp(numbers) + 1
+        return (numbers - numbers[0]) * min(most, length) // length
 
     def sparklines(self, counts: np.ndarray) -> list[str]:
-        """A line for each row of counts by period. The lowest bar is no use; a blank is a stretch without posts."""
+        """A line for each row of counts by period. The lowest bar is no use; a blank has next to no posts."""
         bins = self.bins(_SPARKLINE_WIDTH)
         spread = np.eye(bins.max() + 1, dtype=np.float32)[bins]
         words = self.words @ spread

@@ -183,11 +183,14 @@ class Change:
             for term, community, posts, *scores in records.tolist()
         ]
 
+    @cached_property
+    def _community_keys(self) -> list[str]:
+        return [community_key(name) for name in self.community_names]
+
     def community_number(self, name: str) -> int:
         if len(self.community_names) < 2:
             raise InputError(summaries.ONE_COMMUNITY)
-        keys = [community_key(known) for known in self.community_names]
-        key = community_key(name)
+        keys, key = self._community_keys, community_key(name)
         if key in keys:
             return keys.index(key)
         near = get_close_matches(key, keys[:5000], 3, 0.7) + [known for known in keys if key and key in known]
