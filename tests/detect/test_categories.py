@@ -93,9 +93,19 @@ def test_words_never_seen(blank, word, category):
     assert verdict(blank, word).category == category
 
 
-def test_dialect_is_neither_error_nor_foreign(detect):
+def test_dialect_is_neither_error_nor_foreign(tmp_path):
     posts = ["he stay hollerin late", "she be hollerin all day", "dat boy tryna leave", "dey tryna see dat"]
-    assert {found.category for found in detect(posts).judge(["hollerin", "tryna", "dat", "dey"], {})} == {"variant"}
+    words, model = (
+        ["hollerin", "tryna", "dat", "dey"],
+        neolex.build(posts, tmp_path / "model", workers=1, glossary=False),
+    )
+    assert {word: model.explain(word).category for word in words} == dict.fromkeys(words, "variant")
+
+
+def test_another_languages_word_in_the_base_says_nothing_of_an_english_one(detect, uses):
+    base = detect([f"pero porque glorpy tiene mucho también cuando nosotros {'muy ' * n}" for n in range(30)])
+    assert verdict(base, "glorpy").category == "foreign"
+    assert verdict(detect(uses("glorpy", 3), base), "glorpy").category != "foreign"
 
 
 def test_only_inferred_meanings_count(blank):

@@ -9,8 +9,8 @@ from functools import cache
 
 import numpy as np
 
+from neolex.detect.corrections import corrected
 from neolex.detect.lists import DATA
-from neolex.detect.novelty import with_novelty
 from neolex.detect.signals import Signals
 from neolex.settings import LISTED
 from neolex.trees import Forest, softmax
@@ -38,7 +38,7 @@ class Classifier:
         listed, rest = (np.logaddexp.reduce(part, axis=1) for part in np.hsplit(scores[rich], [len(LISTED)]))
         correction = self.specialist.scores(rows[rich])[:, 0] - (listed - rest)
         scores[rich, : len(LISTED)] += _SPECIALIST_SAY * correction[:, None]
-        return with_novelty(softmax(scores), signals)
+        return corrected(softmax(scores), signals)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         """Each word's category. Doubt between coinage and variant is no reason to leave a word out."""

@@ -47,9 +47,9 @@ def named_entities(corpus: Corpus, words: Sequence[str], seed: int) -> list[str]
 def _contexts(corpus: Corpus, words: Sequence[str], seed: int) -> Iterator[tuple[str, tuple[str, int]]]:
     """Stretches of text as written, each with its word and the place of the word's last letter."""
     vocabulary, wanted = corpus.vocabulary, defaultdict(list)
-    for word, posts in sample_posts(corpus, [vocabulary.index[word] for word in words], _POSTS, seed).items():
+    for number, posts in sample_posts(corpus, [vocabulary.index[word] for word in words], _POSTS, seed).items():
         for post in posts:
-            wanted[post].append(vocabulary.words[word])
+            wanted[post].append(vocabulary.words[number])
     for shard, local in corpus.locate(wanted):
         for post, text in zip(local.tolist(), shard.texts().take(local).to_pylist(), strict=True):
             tokens = tokenize(text)

@@ -106,6 +106,7 @@ class Evidence:
         """This corpus's evidence with the built-in model's as a prior. Words that only one has keep theirs whole."""
         keys = np.union1d(self.keys, base.keys)
         own, prior = self.of(keys), base.of(keys)
+        prior.weights[_is_homograph(own, prior)] = 0
         mine = own.weights[:, GROUP_OF].astype(np.float32)
         theirs = np.minimum(prior.weights, BASE_WEIGHT)[:, GROUP_OF].astype(np.float32)
         shares = (own.shares * mine + prior.shares * theirs) / np.maximum(mine + theirs, 1)
@@ -123,5 +124,11 @@ class Evidence:
 
     @classmethod
     def load(cls, folder: Path) -> Evidence:
-        arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS}
-        return cls(**arrays, **json.loads((folder / "evidence.json").read_text()))
+        keys, counts, weights, shares = (np.asarray(np.load(folder / f"{n}.npy", mmap_mode="r")) for n in _ARRAYS)
+        return cls(keys, counts, weights, shares, json.loads((folder / "evidence.json").read_text())["tokens"])
+
+
+def _is_homograph(own: Evidence, prior: Evidence) -> np.ndarray:
+    """Mostly foreign in the built-in model's posts but English in these: Dutch *dat* says nothing of English *dat*."""
+    foreign = SIGNALS.index("foreign_post")
+    return (own.counts[:, 0] > 1) & (own.shares[:, foreign] < FULL / 4) & (prior.shares[:, foreign] > FULL / 2)

@@ -81,7 +81,7 @@ def beyond_the_top(corpus: Corpus, words: Sequence[str], top: int) -> Rule:
         at = np.flatnonzero(found >= 0)
         communities = shard.communities[shard.starts.searchsorted(at, "right") - 1] + np.int64(1)
         cells, merged = np.unique(np.append(cells, communities << 32 | found[at]), return_inverse=True)
-        counts = np.bincount(merged, np.append(counts, np.ones(len(at))))
+        counts = np.bincount(merged, np.append(counts, np.ones(len(at)))).astype(float)
     cells = cells[np.lexsort((-counts, cells >> 32))]
     ranks = np.arange(len(cells)) - (cells >> 32).searchsorted(cells >> 32)
     beyond = ~np.isin(np.arange(len(words)), cells[ranks < top] & 0xFFFFFFFF)

@@ -14,6 +14,7 @@ THIN = 5
 _MOST_FACTS = 3
 _MOSTLY = 0.5
 _NOTABLY = 0.2
+_SURE = 0.7  # a meaning that a reason quotes is read as a fact
 _FAR_COMMONER = 0.7  # Zipf points: five times
 _ESTABLISHED = 2.0  # Zipf: once in ten million words
 
@@ -62,9 +63,9 @@ def _capitals(case: Case) -> str:
 
 
 def _means(case: Case, **phrases: str) -> str:
-    """The best meaning, if it is of one of these kinds and more likely right than not."""
+    """The best meaning, if it is of one of these kinds and sure enough to quote."""
     meaning = case.meaning
-    if meaning is None or meaning.confidence < _MOSTLY or meaning.kind not in phrases:
+    if meaning is None or meaning.confidence < _SURE or meaning.kind not in phrases:
         return ""
     return f'{phrases[meaning.kind]} "{meaning.text}"'
 
@@ -92,7 +93,7 @@ def _variant(case: Case) -> Iterator[str]:
     kin = case.kin
     if meant := _means(case, respelling="another spelling of", clipping="short for", compound="runs together"):
         yield meant
-    elif kin.unstretched:
+    elif kin.unstretched and (case["stretched"] or case["doubled_end"]):
         yield f'a drawn-out "{kin.unstretched}"'
     elif kin.unspoken:
         yield f'"{kin.unspoken}" spelt as it is said'

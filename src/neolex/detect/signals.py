@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Sized
 from os.path import commonprefix
 
 import numpy as np
@@ -24,7 +24,7 @@ Signals = dict[str, np.ndarray]
 MEASURABLE_TOKENS = 1_000_000
 """In less text than this, a word that occurs at all seems common, so its rate is left unknown."""
 
-_SHAPES = {
+_SHAPES: dict[str, Callable[[str], Sized]] = {
     "vowels": re.compile("[aeiouy]").findall,
     "digits": re.compile(r"\d").findall,
     "accents": re.compile(r"[^\x00-\x7f]").findall,
@@ -61,6 +61,7 @@ def _spelling_signals(words: Sequence[str], kin: Sequence[Kin]) -> Signals:
     signals |= letter_signals(words) | {
         "length": length,
         "interjection": np.array([is_interjection(word) for word in words]),
+        "dropped_g": np.array([one.unspoken == word + "g" for word, one in zip(words, kin, strict=True)]),
         "obscene": np.array([is_obscene(word) for word in words]),
         "vowels": signals["vowels"] / length,
         "distinct_letters": signals["distinct_letters"] / length,

@@ -64,11 +64,11 @@ class Speller:
 
     def lookalike(self, word: str) -> str:
         """The commonest word one edit away. In all but the shortest words, an edit spares two letters at one end."""
-        size, near = len(word), []
+        size, near = len(word), list[str]()
         for length in (size - 1, size, size + 1):
             near += self._by_end.get((word[:2], length), ())
             near += self._by_end.get((word[-2:], -length), ())
-        found = extract(word, near, scorer=OSA.distance, score_cutoff=1, limit=None)
+        found = extract(word, near, scorer=OSA.distance, score_cutoff=1, limit=None)  # type: ignore[arg-type]
         return min((match[0] for match in found), key=self._rank.__getitem__, default="")
 
     def _first(self, forms: list[str]) -> str:
