@@ -13,6 +13,7 @@ from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, pri
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
 
+_WORTH_A_MENTION = 0.3  # for a word that is probably a name or standard, and so needs no meaning
 _MEANINGS, _EXAMPLES, _CLUSTER_WORDS = 3, 3, 12
 
 
@@ -47,6 +48,8 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "meaning", "unsure"
     for meaning in entry.meanings[:_MEANINGS]:
         sure = meaning.confidence >= entry.parts.settings.min_confidence
+        if not (sure or entry.listed or meaning.confidence >= _WORTH_A_MENTION):
+            break
         yield "meaning" if sure else "maybe", f"{meaning.text}  ({meaning.kind}, {meaning.confidence:.2f})"
         yield from (("", f"- {line}") for line in meaning.evidence if sure or meaning is entry.meanings[0])
     if entry.variants:

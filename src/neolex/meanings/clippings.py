@@ -48,6 +48,8 @@ def _stems(base: str) -> list[str]:
 
 def _offer(search: Search, text: str, ending: str, clue: str, rank: int) -> None:
     """Give the full word the clipping's ending, unless it has it already."""
+    if ending == "'s" and text.endswith("s"):
+        return
     inflected = text if text.endswith(ending) else inflect(text, ending)
     if ending == "'s" or inflected.rpartition(" ")[2] in search.targets.index or ending == "s" and " " in text:
         search.add(inflected, clue, rank, core=(text,), reinflected=float(bool(ending)))
