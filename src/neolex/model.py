@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -108,9 +108,19 @@ class Model(Parts):
         return self.normalizer.normalize(text, keep=keep, paraphrase=paraphrase or None, **options)
 
     def normalize_many(
-        self, texts: Iterable[str], keep: Sequence[str] = (), paraphrase: bool = False, **options: Any
+        self,
+        texts: Iterable[str],
+        keep: Sequence[str] = (),
+        paraphrase: bool = False,
+        scheduler: str | None = None,
+        **options: Any,
     ) -> Iterator[Result]:
-        """`normalize` for each text, streamed and several times as fast."""
+        """`normalize` for each text, streamed and several times as fast. `scheduler` is a Dask cluster's address."""
+        if scheduler and not isinstance(texts, str):
+            from neolex.bulk import normalize_on_cluster
+
+            task = partial(self.normalize_many, keep=keep, paraphrase=paraphrase, **options)
+            return normalize_on_cluster(task, self.path, scheduler, texts)
         return self.normalizer.normalize_many(texts, keep=keep, paraphrase=paraphrase or None, **options)
 
     def tune(self, pairs: Any, out: str | os.PathLike[str]) -> Model:

@@ -54,6 +54,10 @@ def current_pool() -> Pool | None:
     return _pool.get()
 
 
+def has_cluster() -> bool:
+    return (pool := current_pool()) is not None and pool.is_remote
+
+
 @contextmanager
 def using(pool: Pool | None) -> Iterator[None]:
     token = _pool.set(pool)

@@ -39,6 +39,7 @@ def normalize(
     edits: Annotated[Path | None, Option(metavar="FILE", help="Also list every edit, as JSON Lines.")] = None,
     lattices: Annotated[Path | None, Option(metavar="DIR", help="Also write each sentence's HTK lattice.")] = None,
     arpa: Annotated[Path | None, Option(metavar="FILE", help="Also write the language model, as ARPA.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
     """Turn informal text into standard text. A table gains a `normalized` column; all else stays as it is."""
     import neolex
@@ -67,6 +68,10 @@ def normalize(
         say("Type a line and press Enter. Ctrl-D ends.")
         plain = True
     with open_input(source, live=_identity(source) is None) as posts, ExitStack() as stack:
+        if scheduler:
+            from neolex.bulk import on_cluster
+
+            change.normalize_many = stack.enter_context(on_cluster(change.normalize_many, loaded.path, scheduler))
         rewriter = Rewriter(posts, change, text_field, plain)
         _check_format(rewriter.format, output)
         change.edits = stack.enter_context(replacing(edits)) if edits else None

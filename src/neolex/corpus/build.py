@@ -19,7 +19,7 @@ from neolex.corpus.tokenizing import Tokenized, tokenize_shard
 from neolex.corpus.vocabulary import END
 from neolex.posts.read import ReadReport
 from neolex.settings import Settings
-from neolex.workers import current_pool, processes, spread
+from neolex.workers import has_cluster, processes, spread
 
 SHARD_BYTES = 10_000_000  # about two million tokens
 _SHARDS_AT_HOME = 3  # tokenizing this many takes about as long as starting a process
@@ -123,6 +123,5 @@ def _merged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 
 def _tokenized(shards: Iterator[Shard], workers: int) -> Iterator[Tokenized]:
     """A small corpus starts no process, and a large one's processes find the kernels compiled."""
-    pool = current_pool()
-    at_home = islice(shards, 0 if pool and pool.is_remote else _SHARDS_AT_HOME)
+    at_home = islice(shards, 0 if has_cluster() else _SHARDS_AT_HOME)
     return chain(map(tokenize_shard, at_home), spread(tokenize_shard, shards, workers))

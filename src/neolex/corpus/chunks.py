@@ -84,7 +84,7 @@ def _plain_word(data: np.ndarray, start: int, stop: int, classes: np.ndarray) ->
     return end, TITLE if first & _CAPITAL else LOWER
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, _nrt=False)  # it allocates nothing, and counting references would add half to its time
 def _split(
     data: np.ndarray,
     offsets: np.ndarray,

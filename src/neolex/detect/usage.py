@@ -13,7 +13,7 @@ from neolex.detect.evidence import AFTER, BEFORE, FULL, GROUPS, Evidence, keys_o
 from neolex.detect.lists import classes
 from neolex.text import language
 from neolex.text.tokens import CODE, NUMBER, PUNCT, URL, WORD, WORDLIKE
-from neolex.workers import in_order
+from neolex.workers import spread
 
 SAMPLE = 100
 """About how many of a common word's uses are looked at. More would move no share by over a few points."""
@@ -63,7 +63,7 @@ def _sample(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> _Observ
     chance[ids] = SAMPLE / vocabulary.counts[ids]
     by_case = vocabulary.cases.sum(axis=0)
     has_case = by_case.sum() - by_case[LOWER] > _CASELESS_CORPUS * by_case.sum()
-    parts = list(in_order(partial(_observe, chance, _kinds(vocabulary), has_case, seed), corpus.shards, workers))
+    parts = list(spread(partial(_observe, chance, _kinds(vocabulary), has_case, seed), corpus.shards, workers))
     return _Observations(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(_Observations)))
 
 

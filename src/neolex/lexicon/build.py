@@ -10,7 +10,7 @@ import numpy as np
 
 from neolex.change.store import Change
 from neolex.corpus.examples import Examples, save_examples
-from neolex.corpus.sampling import sample_posts
+from neolex.corpus.sampling import random_posts, sample_posts
 from neolex.corpus.store import Corpus
 from neolex.detect.detector import Detector
 from neolex.lexicon.headwords import headwords
@@ -94,6 +94,6 @@ def write_examples(corpus: Corpus, store: Store, change: Change, settings: Setti
     posts |= sample_posts(corpus, sorted(second), GLIMPSE, settings.seed)
     uses: dict[str, Sequence[int]] = {vocabulary.words[word]: found for word, found in posts.items()}
     uses |= {phrase: change.posts(phrase) for phrase in change.expressions()}
-    random = np.random.default_rng(settings.seed).choice(corpus.posts, min(RANDOM_POSTS, corpus.posts), replace=False)
-    save_examples(corpus, uses, random.tolist(), change.example_posts(), folder)
+    random = random_posts(corpus, RANDOM_POSTS, settings.seed)
+    save_examples(corpus, uses, random, change.example_posts(), folder)
     return Examples(folder)

@@ -21,10 +21,10 @@ from neolex.posts.files import open_input
 from neolex.posts.layout import SURROGATE, UNKNOWN, Layout, as_text, fault_in
 from neolex.posts.platforms import DELETED, NOTICES, html_text, unescape
 from neolex.posts.report import Input, ReadReport, Tally
-from neolex.posts.sources import paths_of, sources_of
+from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
 
-__all__ = ["SCHEMA", "ReadReport", "read_posts"]
+__all__ = ["SCHEMA", "ReadReport", "Selection", "read_posts", "read_source"]
 
 SCHEMA = pa.schema([("text", pa.string()), ("day", pa.date32()), ("community", pa.string()), ("show", pa.bool_())])
 BATCH_BYTES = 8_000_000
@@ -34,22 +34,28 @@ _COMMUNITY_CHARACTERS = 100
 
 def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[pa.RecordBatch]:
     """Stream paths, "-", an iterable of strings or dicts, or a data frame. `report` is complete at the end."""
-    selection = _Selection(settings, report)
+    selection = Selection(settings, report)
     paths, items = paths_of(source)
     if paths is None:
         entry = Input("the posts given", "data frame" if hasattr(items, "columns") else "")
         yield from _Reader(entry, entry.name, selection).batches(records.memory_chunks(items, settings))
     sources = sources_of(paths or [], report)
     for item in sources:
-        with open_input(item.path) as file:
-            text_field = settings.text_field if len(sources) == 1 or file.suffix != ".txt" else None
-            entry = Input(item.name, records.format_of(file, header_score(settings), text_field))
-            reader = _Reader(entry, file.name, selection, item.community, alone=len(sources) == 1)
-            yield from reader.batches(records.file_chunks(file, entry.format, settings, reader.skip, reader.note))
+        yield from read_source(item, selection, alone=len(sources) == 1)
     selection.finish()
 
 
-class _Selection:
+def read_source(item: Source, selection: Selection, alone: bool) -> Iterator[pa.RecordBatch]:
+    """One file's posts. `alone` says that it is the only input."""
+    settings = selection.settings
+    with open_input(item.path) as file:
+        text_field = settings.text_field if alone or file.suffix != ".txt" else None
+        entry = Input(item.name, records.format_of(file, header_score(settings), text_field))
+        reader = _Reader(entry, file.name, selection, item.community, alone)
+        yield from reader.batches(records.file_chunks(file, entry.format, settings, reader.skip, reader.note))
+
+
+class Selection:
     """What the inputs share: the filters, and one spelling for each community."""
 
     def __init__(self, settings: Settings, report: ReadReport) -> None:
@@ -107,7 +113,7 @@ class _Reader:
     """Turns one input's records into batches, and accounts for every record that doesn't become a post."""
 
     def __init__(
-        self, entry: Input, file: str, selection: _Selection, community: str | None = None, alone: bool = True
+        self, entry: Input, file: str, selection: Selection, community: str | None = None, alone: bool = True
     ) -> None:
         self.entry, self.file, self.selection, self.community = entry, file, selection, community
         self.settings, self.report = selection.settings, selection.report

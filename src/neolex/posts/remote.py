@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from neolex.errors import InputError, MissingExtra
-from neolex.workers import spread
+from neolex.workers import has_cluster, in_order, spread
 
 _URL = re.compile(r"(\w+::)*[a-zA-Z][\w+.-]+://")
 _LINK = re.compile(r"(?i)https?://")
@@ -56,7 +56,7 @@ def fetch(url: Url, folder: Path, workers: int) -> list[Path]:
         copies += [(member, places[-1].joinpath(*_safe(member.removeprefix(match)))) for member in members]
         if not members:
             raise InputError("the folder is empty", _shown(url))
-    list(spread(partial(_copy, url), copies, workers))
+    list((spread if has_cluster() else in_order)(partial(_copy, url), copies, workers))
     return places
 
 
