@@ -5,8 +5,8 @@ from __future__ import annotations
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from numba import njit
 
+from neolex.compiling import njit
 from neolex.vectors.mapping import AROUND, REACH, TRUSTED_USES, mark_vector, trust
 from neolex.vectors.rows import unit
 from neolex.vectors.units import POST_END, Units

@@ -4,8 +4,8 @@ An example is (centre row, context row, second context row or NONE).
 """
 
 import numpy as np
-from numba import njit
 
+from neolex.compiling import njit
 from neolex.corpus.vocabulary import END
 from neolex.text.tokens import LONGEST_WORD
 from neolex.vectors.simd import descend, prefetch
