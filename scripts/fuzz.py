@@ -89,7 +89,7 @@ def posts(data: bytes, folder: Path) -> None:
 
 SEEDS = {
     tokens: [
-        "&gt; old yeet\n\n&amp;#x200B;\n\nfish &amp; chips [menu](https://example.org/?a=1&amp;copy=2) >!x!< `a` ```b```",
+        "&gt; old\n\n&amp;#x200B;\n\nfish &amp; chips [menu](https://example.org/?a=1&amp;copy=2) >!x!< `a` ```b```",
         "she ain’t finna :p @sam r/nba u/me #tbt $4.50 U.K. w/o f*ck a@b.co 👍🏿🧑‍🚀🇯🇲 jalapeño unbeliev…",
         *("abc ha.", "x/y/https://a.b/~", "    a\n\n    b &amp;", "1,2-3:4'in' -_- <3"),
     ],
@@ -124,7 +124,8 @@ def main() -> None:
     scratch = tempfile.TemporaryDirectory()
     if options.replay:
         with scratch:
-            return target(options.replay.read_bytes(), Path(scratch.name))
+            target(options.replay.read_bytes(), Path(scratch.name))
+        return
     (folder / "corpus").mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(SEEDS[target]):
         saved(seed if isinstance(seed, bytes) else seed.encode(), folder / "corpus", f"seed{number}")
