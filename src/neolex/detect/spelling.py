@@ -68,7 +68,7 @@ class Speller:
         for length in (size - 1, size, size + 1):
             near += self._by_end.get((word[:2], length), ())
             near += self._by_end.get((word[-2:], -length), ())
-        found = extract(word, near, scorer=OSA.distance, score_cutoff=1, limit=None)  # type: ignore[arg-type]
+        found = extract(word, near, scorer=OSA.distance, score_cutoff=1, limit=None)
         return min((match[0] for match in found), key=self._rank.__getitem__, default="")
 
     def _first(self, forms: list[str]) -> str:
