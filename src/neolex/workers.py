@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from threading import Thread
 from typing import Any, TypeVar
 
 from neolex.errors import NeolexError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ def processes(workers: int) -> Iterator[None]:
         return
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(workers, env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+    executor = ProcessPoolExecutor(workers, initializer=_end_with, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
         with using(Pool(executor.submit, workers, is_remote=False)):
             yield
@@ -83,3 +88,14 @@ def processes(workers: int) -> Iterator[None]:
         raise NeolexError("a worker process died, perhaps for want of memory; try fewer --workers") from error
     finally:
         executor.shutdown(kill_workers=True)
+
+
+def _end_with(parent: int) -> None:
+    """Without this, the workers of a killed build would wait for its next task for ever."""
+
+    def watch() -> None:
+        while os.name == "nt" or os.getppid() == parent:  # on Windows, a launcher may stand between the two
+            time.sleep(1)
+        os._exit(1)
+
+    Thread(target=watch, daemon=True).start()

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pyarrow as pa
@@ -55,3 +57,16 @@ def test_worker_processes_give_the_corpus_and_report_of_one(rows, tmp_path, monk
     files[3].write_bytes(b"%PDF-1.7")
     with pytest.raises(InputError, match=r"3\.jsonl: this is a PDF"):
         build.corpus_of(files, tmp_path / "bad", Settings(workers=2))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows doesn't tell a process that its parent has gone")
+def test_workers_end_with_a_killed_build():
+    script = """
+import os
+from neolex.workers import processes, spread
+with processes(2):
+    print(*spread(abs, [-1, -2], 2), flush=True)
+    os.kill(os.getpid(), 9)
+"""
+    # The output ends only when every process that shares it has ended.
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60).stdout == b"1 2\n"

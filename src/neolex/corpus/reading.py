@@ -46,8 +46,10 @@ def read_anywhere(
 
 def _read(source: object, settings: Settings, report: ReadReport, spool: Path) -> Iterator[pa.RecordBatch]:
     paths, items = paths_of(source)
+    if isinstance(source, Iterator):  # which `paths_of` has begun to read
+        source = items if paths is None else list(map(Path, paths))
     if paths is None or not _worth_spreading(sources_of(paths, ReadReport())):
-        yield from read_posts(items if paths is None else list(map(Path, paths)), settings, report)
+        yield from read_posts(source, settings, report)
         return
     selection, sources = Selection(settings, report), sources_of(paths, report)
     files = [replace(item, path=item.path.absolute()) for item in sources]
