@@ -19,9 +19,9 @@ from neolex.text.wordlists import wordlists
 
 CORPORA = ["reddit/*.zst", "twitteraae.*", "tweeteval.*", "sentiment140_100k.*", "semeval2017.*", "reddit_top2013.*"]
 LIMIT = 30_000_000
-WELL_KNOWN = 2.7  # Zipf frequency in general English; a rarer name may be a private person's
+WELL_KNOWN = 2.8  # Zipf frequency in general English; a rarer name may be a private person's
 WIDELY_USED = 100
-PHRASE_USES, NAME_PHRASE_USES = 20, 60
+PHRASE_USES, NAME_PHRASE_USES = 30, 60
 WORTH_KEEPING = 0.1
 
 
@@ -30,7 +30,9 @@ def shippable(record, model):
     if " " in record.word or record.category == "junk":
         return False
     if record.category == "foreign":
-        return wordlists().foreign_zipf(record.word) > 0 and not wordlists().name_level(record.word)
+        return record.uses >= WIDELY_USED and wordlists().foreign_zipf(record.word) > 0
+    if record.word[0] == "#":
+        return record.category in LISTED and record.uses >= WIDELY_USED
     if record.category == "name":
         return zipf >= WELL_KNOWN or zipf > 0 and record.uses >= WIDELY_USED
     # A handle typed without its @ can pass for a coinage, but it stays in one place and has no meaning.

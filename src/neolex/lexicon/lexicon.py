@@ -110,7 +110,8 @@ class Lexicon:
             meanings = record.meanings
             if term := self._term(record.word):
                 overruled = prior.overruled(term, record, counts.get(record.word, (0, 0))[1])
-                meanings = prior.with_meanings(term, meanings, overruled or term.ambiguous and not for_normalizer)
+                trust = prior.TRUST if for_normalizer else prior.trust_in(term, record)
+                meanings = prior.with_meanings(term, meanings, prior.DOUBT if overruled else trust)
                 record = record if overruled else prior.with_category(term, record)
             elif meanings and meanings[0].text in self.terms:
                 meanings = followed(record.word, meanings, self._defined)
@@ -134,7 +135,7 @@ class Lexicon:
 
     def _defined(self, word: str) -> tuple[Meaning, ...]:
         term = self.terms.get(word)
-        return prior.with_meanings(term, (), doubted=False) if term and not term.ambiguous and not term.stay else ()
+        return prior.with_meanings(term, ()) if term and not term.ambiguous and not term.stay else ()
 
     def _records(self, words: Iterable[str], contexts: Mapping[str, Sequence[str]] = {}) -> dict[str, Record]:
         words = list(dict.fromkeys(words))

@@ -11,7 +11,8 @@ from neolex.settings import LISTED
 TRUST = 0.93
 """The confidence given to a term's first meaning. Each later one gets a quarter less."""
 
-_AMBIGUOUS_TRUST = 0.5  # out of context, the ordinary sense is at least as likely
+DOUBT = 0.5  # the same for a term that is also an ordinary word, or that the corpus overrules
+_SWAY_OF_USE = 0.3
 _SURELY_NOT_INFORMAL = 0.05
 _ENOUGH_USES = 5
 
@@ -23,6 +24,13 @@ def overruled(term: Term, record: Record, english_uses: int) -> bool:
     return record.category == "name" or record.category == "foreign" and english_uses < record.uses / 5
 
 
+def trust_in(term: Term, record: Record) -> float:
+    """Out of context, an ambiguous term is trusted as far as these posts use it informally."""
+    if not term.ambiguous:
+        return TRUST
+    return DOUBT + (_SWAY_OF_USE * record.listed if len(record.word) > 1 and record.category in LISTED else 0)
+
+
 def with_category(term: Term, record: Record) -> Record:
     if term.ambiguous or record.category == term.category:
         sure = record if term.ambiguous else record._replace(informal=max(record.informal, TRUST))
@@ -32,13 +40,13 @@ def with_category(term: Term, record: Record) -> Record:
     return record._replace(category=term.category, reason=reason, listed=listed, informal=TRUST)
 
 
-def with_meanings(term: Term, inferred: tuple[Meaning, ...], doubted: bool) -> tuple[Meaning, ...]:
+def with_meanings(term: Term, inferred: tuple[Meaning, ...], trust: float = TRUST) -> tuple[Meaning, ...]:
     """The glossary's meanings come first, unless writers in the corpus spell out another."""
     others = {relaxed(meaning.text): meaning for meaning in inferred}
     agreeing = [others.pop(relaxed(text), None) for text in term.meanings]
     stated = max((meaning.stated for meaning in agreeing if meaning), default=0)
     rival = max((m.confidence for m in others.values() if m.stated > 2 * stated and m.kind == term.kind), default=0)
-    trust = _AMBIGUOUS_TRUST if doubted else TRUST
+    doubted = trust < TRUST
     if rival > 0.5:
         trust = min(trust, 1 - rival)
     source = "in the glossary (model-written)" + ", as African American English" * term.aae

@@ -98,8 +98,9 @@ def _ranked(observed: dict[str, Observed], interpreter: Interpreter, parts: Path
 
 def _pooled(own: Sequence[Meaning], uses: int, known: Sequence[Meaning], trust: int) -> tuple[Meaning, ...]:
     """Average the corpus's view with the built-in model's, each weighted by its uses. What writers state stands."""
-    stated = max((meaning.confidence for meaning in own if meaning.stated), default=0)
-    weight = max(uses / (uses + trust), stated if stated > 0.5 else 0)
+    if any(meaning.stated and meaning.confidence > 0.5 for meaning in own):
+        return tuple(own)
+    weight = uses / (uses + trust)
     pooled = {relaxed(meaning.text): replace(meaning, confidence=weight * meaning.confidence) for meaning in own}
     for meaning in known:
         share, same = (1 - weight) * meaning.confidence, pooled.get(relaxed(meaning.text))

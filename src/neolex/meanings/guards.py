@@ -7,7 +7,7 @@ from neolex.meanings.affixes import analyses
 from neolex.meanings.candidates import Search
 from neolex.text.inflection import inflect, uninflect
 from neolex.text.interjections import is_interjection
-from neolex.text.offensive import allowed
+from neolex.text.offensive import allowed, is_slur
 from neolex.text.spelling import is_stretched, overlap
 from neolex.text.wordlists import wordlists
 
@@ -30,6 +30,8 @@ def may_offer(word: str, text: str, confidence: float) -> bool:
 
 def tidy(search: Search) -> None:
     """Drop the candidates that are no answer, and merge those that differ only in form."""
+    if is_slur(search.form):  # any guess would either repeat the insult or hide it
+        search.found.clear()
     _drop_circular(search)
     if is_interjection(search.form):
         kept = {"unstretched", "defined"} | (set() if is_stretched(search.form) else {"initials"})
@@ -52,7 +54,7 @@ def _drop_circular(search: Search) -> None:
         if text in found and not found[text].keys() & {"apostrophe", "split"} and not wordlists().is_standard(text):
             del found[text]
     for text in [text for text in found if search.word in text and search.word in text.split(" ")]:
-        if text == search.word or found[text].keys().isdisjoint(("initials", "defined", "affixed")):
+        if text == search.word or found[text].keys().isdisjoint(("defined", "affixed")):
             del found[text]
 
 
