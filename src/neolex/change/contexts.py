@@ -10,9 +10,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from neolex.change.uses import REACH
+from neolex.compiling import njit
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from neolex.change.cells import Cells
 from neolex.change.contexts import Contexts
 from neolex.change.records import EXAMPLES, NONE
 from neolex.change.terms import Terms, is_word
 from neolex.change.uses import HIDDEN, REACH, Uses, sample_uses
+from neolex.compiling import njit
 from neolex.corpus.store import Corpus
 from neolex.settings import Settings
 from neolex.text.offensive import is_slur

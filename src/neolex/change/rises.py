@@ -10,10 +10,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numba import njit
 
 from neolex.change.findings import EMERGING, ESTABLISHED, FADING
 from neolex.change.periods import Calendar
+from neolex.compiling import njit
 from neolex.workers import in_order
 
 FALSE_DISCOVERY_RATE = 0.05

@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import numpy as np
-from numba import njit
 
 from neolex.change.cells import COMMUNITY_BITS, DAY_BITS, Cells
 from neolex.change.terms import Terms
+from neolex.compiling import njit
 from neolex.corpus.store import Corpus, Shard
 from neolex.workers import in_order
 
@@ -29,6 +29,7 @@ _FEW_POSTS = 10  # the share is taken of at least this many, so a corpus of a fe
 _BURST = 3.0  # times the cap; if that is also most of the community's use of the term ever, the cell doesn't count
 
 _BLOCK_USES = 1_000_000
+_USES_PER_OPEN = 10_000  # each block opens every shard's file, so blocks grow with the shards
 _BLOCK_TERMS = 10_000
 _TERM_SHIFT = COMMUNITY_BITS + DAY_BITS + 1
 
@@ -80,7 +81,9 @@ def tally(
 
         jobs = zip(corpus.shards, files, strict=True)
         uses = sum(in_order(write, jobs, workers), np.zeros(len(terms), np.int64))
-        blocks = np.cumsum(uses) // _BLOCK_USES + np.arange(len(terms)) // _BLOCK_TERMS
+        blocks = (
+            np.cumsum(uses) // max(_BLOCK_USES, _USES_PER_OPEN * len(files)) + np.arange(len(terms)) // _BLOCK_TERMS
+        )
         yield from in_order(read, pairwise([*np.unique(blocks, return_index=True)[1].tolist(), len(terms)]), workers)
 
 

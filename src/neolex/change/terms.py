@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
+from neolex.compiling import njit
 from neolex.corpus.vocabulary import END, Vocabulary
 from neolex.text.tokens import ALNUM, EMOJI, HASHTAG, HYPHENATED, WORD
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from loky import ProcessPoolExecutor
 
 from neolex.corpus.pieces import Pieces
 from neolex.corpus.store import Corpus
@@ -25,8 +24,9 @@ from neolex.ngrams.model import LanguageModel
 from neolex.settings import Settings
 from neolex.text.tokens import WORDLIKE
 from neolex.vectors.space import Space
+from neolex.workers import processes, spread, using
 
-_WORDS_PER_TASK = 1024
+_WORDS_PER_TASK = 512
 _WORTH_PROCESSES = 3_000  # words; a worker takes about as long to start as to rank a thousand
 _ALIKE_IN_USE = 0.6  # cosine
 _MOSTLY_FOREIGN = 0.2
@@ -91,8 +91,8 @@ def _ranked(observed: dict[str, Observed], interpreter: Interpreter, parts: Path
     if settings.workers == 1 or len(items) < _WORTH_PROCESSES:
         return interpreter.rank(observed)
     tasks = (dict(items[start : start + _WORDS_PER_TASK]) for start in range(0, len(items), _WORDS_PER_TASK))
-    with ProcessPoolExecutor(settings.workers, env=worker.ENVIRONMENT) as pool:
-        found = pool.map(partial(worker.rank, parts, settings), tasks)
+    with using(None), processes(settings.workers):  # never on a cluster, whose workers would keep this model open
+        found = spread(partial(worker.rank, parts, settings), tasks, settings.workers)
         return {word: meanings for some in found for word, meanings in some.items()}
 
 

@@ -11,8 +11,6 @@ from neolex.ngrams.model import LanguageModel
 from neolex.settings import Settings
 from neolex.vectors.space import Space
 
-ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-
 
 def rank(parts: Path, settings: Settings, observed: dict[str, Observed]) -> Meanings:
     return _interpreter(parts, settings).rank(observed)
