@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from neolex.meanings.initialisms import initialisms
 from neolex.meanings.interpreter import Interpreter
 
 _USES = 64  # sampled for each word, to see where it is used
+_MOST_CUES = 2_000  # places where a word may be explained; it keeps memory to the size of the vocabulary
 _WINDOWS = 24  # of them, to try its candidates in
 
 
@@ -26,9 +28,11 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> d
     around = uses.windows[:, [REACH - 2, REACH - 1, REACH + 1, REACH + 2]]
     seen, places = np.unique(around, return_inverse=True)
     places = windows(interpreter.language_model.ids(vocabulary.words[i] for i in seen.tolist())[places].reshape(-1, 4))
-    expansions, explained = initialisms(corpus, interpreter.space, word_ids, uses), _explained(corpus, word_ids)
+    with ThreadPoolExecutor(1) as aside:  # the search for initials runs outside the interpreter's lock
+        searching = aside.submit(initialisms, corpus, interpreter.space, word_ids, uses)
+        explained, beside = _explained(corpus, word_ids), company(corpus, uses, interpreter.targets)
+        expansions = searching.result()
     collocations((vocabulary.words[i] for i in word_ids.tolist()), expansions, interpreter.space)
-    beside = company(corpus, uses, interpreter.targets)
     observed = {}
     for number in word_ids.tolist():
         word = vocabulary.words[number]
@@ -54,5 +58,6 @@ def _explained(corpus: Corpus, word_ids: np.ndarray) -> dict[str, dict[str, Clue
         weak = np.isin(ids[at + 1], cues[1]) & np.isin(ids.take(at + 2, mode="clip"), second)
         at = at[np.isin(ids[at + 1], cues[0]) | weak]
         for row in ids.take(at[:, None] + np.arange(-reach, reach + 1), mode="wrap").tolist():
-            uses[row[reach]].append(([words[i] for i in row[:reach]], [words[i] for i in row[reach + 1 :]]))
+            if len(found := uses[row[reach]]) < _MOST_CUES:
+                found.append(([words[i] for i in row[:reach]], [words[i] for i in row[reach + 1 :]]))
     return {words[word]: explanations.explanations(words[word], found) for word, found in uses.items()}

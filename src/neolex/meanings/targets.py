@@ -105,4 +105,4 @@ class Targets:
     def load(cls, folder: Path) -> Targets:
         facts, backwards, by_sound = (np.load(folder / f"{name}.npy") for name in ("facts", "backwards", "by_sound"))
         texts = (folder / "texts.txt").read_bytes().decode().split("\n")[: len(facts)]
-        return cls(texts, len(backwards), facts.astype(np.float32), backwards, by_sound)
+        return cls(texts, len(backwards), facts.astype(np.float32, order="F"), backwards, by_sound)
