@@ -1,6 +1,6 @@
 """Fuzz one of neolex's own parsers with atheris (`pip install atheris`), and print a row of a Markdown table.
 
-    python scripts/fuzz.py tokens --seconds 600 --findings /tmp/findings
+    python scripts/fuzz.py tokens --seconds 600 --findings FOLDER
 
 Any input must give a sound result or an InputError. The shortest input for each kind of failure is saved, and
 `--replay FILE` runs one again.

@@ -19,7 +19,7 @@ def guess(model, sure=True):
         entry
         for entry in model.words()
         if entry.word.isalpha() and entry.meanings and not entry.reviewed and bool(entry.meaning) == sure
-        if entry.meanings[0].kind in ("respelling", "clipping")
+        if not sure or entry.meanings[0].kind in ("respelling", "clipping")
     )
 
 

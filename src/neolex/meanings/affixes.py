@@ -74,7 +74,7 @@ def affixed(search: Search) -> None:
             form = _form(written, slot[1], search) if slot else None
             if form is None or plural and "(s)" not in template:
                 continue
-            text = _SLOT.sub(form, template)
+            text = _SLOT.sub(form, template.replace(" a {", " an {") if form[0] in "aeio" else template)
             text = inflect(text[:-3], "s" * plural) if text.endswith("(s)") else text
             clues = {"affix_length": len(affix.name) - 1, "template": _numbers()[affix.name, template]}
             search.add(text, "affixed", rank, core=(base,), affix=affix, base=written, **clues)

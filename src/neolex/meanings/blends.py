@@ -45,6 +45,8 @@ def blends(search: Search) -> None:
             break
         kept.add((first, second))
         many = inflect(second, "s") if plural and shape == 2 else second
+        if first[-1] == "s" and first[:-1].startswith(head) and first[:-1] in search.targets.index:
+            first = first[:-1]  # *plots* may have the better vector, but a first element is singular
         text = f"{first} {many if many in search.targets.index else second}"
         clues = {"blend_shape": shape, "first_shown": shown, "last_shown": shown_too}
         search.add(text, "blended", len(kept), core=(first, second), halves=(head, tail), **clues)

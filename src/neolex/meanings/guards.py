@@ -5,6 +5,7 @@ from pathlib import Path
 
 from neolex.meanings.affixes import analyses
 from neolex.meanings.candidates import Search
+from neolex.metrics.matching import relaxed
 from neolex.text.inflection import inflect, uninflect
 from neolex.text.interjections import is_interjection
 from neolex.text.offensive import allowed, is_slur
@@ -59,16 +60,18 @@ def _drop_circular(search: Search) -> None:
 
 
 def _match_number(search: Search) -> None:
-    """Relaxed matching can't tell *game mode* from *game modes*, so the ranker never learns to."""
+    """Relaxed matching can't tell *game mode* from *games modes*, so the ranker never learns to."""
     found, index, zipfs = search.found, search.targets.index, search.targets.zipfs
+    if splits := {relaxed(text): text for text, clues in found.items() if clues.keys() & {"split", "loose_split"}}:
+        for text in [text for text in found if " " in text and splits.get(relaxed(text), text) != text]:
+            exact = splits[relaxed(text)]
+            found[exact] = {name: clue for name, clue in found.pop(text).items() if name != "core"} | found[exact]
+    if search.form[-1] in "szx":
+        return
     for plural in [text for text in found if text[-1] == "s" and not text.endswith(("ics", "ss", "'s"))]:
         single = plural[:-1]
-        if search.form[-1] in "szx":
-            if single in found and ("split" in found[plural] or "loose_split" in found[plural]):
-                found[plural] = found.pop(single) | found[plural]
-            continue
         usual = single in index and plural in index and zipfs[index[single]] > zipfs[index[plural]] - 0.3
-        if single != search.form and ("initials" not in found[plural] and usual or "split" in found.get(single, ())):
+        if usual and single != search.form and "initials" not in found[plural]:
             found[single] = found.pop(plural) | found.get(single, {})
 
 

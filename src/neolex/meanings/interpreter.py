@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -64,7 +65,7 @@ class Interpreter:
     def rank(self, observed: Mapping[str, Observed], split: Callable[[str], list[str]] | None = None) -> Meanings:
         """`split` cuts a word into its BPE pieces, which the paper's ranking normalizes one by one."""
         if self.settings.ranking == "scores":
-            return {word: self._by_scores(word, split) for word in observed}
+            return self._by_scores(list(observed), split)
         found: Meanings = dict.fromkeys(observed, ())
         for words, table in self.tables(observed):
             places = [observed[word].windows for word in words]
@@ -148,18 +149,30 @@ class Interpreter:
 
     def scored(self, word: str, also: Sequence[str] = ()) -> dict[str, np.ndarray]:
         """The paper's three scores for the word's entries in the reversed lexicon, and for the texts in `also`."""
-        if (vector := self.space.vector(word)) is None:
-            return {}
-        cosines = self._vectors[:-1] @ vector
-        found = scores.scored_texts(word, also, cosines, self.targets) | scores.scored(word, cosines, self.targets)
-        return {text: row for text, row in found.items() if may_offer(word, text, 1)}
+        for _, cosines in self._cosines([word], self.space.vector):
+            return scores.scored(word, cosines, self.targets, also)
+        return {}
 
-    def _by_scores(self, word: str, split: Callable[[str], list[str]] | None) -> tuple[Meaning, ...]:
+    def _by_scores(self, words: Sequence[str], split: Callable[[str], list[str]] | None) -> Meanings:
         """Zalmout et al.'s ranking."""
         weights = np.array(self.settings.score_weights)
-        joined = scores.from_pieces(split(word), self._piece_cosines, self.targets, weights) if split else []
-        return scores.as_meanings(self.scored(word, joined), weights, 2 * MOST)
+        pieces = {word: cut for word in words if split and 1 < len(cut := split(word)) <= scores.MOST_PIECES}
+        distinct = sorted({piece for cut in pieces.values() for piece in cut})
+        options = {
+            piece: scores.piece_options(piece, cosines, self.targets, weights)
+            for piece, cosines in self._cosines(distinct, self.space.piece_vector)
+        }
+        found: Meanings = dict.fromkeys(words, ())
+        for word, cosines in self._cosines(words, self.space.vector):
+            joined = map(" ".join, product(*(options.get(piece, ()) for piece in pieces.get(word, ()))))
+            found[word] = scores.as_meanings(scores.scored(word, cosines, self.targets, joined), weights, 2 * MOST)
+        return found
 
-    def _piece_cosines(self, piece: str) -> np.ndarray | None:
-        vector = self.space.piece_vector(piece)
-        return None if vector is None else self._vectors[:-1] @ vector
+    def _cosines(
+        self, keys: Sequence[str], vector_of: Callable[[str], np.ndarray | None]
+    ) -> Iterator[tuple[str, np.ndarray]]:
+        """Each key that has a vector, with its cosine to every target."""
+        for start in range(0, len(keys), _BATCH):
+            vectors = {key: vector for key in keys[start : start + _BATCH] if (vector := vector_of(key)) is not None}
+            if vectors:
+                yield from zip(vectors, np.array(list(vectors.values())) @ self._vectors[:-1].T, strict=True)

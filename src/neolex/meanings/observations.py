@@ -51,7 +51,7 @@ def _explained(corpus: Corpus, word_ids: np.ndarray) -> dict[str, dict[str, Clue
     wanted[word_ids] = True
     cues = [[index[key] for key in keys if key in index] for keys in (explanations.CUES, explanations.WEAK_CUES)]
     second = [index[key] for key in explanations.AFTER_WEAK_CUES if key in index]
-    uses = defaultdict(list)
+    uses: dict[int, list[tuple[list[str], list[str]]]] = defaultdict(list)
     for shard in corpus.shards:
         ids = shard.ids
         at = np.flatnonzero(wanted[ids])

@@ -6,8 +6,7 @@ when their cosine reaches the form's radius, the cosine to its Nth neighbour, so
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from itertools import product
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,13 +15,14 @@ from rapidfuzz.process import cpdist
 
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.targets import CANONICAL, RADIUS, Targets
+from neolex.text.offensive import allowed
 from neolex.text.spelling import letters, sound
 
 if TYPE_CHECKING:
     from neolex.vectors.space import Space
 
 _BLOCK = 256
-_MOST_PIECES = 3
+MOST_PIECES = 3
 _SLACK = 2e-3  # radii are stored at half precision
 
 
@@ -56,37 +56,28 @@ def reversed_neighbours(cosines: np.ndarray, targets: Targets) -> np.ndarray:
     return near[targets.facts[near, CANONICAL] > 0]
 
 
-def scored(word: str, cosines: np.ndarray, targets: Targets) -> dict[str, np.ndarray]:
-    """The word's entries in the reversed lexicon, each with its semantic, lexical and phonetic score."""
-    texts = [targets.texts[i] for i in reversed_neighbours(cosines, targets).tolist()]
-    return scored_texts(word, [text for text in texts if text != word], cosines, targets)
+def scored(word: str, cosines: np.ndarray, targets: Targets, also: Iterable[str] = ()) -> dict[str, np.ndarray]:
+    """The word's entries in the reversed lexicon, and the texts in `also`, each with its three scores.
 
-
-def scored_texts(word: str, texts: Sequence[str], cosines: np.ndarray, targets: Targets) -> dict[str, np.ndarray]:
-    """A text that has no vector of its own takes the mean of its words' cosines."""
+    A text that has no vector of its own takes the mean of its words' cosines.
+    """
     index = targets.index
-    texts = [text for text in texts if text and all(part in index for part in text.split(" "))]
+    listed = [targets.texts[i] for i in reversed_neighbours(cosines, targets).tolist()]
+    known = [text for text in also if all(part in index for part in text.split(" "))]
+    texts = [text for text in dict.fromkeys(listed + known) if text != word and allowed(word, text)]
     if not texts:
         return {}
-    semantic = [cosines[[index[part] for part in ([text] if text in index else text.split())]].mean() for text in texts]
+    semantic = [cosines[index[t]] if t in index else cosines[[index[part] for part in t.split()]].mean() for t in texts]
     same, joined = [word] * len(texts), list(map(letters, texts))
     return dict(zip(texts, np.array([semantic, lexical(same, joined), phonetic(same, joined)]).T, strict=True))
 
 
-def from_pieces(
-    pieces: Sequence[str], cosines_of: Callable[[str], np.ndarray | None], targets: Targets, weights: np.ndarray
-) -> list[str]:
-    """Section 4.2: each piece stays if it is canonical, or becomes one of its own best entries."""
-    if not 1 < len(pieces) <= _MOST_PIECES:
-        return []
-    options = []
-    for piece in pieces:
-        cosines = cosines_of(piece)
-        found = {} if cosines is None else scored(piece, cosines, targets)
-        best = sorted((text for text in found if " " not in text), key=lambda text: -found[text] @ weights)[:2]
-        stays = len(piece) > 2 and piece in targets.index and targets.facts[targets.index[piece], CANONICAL]
-        options.append([piece, *best] if stays else best)
-    return [" ".join(parts) for parts in product(*options)]
+def piece_options(piece: str, cosines: np.ndarray, targets: Targets, weights: np.ndarray) -> list[str]:
+    """Section 4.2: a piece stays if it is canonical, or becomes one of its own best entries."""
+    found = scored(piece, cosines, targets)
+    best = sorted((text for text in found if " " not in text), key=lambda text: -found[text] @ weights)[:2]
+    stays = len(piece) > 2 and piece in targets.index and targets.facts[targets.index[piece], CANONICAL]
+    return [piece, *best] if stays else best
 
 
 def as_meanings(found: dict[str, np.ndarray], weights: np.ndarray, most: int) -> tuple[Meaning, ...]:
