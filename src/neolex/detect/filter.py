@@ -57,7 +57,7 @@ def too_rare(corpus: Corpus, words: Sequence[str], settings: Settings) -> list[R
     vocabulary, least = corpus.vocabulary, settings.count_threshold(corpus.tokens)
     ids = [vocabulary.index[word] for word in words]
     counts, english = vocabulary.counts[ids], vocabulary.english[ids]
-    foreign, rare = (english < least) & (2 * english < counts), english < least
+    foreign, rare = 2 * english < counts, english < least
     return [
         Rule("foreign", "Used mostly in posts in another language.", _chosen(words, foreign)),
         Rule(
