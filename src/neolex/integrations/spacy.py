@@ -42,8 +42,8 @@ class Component:
         self.glossary, self.options = glossary, options
 
     @cached_property
-    def model(self) -> Model:
-        """Opened on first use, by when a saved pipeline has restored its absolute path."""
+    def opened(self) -> Model:
+        """Opened on first use, after a saved pipeline restores its path. spaCy would read a `model` at once."""
         return neolex.load(self.path, self.glossary)
 
     def __call__(self, doc: Doc) -> Doc:
@@ -55,8 +55,8 @@ class Component:
 
         for batch in minibatch(docs, batch_size):
             texts = [doc.text for doc in batch]
-            results = list(self.model.normalize_many(texts, **self.options))
-            for doc, result, words in zip(batch, results, find_words(self.model, texts, results), strict=True):
+            results = list(self.opened.normalize_many(texts, **self.options))
+            for doc, result, words in zip(batch, results, find_words(self.opened, texts, results), strict=True):
                 doc._.neolex_normalized = result.text
                 doc._.neolex_edits = [asdict(edit) for edit in result.edits]
                 doc._.neolex_words = words
