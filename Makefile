@@ -5,8 +5,8 @@ BIN := .venv/bin
 
 demo: .venv/.runs
 	$(BIN)/neolex build examples/posts.jsonl -o demo-model
-	$(BIN)/neolex explain lootdesert -m demo-model
-	echo "ngl ur prolly right, cya tmrw" | $(BIN)/neolex normalize -m demo-model
+	$(BIN)/neolex explain sourd -m demo-model
+	echo "Tbh ur dog is sooo cute, ion know how u do it" | $(BIN)/neolex normalize -m demo-model
 
 test: .venv/.tests
 	$(BIN)/pytest
