@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import neolex
-from neolex.folder import building
 from neolex.lexicon.store import Store, pack
 from neolex.meanings.targets import TITLED
 from neolex.model import BUILTIN
 from neolex.settings import LISTED
+from neolex.staging import building
 from neolex.text.tokens import EMOJI, tokenize_chunk
 from neolex.text.wordlists import wordlists
 

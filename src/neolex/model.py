@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neolex.errors import InputError, ModelError
-from neolex.folder import REPORT, REVIEWS, building, open_model
+from neolex.folder import REPORT, REVIEWS, open_model
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
@@ -18,6 +18,7 @@ from neolex.lexicon.notebook import Entries
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.reviews import Reviews
 from neolex.settings import Settings
+from neolex.staging import building
 
 if TYPE_CHECKING:
     from neolex.clusters.cluster import Clusters

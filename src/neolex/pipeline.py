@@ -24,7 +24,6 @@ from neolex.corpus.store import Corpus
 from neolex.detect.build import check_detection, detect_words
 from neolex.detect.detector import Detector
 from neolex.errors import InputError
-from neolex.folder import Work, building
 from neolex.lexicon.build import write_examples, write_lexicon
 from neolex.lexicon.store import Store
 from neolex.meanings.build import infer_meanings, load_meanings
@@ -39,6 +38,7 @@ from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
 from neolex.scheduler import connect
 from neolex.settings import Settings
+from neolex.staging import Work, building
 from neolex.vectors.build import train_space
 from neolex.vectors.files import read_vectors
 from neolex.vectors.space import Space

@@ -15,7 +15,8 @@ import numpy as np
 import pytest
 
 import neolex
-from neolex import folder
+from neolex.folder import open_model
+from neolex.staging import building
 
 ROOT = Path(__file__).parents[2]
 POSTS = ROOT / "examples" / "posts.jsonl"
@@ -113,7 +114,7 @@ def test_a_closed_pipe_ends_quietly(demo_path):
 
 
 def test_any_cut_file_is_named(model, cli):
-    for path in folder.open_model(model)[1].rglob("*"):
+    for path in open_model(model)[1].rglob("*"):
         if path.is_file() and (data := path.read_bytes()):
             path.write_bytes(data[: len(data) // 2])
             assert_one_line(cli("words", model), path.name)
@@ -124,7 +125,7 @@ def test_any_cut_file_is_named(model, cli):
     ("change", "cause"), [({"format_version": 2}, "upgrade neolex"), ({"settings": None}, "damaged")]
 )
 def test_a_newer_or_edited_manifest(model, cli, change, cause):
-    (model / "manifest.json").write_text(json.dumps(folder.open_model(model)[0] | change))
+    (model / "manifest.json").write_text(json.dumps(open_model(model)[0] | change))
     assert_one_line(cli("words", model), cause)
 
 
@@ -140,8 +141,8 @@ class Payload:
 def test_a_strangers_model_runs_no_code(model, cli, tmp_path, in_array):
     """Every array is swapped for a pickle, and the stranger's manifest vouches for it."""
     payload = Payload(tmp_path / "ran")
-    manifest, parts = folder.open_model(model)
-    with folder.building(tmp_path / "theirs") as work:
+    manifest, parts = open_model(model)
+    with building(tmp_path / "theirs") as work:
         work.copy_parts(parts)
         for path in work.parts.rglob("*.npy"):
             np.save(path, np.array([payload])) if in_array else path.write_bytes(pickle.dumps(payload))

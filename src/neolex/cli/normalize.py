@@ -43,7 +43,7 @@ def normalize(
 ) -> None:
     """Turn informal text into standard text. A table gains a `normalized` column; all else stays as it is."""
     import neolex
-    from neolex.folder import replacing
+    from neolex.atomic import replacing
     from neolex.posts.files import compressed, open_input
     from neolex.posts.rewrite import Rewriter
 
@@ -108,7 +108,7 @@ class _Change:
         return [result.text for result in results]
 
     def _write_lattices(self, text: str, folder: Path, lattices_of: Callable[[str], list[str]]) -> None:
-        from neolex.folder import replacing
+        from neolex.atomic import replacing
 
         for sentence, lattice in enumerate(lattices_of(text), 1):
             with replacing(folder / f"{self.posts:06}-{sentence}.slf") as file:

@@ -10,9 +10,9 @@ from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 
+from neolex.atomic import replacing
 from neolex.database import ReadOnly
 from neolex.errors import InputError
-from neolex.folder import replacing
 from neolex.posts.tables import open_text
 
 # A node may go on with a part of speech and a sense: /c/en/test/n/wikt/en_1.

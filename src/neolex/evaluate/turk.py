@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from neolex.atomic import replacing
 from neolex.clusters.judgments import Task
 from neolex.errors import InputError
-from neolex.folder import replacing
 from neolex.posts.tables import write_csv
 
 TEMPLATE = Path(__file__).with_name("turk_task.html")

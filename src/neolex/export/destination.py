@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from neolex.atomic import replacing
 from neolex.errors import InputError
-from neolex.folder import MANIFEST, REVIEWS, replacing
+from neolex.folder import MANIFEST, REVIEWS
 from neolex.model import Model
 
 Destination = str | os.PathLike[str]
