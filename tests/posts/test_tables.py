@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neolex.errors import InputError
+from neolex.normalize.annotations import read_annotations
 from neolex.posts.tables import read_pairs, read_table, read_word_list, write_csv
 
 
@@ -21,8 +22,10 @@ from neolex.posts.tables import read_pairs, read_table, read_word_list, write_cs
         ("a.csv", "Details,Values\nword,count\n#tbt,1\ncafé,2\nbrain rot,3\nword,4\n"),
         ("a.csv", "lemma,count\n#tbt,1\ncafé,2\nbrain\xa0rot,3\nword,4\n"),
         ("a.json", '["#tbt", "café", "brain rot", "word"]'),
+        ("a.csv", 'word,count\n#tbt,"1,000"\ncafé,2\nbrain rot,3\nword,4\nTotal,"1,009"\n'),
+        ("a.txt", "#tbt\t0,5\ncafé\t0,25\nbrain rot\t1\nword\t1\nGrand Total:\t2,75\n"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_word_lists(save, name, content):
     assert read_word_list(save(name, content)) == ["#tbt", "café", "brain rot", "word"]
@@ -41,6 +44,24 @@ def test_word_lists(save, name, content):
 def test_pairs(save, content):
     pairs = read_pairs(save("pairs", content), "raw", "normal|output")
     assert pairs == [("u there, m8", "you there, mate"), ("ok", "ok")]
+
+
+def test_total_is_a_word_unless_it_is_beside_a_sum(save):
+    assert read_word_list(save("a.csv", "word,count\nyeet,5\nrizz,3\ntotal,2\n")) == ["yeet", "rizz", "total"]
+    assert read_word_list(save("a.txt", "yeet\nrizz\nTotal\n")) == ["yeet", "rizz", "Total"]
+
+
+def test_pairs_that_look_swapped_need_a_header(cli, save, tmp_path):
+    swapped = "you there,u there\ntomorrow,tmrw\ncolor,colour\n"
+    ran = cli("tune", save("pairs.csv", swapped), "-o", tmp_path / "model")
+    assert ran.code == 1 and "normal column seems to come before the raw" in ran.err
+    for content, first in (
+        ("normal,raw\n" + swapped, "u there"),
+        ("raw,normal\n" + swapped, "you there"),
+        ("Expansion,Abbreviation\n" + swapped, "u there"),
+        ("frisco,San Francisco\nbig apple,Manhattan\nbrother,bro\n", "frisco"),
+    ):
+        assert read_annotations(save("pairs.csv", content))[0].text == first
 
 
 def test_a_sheet_gives_strings_and_lines(workbook):

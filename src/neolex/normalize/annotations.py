@@ -13,10 +13,14 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from neolex.errors import InputError
 from neolex.posts.tables import open_text, read_pairs
-from neolex.text.tokens import BREAK, PUNCT, Token, key_of, tokenize
+from neolex.text.tokens import BREAK, PUNCT, WORDLIKE, Token, key_of, tokenize
+from neolex.text.wordlists import wordlists
 
-_RAW = "raw|original|source|input|informal|word|text|from|noisy|slang"
-_NORMAL = "normal|normalized|normalised|normalization|norm|target|output|standard|replacement|meaning|to|gold|clean"
+_RAW = "raw|original|source|input|informal|word|text|from|noisy|slang|term|abbreviation|acronym|before"
+_NORMAL = (
+    "normal|normalized|normalised|normalization|norm|target|output|standard|replacement|meaning|to|gold|clean"
+    "|formal|expansion|definition|translation|after"
+)
 _TABLES = {".csv", ".xlsx", ".json", ".jsonl"}
 _UNCHANGED_IN_POSTS = 0.3  # a file of tokens leaves at least this share alone; a list of word pairs doesn't
 _LONGEST_EXPANSION = 8  # words
@@ -80,10 +84,23 @@ def _read_file(path: str | os.PathLike[str]) -> list[Annotated]:
         unchanged = sum(len(cells) > 1 and cells[0] == cells[1] and " " not in cells[0] for cells in filled)
         if ".norm" in suffixes or filled and unchanged >= _UNCHANGED_IN_POSTS * len(filled):
             return _multilexnorm(lines, path)
-    found = [_aligned(raw, normal) for raw, normal in read_pairs(path, _RAW, _NORMAL) if raw and normal]
+    pairs = read_pairs(path, _RAW, _NORMAL, _look_swapped)
+    found = [_aligned(raw, normal) for raw, normal in pairs if raw and normal]
     if not found:
         raise InputError("there are no pairs; give a MultiLexNorm file, or two columns of raw and normal text", path)
     return found
+
+
+def _look_swapped(pairs: list[tuple[str, str]]) -> bool:
+    """Whether most of the pairs that differ would make standard text less standard."""
+    changed = [(raw, normal) for raw, normal in pairs if raw != normal]
+    return 2 * sum(_unknown_words(normal) > _unknown_words(raw) for raw, normal in changed) > len(changed)
+
+
+def _unknown_words(text: str) -> int:
+    """Capitalized words aren't counted, since names are in no dictionary."""
+    words = (token for token in tokenize(text) if token.type in WORDLIKE)
+    return sum(not text[word.start : word.end].istitle() and not wordlists().is_standard(word.key) for word in words)
 
 
 def _multilexnorm(lines: list[list[str]], path: object) -> list[Annotated]:

@@ -6,8 +6,9 @@ import csv
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, dropwhile
+from math import isclose
 from typing import IO, Any
 
 from neolex.errors import InputError
@@ -19,12 +20,18 @@ open_text = open_input
 
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
 _WORD_COLUMN = "word|words|term|terms|token|entry"
+_TOTAL_LABELS = {"total", "totals", "grandtotal", "sum"}
+_PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_GROUPING = re.compile(r"(?<=\d)[,.'\s](?=\d{3}\b)")
+
+Pairs = list[tuple[str, str]]
 
 
 class Row(dict[str, str]):
     """The asked-for cells of one row, and its line for messages."""
 
     line: int = 0
+    by_position: bool = False  # the file has no header that names the columns
 
 
 def read_table(
@@ -48,21 +55,19 @@ def read_table(
         return []
     labels = list(map(grids.label, names))
     places = {name: next((labels.index(a) for a in aliases if a in labels), None) for name, aliases in wanted.items()}
-    if missing := [name for name in required if places[name] is None]:
-        if not (headerless and _fits_by_position(rows, len(required))):
-            found = ", ".join(repr(name[:40]) for name in names[:20])
-            raise InputError(f"there is no column {missing[0]!r}; the columns are {found}", file.name)
+    missing = [name for name in required if places[name] is None]
+    if missing and not (headerless and _fits_by_position(rows, len(required))):
+        found = ", ".join(repr(name[:40]) for name in names[:20])
+        raise InputError(f"there is no column {missing[0]!r}; the columns are {found}", file.name)
+    if missing:
         places = {name: place for place, name in enumerate(wanted)}
-        rows = list(dropwhile(lambda row: row.filled < len(required), rows))  # titles
-        rows = rows[1:] if rows and grids.heads_numbers(rows[0], rows[1:]) else rows
-        short = f"the row needs {len(required)} cells, separated like the others"
-        rows = [row._replace(fault=short) if len(row.cells) < len(required) else row for row in rows]
+        rows = _under_titles(rows, len(required))
     table = []
-    for line, cells, _, fault in rows:
+    for line, cells, _, fault in _without_total(rows):
         row = Row({name: _cell(cells, place, strip) for name, place in places.items()})
         if fault or any(map(UNDECODED.search, row.values())):
             raise InputError(fault or "some bytes don't fit the file's encoding; save it as UTF-8", file.name, line)
-        row.line = line
+        row.line, row.by_position = line, bool(missing)
         table.append(row)
     return table
 
@@ -73,10 +78,43 @@ def _fits_by_position(rows: list[grids.Row], width: int) -> bool:
     return any(row.filled >= width for row in rows) and not is_numbered
 
 
-def read_pairs(path: Any, first: str, second: str, strip: bool = True) -> list[tuple[str, str]]:
-    """Two named columns, or the first two of a file with no header."""
-    rows = read_table(path, first, second, headerless=True, strip=strip)
-    return [(row[first.partition("|")[0]], row[second.partition("|")[0]]) for row in rows]
+def _under_titles(rows: list[grids.Row], width: int) -> list[grids.Row]:
+    """The body of a table with no known header: what is under any titles, and any names over numbers."""
+    rows = list(dropwhile(lambda row: row.filled < width, rows))
+    if rows and grids.heads_numbers(rows[0], rows[1:]):
+        rows = rows[1:]
+    short = f"the row needs {width} cells, separated like the others"
+    return [row._replace(fault=short) if len(row.cells) < width else row for row in rows]
+
+
+def _without_total(rows: list[grids.Row]) -> list[grids.Row]:
+    """*Total* is a word like any other, unless the last row holds only it and numbers, one of them a column's sum."""
+    if len(rows) < 3:
+        return rows
+    *body, last = rows
+    numbers = [_number(last, place) for place in range(len(last.cells))]
+    is_labelled = not _TOTAL_LABELS.isdisjoint(map(grids.label, last.cells))
+    if not is_labelled or last.filled != 1 + sum(number is not None for number in numbers):
+        return rows
+    sums = (sum(_number(row, place) or 0 for row in body) for place in range(len(numbers)))
+    return body if any(number and isclose(number, total) for number, total in zip(numbers, sums, strict=True)) else rows
+
+
+def _number(row: grids.Row, place: int) -> float | None:
+    """A count, with or without its thousands marked, or a decimal."""
+    text = _GROUPING.sub("", _cell(row.cells, place, strip=True)).replace(",", ".")
+    return float(text) if _PLAIN_NUMBER.fullmatch(text) else None
+
+
+def read_pairs(path: Any, first: str, second: str, look_swapped: Callable[[Pairs], bool] | None = None) -> Pairs:
+    """Two named columns, or the first two of a file with no header, which is refused if they `look_swapped`."""
+    rows = read_table(path, first, second, headerless=True)
+    first, second = first.partition("|")[0], second.partition("|")[0]
+    pairs = [(row[first], row[second]) for row in rows]
+    if rows and rows[0].by_position and look_swapped and look_swapped(pairs):
+        cause = f"the {second} column seems to come before the {first} one"
+        raise InputError(f"{cause}; add a header row that names them {second!r} and {first!r}, in their order", path)
+    return pairs
 
 
 def read_word_list(path: Any) -> list[str]:
@@ -87,7 +125,8 @@ def read_word_list(path: Any) -> list[str]:
     if is_table:
         words = [row["word"] for row in read_table(path, _WORD_COLUMN, headerless=True)]
     else:
-        words = [line.partition("\t")[0] for line in lines if not line.startswith(("# ", "```"))]
+        rows = [grids.Row(0, line.split("\t")) for line in lines if line and not line.startswith(("# ", "```"))]
+        words = [row.cells[0] for row in _without_total(rows)]
         if len(words) == 1 and "," in words[0]:
             words = words[0].split(",")
     return list(dict.fromkeys(filter(None, (unicodedata.normalize("NFC", " ".join(word.split())) for word in words))))
