@@ -165,3 +165,9 @@ def test_discord(read, save, kind, community, shown):
     got = read(save("chat.json", {"guild": {}, "channel": {"type": kind, "name": "memes"}, "messages": messages}))
     assert (got.posts, got.shown) == ([("gg wp", "2018-05-21", community)], [shown])
     assert got.left_out == {"bot": 1, "system message": 1}
+
+
+def test_discord_messages_flattened_into_a_table(read, save):
+    rows = "0,gg wp,1,False\n19,no cap,2,\n6,Pinned a message.,1,False\n0,You reached level 2,3,True\n"
+    got = read(save("chat.csv", "type,content,author.discriminator,author.bot\n" + rows))
+    assert (got.texts, got.left_out) == (["gg wp", "no cap"], {"system message": 1, "bot": 1})

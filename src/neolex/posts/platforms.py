@@ -49,7 +49,12 @@ def _is_direct(kind: object) -> bool:
     return str(kind).startswith("Direct")
 
 
-def _is_unlisted(audience: object) -> bool:
+def _is_system_message(kind: object) -> bool:
+    """Discord's API numbers the two kinds that people write, and a table holds those numbers as text."""
+    return str(kind).strip().lower() not in ("default", "reply", "0", "19", "")
+
+
+def _is_not_public(audience: object) -> bool:
     return "#Public" not in str(audience)
 
 
@@ -123,7 +128,7 @@ PLATFORMS = (
         title=("object.summary",),
         date=("published",),
         leave_out={"boost": (("type", lambda kind: kind == "Announce"),)},
-        private=(("to", _is_unlisted),),
+        private=(("to", _is_not_public),),
         markup="html",
         events=True,
     ),
@@ -134,8 +139,8 @@ PLATFORMS = (
         date=("timestamp",),
         community=("channel.name",),
         leave_out={
-            "bot": (("author.isBot", _is_true),),
-            "system message": (("type", lambda kind: kind not in ("Default", "Reply", 0, 19)),),
+            "bot": (("author.isBot", _is_true), ("author.bot", _is_true)),
+            "system message": (("type", _is_system_message),),
         },
         private=(("channel.type", _is_direct),),
         personal=(("channel.type", _is_direct),),
