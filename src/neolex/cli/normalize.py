@@ -44,7 +44,8 @@ def normalize(
     """Turn informal text into standard text. A table gains a `normalized` column; all else stays as it is."""
     import neolex
     from neolex.atomic import replacing
-    from neolex.posts.files import compressed, open_input
+    from neolex.posts.compression import compressed
+    from neolex.posts.files import open_input
     from neolex.posts.rewrite import Rewriter
 
     source = str(file or "-")

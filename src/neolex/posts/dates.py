@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from calendar import monthrange
 from datetime import UTC, date, datetime
 from numbers import Real
 from typing import NamedTuple
@@ -49,12 +50,11 @@ def day_of(value: object) -> int | Either | None:
 def boundary(text: str, option: str, last: bool = False) -> int:
     """The first or last day of a year, month or day given as a filter."""
     try:
-        year, month, day = [*map(int, text.strip()[:10].split("-")), None, None][:3]
-        assert year is not None
-        if day is not None or not last:
-            return date(year, 1 if month is None else month, 1 if day is None else day).toordinal() - _EPOCH
-        month = date(year, 12 if month is None else month, 1).month
-        return date(year + month // 12, month % 12 + 1, 1).toordinal() - _EPOCH - 1
+        parts = [int(part) for part in text.strip()[:10].split("-")][:3]
+        year = parts[0]
+        month = parts[1] if len(parts) > 1 else 12 if last else 1
+        day = parts[2] if len(parts) > 2 else monthrange(year, month)[1] if last else 1
+        return date(year, month, day).toordinal() - _EPOCH
     except (ValueError, OverflowError):
         raise InputError(f"{option} is {text!r}; write a date as 2024, 2024-03 or 2024-03-31") from None
 

@@ -8,7 +8,7 @@ from typing import Any
 from neolex.posts.documents import Chunk
 from neolex.posts.fields import COMMUNITY_NAMES, is_text_name
 from neolex.posts.grids import label
-from neolex.posts.layout import is_record
+from neolex.posts.platforms import is_record
 
 _ENVELOPES = frozenset(
     {"tweet", "tweets", "data", "statuses", "children", "messages", "thread", "post", "posts", "replies", "feed"}
@@ -17,18 +17,19 @@ _ENVELOPES = frozenset(
 
 
 def unwrapped(lines: Iterable[int], values: list[Any], text_field: str | None) -> Chunk:
+    """The posts in some JSON values, each with the line of the value that holds it."""
     kinds = set(map(type, values))
     if len(values) > 1 and (kinds == {str} or kinds == {dict} and _ENVELOPES.isdisjoint(set().union(*values))):
         return list(lines), values
     found = [
         (line, post)
         for line, value in zip(lines, values, strict=True)
-        for post in posts_in(_by_rows(value, text_field), text_field, outermost=len(values) == 1)
+        for post in posts_in(_by_rows(value), text_field, outermost=len(values) == 1)
     ]
     return [line for line, _ in found], [post for _, post in found]
 
 
-def _by_rows(value: Any, text_field: str | None) -> Any:
+def _by_rows(value: Any) -> Any:
     """Turn a table stored by columns, as pandas writes JSON, into rows."""
     if not isinstance(value, dict) or not value or not all(isinstance(cells, dict | list) for cells in value.values()):
         return value

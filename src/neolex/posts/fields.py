@@ -11,8 +11,8 @@ from typing import Any
 from neolex.errors import InputError
 from neolex.posts.dates import day_of
 from neolex.posts.grids import HeaderScore, label
-from neolex.posts.layout import UNKNOWN, FieldPath, Layout, is_empty, is_record
-from neolex.posts.platforms import NOTICES, PLATFORMS, Platform
+from neolex.posts.layout import UNKNOWN, FieldPath, Layout, is_empty
+from neolex.posts.platforms import NOTICES, PLATFORMS, Platform, is_record
 from neolex.settings import Settings
 
 _KINDS_OF_POST = "tweet comment post message review status reply response"
@@ -45,8 +45,10 @@ def header_score(settings: Settings) -> HeaderScore:
     communities = {*COMMUNITY_NAMES, label(settings.community_field or "community")}
 
     def score(labels: set[str]) -> int:
-        hits = [not labels.isdisjoint(names) for names in (text, dates, communities, {"id"})]
-        return HAS_TEXT * hits[0] + sum(hits[1:]) * (hits[0] or sum(hits) > 1)
+        others = sum(not labels.isdisjoint(names) for names in (dates, communities, {"id"}))
+        if not labels.isdisjoint(text):
+            return HAS_TEXT + others
+        return others if others > 1 else 0
 
     return score
 

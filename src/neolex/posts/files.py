@@ -7,25 +7,21 @@ import io
 import os
 import re
 import sys
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cached_property
-from importlib import import_module
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import IO, Any
 
 from neolex.errors import InputError
 from neolex.posts import limits
+from neolex.posts.compression import BLOCK_BYTES, COMPRESSIONS, decompressed, is_damage
 
 STANDARD_INPUT = "standard input"
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "zstandard", ".zstd": "zstandard"}
 UNDECODED = re.compile("[\udc80-\udcff]")
 """Bytes that aren't text in the file's encoding are carried as these, so that they can be written back."""
 
-_BLOCK_BYTES = 1 << 20
-_ZSTD_SLICE_BYTES = 4096  # zstd expands at most 32,768-fold, so one step yields at most 128 MiB
 _SIGNATURES = {
     "gzip": rb"\x1f\x8b",
     "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
@@ -80,15 +76,6 @@ def open_input(path: Any, live: bool = False) -> Iterator[InputFile]:
         raise InputError(f"can't be opened ({getattr(error, 'strerror', None) or error})", path) from None
     with stream:
         yield InputFile(stream, str(path), live)
-
-
-@contextmanager
-def compressed(out: IO[bytes], name: str) -> Iterator[IO[bytes]]:
-    """Compress what is written to `out` if the name's ending asks for it."""
-    module = COMPRESSIONS.get(PurePath(name).suffix.lower())
-    options = {"closefd": False} if module == "zstandard" else {}
-    with import_module(module).open(out, "wb", **options) if module else nullcontext(out) as stream:
-        yield stream
 
 
 class InputFile:
@@ -197,13 +184,12 @@ class InputFile:
     def byte_chunks(self) -> Iterator[bytes]:
         """The decompressed bytes, for a caller that reads them instead of the text."""
         with self._reading():
-            if self.packing == "zstandard":
-                yield from _zstandard_chunks(self._stream)
-                return
-            stream = import_module(self.packing).open(self._stream) if self.packing else self._stream
-            read = stream.read1 if self.live and not self.packing else stream.read
-            while chunk := read(_BLOCK_BYTES):
-                yield chunk
+            if self.packing:
+                yield from decompressed(self._stream, self.packing)
+            else:
+                read = self._stream.read1 if self.live else self._stream.read
+                while chunk := read(BLOCK_BYTES):
+                    yield chunk
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -212,32 +198,9 @@ class InputFile:
         except EOFError:
             raise InputError("the archive is cut short; download or copy it again", self.name) from None
         except Exception as error:
-            # Each decompressor has an error class of its own, and importing them all would slow every start.
-            if isinstance(error, OSError | zlib.error) or type(error).__name__ in (
-                "LZMAError",
-                "ZstdError",
-                "BadZipFile",
-            ):
+            if isinstance(error, OSError) or is_damage(error):
                 raise InputError(f"the file is damaged or can't be read ({error})", self.name) from None
             raise
-
-
-def _zstandard_chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    """Frame by frame, since the library's file reader takes a cut frame for the end of the file."""
-    import zstandard
-
-    decompressor = zstandard.ZstdDecompressor(max_window_size=limits.ZSTD_WINDOW_BYTES)
-    frame, output = decompressor.decompressobj(), bytearray()
-    while data := (frame.eof and frame.unused_data) or stream.read(_ZSTD_SLICE_BYTES):
-        if frame.eof:
-            frame = decompressor.decompressobj()
-        output += frame.decompress(data)
-        if len(output) >= _BLOCK_BYTES:
-            yield bytes(output)
-            output.clear()
-    if not frame.eof:
-        raise EOFError
-    yield bytes(output)
 
 
 def _encoding_of(block: bytes) -> str:

@@ -99,7 +99,3 @@ def fault_in(value: object, text: str | None) -> str | None:
     if len(text) > limits.POST_CHARACTERS:
         return f"the post is longer than the limit of {limits.POST_CHARACTERS:,} characters"
     return "the text has bytes that don't fit the file's encoding" if UNDECODED.search(text) else None
-
-
-def is_record(value: object) -> bool:
-    return isinstance(value, dict)

@@ -29,7 +29,7 @@ class Platform:
     events: bool = False  # its streams also hold records that aren't posts
 
 
-def _is_object(value: object) -> bool:
+def is_record(value: object) -> bool:
     return isinstance(value, dict)
 
 
@@ -42,7 +42,7 @@ def _is_retweet(text: object) -> bool:
 
 
 def _cites_retweet(cited: object) -> bool:
-    return isinstance(cited, list) and any(_is_object(tweet) and tweet.get("type") == "retweeted" for tweet in cited)
+    return isinstance(cited, list) and any(is_record(tweet) and tweet.get("type") == "retweeted" for tweet in cited)
 
 
 def _is_direct(kind: object) -> bool:
@@ -93,7 +93,7 @@ PLATFORMS = (
         date=("created_at",),
         leave_out={
             "retweet": (
-                ("retweeted_status", _is_object),
+                ("retweeted_status", is_record),
                 ("referenced_tweets", _cites_retweet),
                 ("full_text", _is_retweet),
                 ("text", _is_retweet),
@@ -117,7 +117,7 @@ PLATFORMS = (
         text=("content", "text"),
         title=("spoiler_text",),
         date=("created_at",),
-        leave_out={"boost": (("reblog", _is_object),)},
+        leave_out={"boost": (("reblog", is_record),)},
         private=(("visibility", lambda audience: audience in ("private", "direct")),),
         markup="html",
     ),

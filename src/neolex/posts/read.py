@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neolex.errors import InputError
 from neolex.posts import limits, records
-from neolex.posts.dates import DayOrder, Either, boundary, day_of
+from neolex.posts.dates import DayOrder, Either, day_of
 from neolex.posts.documents import Chunk
 from neolex.posts.fields import Layouts, header_score
 from neolex.posts.files import open_input
 from neolex.posts.layout import SURROGATE, UNKNOWN, Layout, as_text, fault_in
 from neolex.posts.platforms import DELETED, NOTICES, html_text, unescape
 from neolex.posts.report import Input, ReadReport, Tally
+from neolex.posts.selection import Selection
 from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
 
@@ -29,7 +26,6 @@ __all__ = ["SCHEMA", "ReadReport", "Selection", "read_posts", "read_source"]
 SCHEMA = pa.schema([("text", pa.string()), ("day", pa.date32()), ("community", pa.string()), ("show", pa.bool_())])
 BATCH_BYTES = 8_000_000
 _UNSETTLED_POSTS = 500_000  # held back while waiting for a date that shows the order of day and month
-_COMMUNITY_CHARACTERS = 100
 
 
 def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[pa.RecordBatch]:
@@ -55,52 +51,6 @@ def read_source(item: Source, selection: Selection, alone: bool) -> Iterator[pa.
         yield from reader.batches(records.file_chunks(file, entry.format, settings, reader.skip, reader.note))
 
 
-class Selection:
-    """What the inputs share: the filters, and one spelling for each community."""
-
-    def __init__(self, settings: Settings, report: ReadReport) -> None:
-        self.settings, self.report = settings, report
-        self.since = boundary(settings.since, "--since") if settings.since else None
-        self.until = boundary(settings.until, "--until", last=True) if settings.until else None
-        self.wanted = {_community_key(name): name for name in settings.communities}
-        self.spellings: dict[str, str] = {}
-        self.community = cache(self._community)
-
-    def _community(self, value: object) -> str | None:
-        name = SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", " ".join((as_text(value) or "").split())))
-        name = name[:_COMMUNITY_CHARACTERS]
-        return self.spellings.setdefault(_community_key(name), name) if name else None
-
-    def apply(self, batch: pa.RecordBatch) -> pa.RecordBatch:
-        if self.wanted:
-            names = pa.array([self.spellings[key] for key in self.wanted if key in self.spellings], pa.string())
-            batch = self.keep(batch, pc.is_in(batch["community"], names), "in other communities")
-        for limit, test, why in (
-            (self.since, "greater_equal", "before --since"),
-            (self.until, "less_equal", "after --until"),
-        ):
-            if limit is not None:
-                batch = self.keep(batch, batch["day"].is_valid(), "without a date to filter by")
-                batch = self.keep(batch, pc.call_function(test, [batch["day"], pa.scalar(limit, pa.date32())]), why)
-        return batch
-
-    def keep(self, batch: pa.RecordBatch, mask: pa.Array, why: str) -> pa.RecordBatch:
-        if not mask.false_count:
-            return batch
-        self.report.left_out[why] += mask.false_count
-        return batch.filter(mask)
-
-    def finish(self) -> None:
-        if missing := [name for key, name in self.wanted.items() if key not in self.spellings]:
-            known = ", ".join(list(self.spellings.values())[:10])
-            hint = f"the communities include {known}" if known else "name their column with --community-field"
-            raise InputError(f"no post is from the community {missing[0]!r}; {hint}")
-
-
-def _community_key(name: str) -> str:
-    return re.sub(r"^/?r/|^#|\.$", "", unicodedata.normalize("NFKC", name).strip().casefold())
-
-
 @dataclass
 class _Posts:
     texts: list[str]
@@ -120,7 +70,7 @@ class _Reader:
         self.rows = Tally(file, "rows")
         self.dates = Tally(file, "dates", "; choose another field with --date-field, or give it 'none'")
         self.order = DayOrder(file, self.settings.date_order)
-        self.layout: Layout | None = None
+        self.layout = UNKNOWN
         self.layouts = Layouts(self.settings, file, alone)
         self.has_either = False
         self.report.inputs.append(entry)
@@ -148,37 +98,40 @@ class _Reader:
         self.order.require()
 
     def _posts(self, lines: Sequence[int], items: list[Any]) -> _Posts:
+        """An item is a record, or else the text itself."""
         size = len(items)
         posts = _Posts(items, [None] * size, [None] * size, [True] * size)
         left_out: dict[int, str] = {}
-        kinds = set(map(type, items))
-        rows = items if kinds == {dict} else [item if type(item) is dict else {} for item in items]
-        if not (keys := set().union(*rows)) <= NOTICES:
+        all_records = set(map(type, items)) == {dict}
+        rows = items if all_records else [item if type(item) is dict else {} for item in items]
+        keys = set().union(*rows)
+        if not keys <= NOTICES:
             layout = self._layout(rows, keys)
-            platform = layout.platform
-            posts.texts = layout.texts(rows)
-            if kinds != {dict}:
+            posts = self._fields(lines, rows, layout)
+            if not all_records:
                 posts.texts = [
                     text if type(item) is dict else item for text, item in zip(posts.texts, items, strict=True)
                 ]
-            posts.days = self._days(lines, layout.column(rows, platform.date))
-            posts.communities = list(map(self.selection.community, _hashable(layout.column(rows, platform.community))))
-            for position in layout.where(rows, platform.private):
-                posts.show[position] = False
-            for position in layout.where(rows, platform.personal):
-                posts.communities[position] = self.selection.community("personal")
-            left_out = {at: why for why, tests in platform.leave_out.items() for at in layout.where(rows, tests)}
-        if (
-            self.community
-            and not (self.layout and self.layout.platform.community)
-            and not self.settings.community_field
-        ):
+            left_out = {at: why for why, tests in layout.platform.leave_out.items() for at in layout.where(rows, tests)}
+        has_community = self.layout.platform.community or self.settings.community_field
+        if self.community and not has_community:
             self.entry.fields["community"] = "the file's name"
             posts.communities = [self.selection.community(self.community)] * size
         self.rows.good += size
         if left_out or not _all_plain(posts.texts):
             posts = self._sift(posts, lines, items, left_out)
         return posts
+
+    def _fields(self, lines: Sequence[int], rows: list[dict[Any, Any]], layout: Layout) -> _Posts:
+        platform = layout.platform
+        days = self._days(lines, layout.column(rows, platform.date))
+        communities = list(map(self.selection.community, _hashable(layout.column(rows, platform.community))))
+        for position in layout.where(rows, platform.personal):
+            communities[position] = self.selection.community("personal")
+        show = [True] * len(rows)
+        for position in layout.where(rows, platform.private):
+            show[position] = False
+        return _Posts(layout.texts(rows), days, communities, show)
 
     def _layout(self, rows: list[dict[Any, Any]], keys: set[Any]) -> Layout:
         if (layout := self.layouts.of(rows, keys)) is not self.layout:
@@ -206,9 +159,7 @@ class _Reader:
         return _Posts(texts, *([column[at] for at in kept] for column in columns))
 
     def _absence(self, item: Any) -> str | None:
-        if not isinstance(item, dict):
-            return "empty"
-        return (self.layout or UNKNOWN).why_no_text(item)
+        return self.layout.why_no_text(item) if isinstance(item, dict) else "empty"
 
     def _days(self, lines: Sequence[int], values: list[Any]) -> list[Any]:
         values = _hashable(values)
@@ -236,16 +187,15 @@ class _Reader:
         if self.has_either:
             order = self.order.order or "dmy"
             posts.days = [getattr(day, order) if isinstance(day, Either) else day for day in posts.days]
-        if markup := self.layout and self.layout.platform.markup:
+        if markup := self.layout.platform.markup:
             posts.texts = list(map(html_text if markup == "html" else unescape, posts.texts))
         columns = [posts.texts, pa.array(posts.days, pa.int32()).view(pa.date32()), posts.communities, posts.show]
         batch = pa.record_batch(columns, schema=SCHEMA)
         text = pc.utf8_trim_whitespace(batch["text"])
         batch = batch.set_column(0, "text", text)
         batch = self.selection.keep(batch, pc.not_equal(text, ""), "empty")
-        batch = self.selection.keep(
-            batch, pc.invert(pc.is_in(batch["text"], pa.array(DELETED, pa.string()))), "deleted"
-        )
+        is_deleted = pc.is_in(batch["text"], pa.array(DELETED, pa.string()))
+        batch = self.selection.keep(batch, pc.invert(is_deleted), "deleted")
         batch = self.selection.apply(batch)
         self.entry.posts += len(batch)
         yield from _bounded(batch)

@@ -10,11 +10,13 @@ from typing import Any
 
 from neolex.errors import InputError
 from neolex.posts import documents, fields, grids
+from neolex.posts.delimited import read_delimited
 from neolex.posts.documents import Chunk, Skip
 from neolex.posts.envelopes import unwrapped
 from neolex.posts.files import InputFile
 from neolex.posts.limits import CHUNK_RECORDS
 from neolex.posts.platforms import TWITTER_AAE
+from neolex.posts.workbooks import open_sheets
 from neolex.settings import Settings
 
 TEXT, DELIMITED, JSON, XLSX, PARQUET, AAE = "text", "CSV", "JSON", "xlsx", "Parquet", "TwitterAAE"
@@ -73,9 +75,9 @@ def file_chunks(file: InputFile, format: str, settings: Settings, skip: Skip, no
     elif format == PARQUET:
         yield from _numbered(record for batch in parquet_batches(file) for record in arrow_records(batch))
     elif format == DELIMITED:
-        yield from _grid_chunks(grids.delimited(file, score), skip, note)
+        yield from _grid_chunks(read_delimited(file, score), skip, note)
     else:
-        with grids.sheets(file, score) as sheets:
+        with open_sheets(file, score) as sheets:
             chosen = sheets_of_posts(sheets, file.name)
             for sheet in sheets:
                 if any(sheet is other for other in chosen):

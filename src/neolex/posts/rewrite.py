@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from neolex.errors import InputError
 from neolex.posts import documents, fields, grids, limits, records
+from neolex.posts.delimited import read_delimited
 from neolex.posts.documents import Value
 from neolex.posts.envelopes import posts_in
 from neolex.posts.files import InputFile
@@ -22,7 +23,7 @@ from neolex.posts.layout import SURROGATE, as_text, fault_in
 from neolex.posts.platforms import html_text
 from neolex.posts.report import Input, ReadReport, Tally
 from neolex.posts.tables import spreadsheet_safe
-from neolex.posts.workbooks import add_columns
+from neolex.posts.workbooks import add_columns, open_sheets
 from neolex.settings import Settings
 
 COLUMN = "normalized"
@@ -50,10 +51,17 @@ class Rewriter:
         elif self.format == records.PARQUET:
             self._parquet(out)
         else:
-            parts = {records.TEXT: self._text, records.JSON: self._json, records.AAE: self._twitter_aae}
-            for number, part in enumerate(parts.get(self.format, self._delimited)()):
+            writers = {
+                records.TEXT: self._text,
+                records.JSON: self._json,
+                records.AAE: self._twitter_aae,
+                records.DELIMITED: self._delimited,
+            }
+            for number, part in enumerate(writers[self.format]()):
                 self.rows.judge(finished=False)
-                out.write(encode(part) if encode else self.file.mark * (number == 0) + self.file.encode(part))
+                if number == 0 and not encode:
+                    out.write(self.file.mark)
+                out.write((encode or self.file.encode)(part))
                 if self.file.live:
                     out.flush()
         self.rows.judge()
@@ -113,7 +121,7 @@ class Rewriter:
             yield [(row, name if grid.header and row.cells == grid.header.cells else new.get(row.line)) for row in rows]
 
     def _delimited(self) -> Iterator[str]:
-        grid = grids.delimited(self.file, self.score)
+        grid = read_delimited(self.file, self.score)
         top = "".join(row.raw for row in grid.above)
         top += _with_cell(grid.header, self._name(grid.names), grid) if grid.header else ""
         for rows in self._cells(grid):  # nothing is written until the text column is known
@@ -123,7 +131,7 @@ class Rewriter:
 
     def _workbook(self, out: IO[bytes]) -> None:
         columns: dict[str, dict[int, str]] = {}
-        with grids.sheets(self.file, self.score) as sheets:
+        with open_sheets(self.file, self.score) as sheets:
             for sheet in records.sheets_of_posts(sheets, self.file.name):
                 cells = {sheet.header.line: self._name(sheet.names)} if sheet.header else {}
                 columns[sheet.member] = cells | {

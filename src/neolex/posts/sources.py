@@ -15,7 +15,8 @@ from typing import Any
 
 from neolex.errors import InputError
 from neolex.folder import is_model_folder
-from neolex.posts.files import COMPRESSIONS, STANDARD_INPUT, open_input, stem_of, suffix_of
+from neolex.posts.compression import COMPRESSIONS
+from neolex.posts.files import STANDARD_INPUT, open_input, stem_of, suffix_of
 from neolex.posts.report import ReadReport
 
 _SUFFIXES = {".txt", ".text", ".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".zip"}

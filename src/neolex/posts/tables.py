@@ -13,7 +13,9 @@ from typing import IO, Any
 
 from neolex.errors import InputError
 from neolex.posts import documents, grids
+from neolex.posts.delimited import read_delimited
 from neolex.posts.files import UNDECODED, InputFile, open_input
+from neolex.posts.workbooks import open_sheets
 
 open_text = open_input
 """`with open_text(path) as file:` then iterate over its lines, or `file.read()`."""
@@ -134,12 +136,12 @@ def read_word_list(path: Any) -> list[str]:
 
 def _cells(file: InputFile, score: grids.HeaderScore, headerless: bool) -> tuple[list[str], list[grids.Row]]:
     if file.packing == "zip":
-        with grids.sheets(file, score) as sheets:
+        with open_sheets(file, score) as sheets:
             return _grid_cells(max(sheets, key=lambda sheet: sheet.score), headerless) if sheets else ([], [])
     if file.suffix == ".xlsx":
         raise InputError("this isn't a whole xlsx file; save it again", file.name)
     if not documents.is_json(file):
-        return _grid_cells(grids.delimited(file, score, headerless), headerless)
+        return _grid_cells(read_delimited(file, score, headerless), headerless)
     records = []
     for line, _, value, fault in chain.from_iterable(documents.values(file)):
         if fault:
