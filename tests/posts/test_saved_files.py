@@ -84,13 +84,13 @@ def test_parquet_and_frames(read, tmp_path):
 
 
 def test_windows_1252_that_first_shows_late_in_a_file(read, save):
-    text = "plain words only\n" * 70_000 + "café\n"
-    assert read(save("late.txt", text.encode("cp1252"))).texts[-1] == "café"
+    got = read(save("late.txt", ("plain words only\n" * 70_000 + "café\n").encode("cp1252")))
+    assert (got.texts[-1], got.report.inputs[0].format) == ("café", "text in Windows-1252")
 
 
-def test_one_damaged_line_does_not_decide_the_encoding(read, save):
-    got = read(save("mixed.txt", b"caf\xe9\n" + "it’s so café\nok\n".encode()))
-    assert (got.texts, got.skipped[0][0]) == (["it’s so café", "ok"], 1)
+def test_a_damaged_line_of_utf_8_is_skipped(read, save):
+    got = read(save("mixed.txt", b"caf\xe9\n" + "so “café”\nok\n".encode()))
+    assert (got.texts, got.skipped[0][0]) == (["so “café”", "ok"], 1)
 
 
 def test_only_a_newline_ends_a_line_of_text(read, save):

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -43,7 +43,6 @@ _NOT_TEXT = {
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_SHARE = 0.04  # of control characters: random bytes have 10%, text has next to none
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_ASCII = bytes(range(128))
 
 
 def suffix_of(name: str) -> str:
@@ -98,8 +97,6 @@ class InputFile:
     @cached_property
     def head(self) -> str:
         """The first lines, for telling the format. Reading them doesn't use them up."""
-        if self.packing in ("zip", "parquet"):
-            raise InputError(f"this is a {self.packing} file, not text", self.name)
         self._rest = self._decoded()
         head = next(self._rest, "")
         start = head[:4096]
@@ -183,6 +180,8 @@ class InputFile:
 
     def byte_chunks(self) -> Iterator[bytes]:
         """The decompressed bytes, for a caller that reads them instead of the text."""
+        if self.packing in ("zip", "parquet"):
+            raise InputError(f"this is a {self.packing} file, not text", self.name)
         with self._reading():
             if self.packing:
                 yield from decompressed(self._stream, self.packing)
@@ -204,10 +203,8 @@ class InputFile:
 
 
 def _encoding_of(block: bytes) -> str:
-    """Judged on the line with the most to go on, so that one damaged line doesn't decide for the file."""
+    """Windows-1252 only if that alone fits. UTF-8 can carry the bytes that fit neither."""
     from charset_normalizer import from_bytes
 
-    telling = islice((line for line in block.splitlines() if not line.isascii()), 200)
-    sample = max(telling, key=lambda line: len(line.translate(None, _ASCII)))
-    matches = from_bytes(sample, cp_isolation=["utf_8", "cp1252"], threshold=100, preemptive_behaviour=False)
+    matches = from_bytes(block, cp_isolation=["utf_8", "cp1252"], threshold=100, preemptive_behaviour=False)
     return "cp1252" if [match.encoding for match in matches] == ["cp1252"] else "utf-8"

@@ -49,6 +49,8 @@ def read_source(item: Source, selection: Selection, alone: bool) -> Iterator[pa.
         entry = Input(item.name, records.format_of(file, header_score(settings), text_field))
         reader = _Reader(entry, file.name, selection, item.community, alone)
         yield from reader.batches(records.file_chunks(file, entry.format, settings, reader.skip, reader.note))
+        if file.encoding == "cp1252":  # said, since damaged UTF-8 can pass for it
+            entry.format += " in Windows-1252"
 
 
 @dataclass
