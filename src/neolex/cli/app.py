@@ -11,13 +11,10 @@ import typer
 import neolex
 from neolex.cli.output import say
 
-_COMMANDS = ("build", "words", "explain", "normalize", "tune", "cluster", "trends", "export", "serve")
-_GROUPS = {
-    "evaluate": (
-        "Score a model against gold files.",
-        ("words", "meanings", "normalize", "clusters", "splits", "splits.batches"),
-    ),
-}
+# Each is a module here that holds a function, or a group of commands, of the same name.
+_COMMANDS = (
+    "build", "words", "explain", "normalize", "tune", "cluster", "trends", "export", "serve", "evaluate", "reviews",
+)  # fmt: skip
 
 
 def _version(
@@ -33,15 +30,9 @@ def make_app(only: str | None = None) -> typer.Typer:
     """With `only`, just that command is loaded, which starts sooner."""
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True)(_version)
-    wanted = [only] if only in (*_COMMANDS, *_GROUPS, "reviews") else [*_COMMANDS, *_GROUPS, "reviews"]
-    for name in wanted:
-        if name in _GROUPS:
-            group = typer.Typer(no_args_is_help=True, help=_GROUPS[name][0])
-            for path in _GROUPS[name][1]:
-                module = import_module(f"neolex.cli.{name}.{path.split('.')[0]}")
-                group.command()(getattr(module, path.split(".")[-1]))
-            app.add_typer(group, name=name)
-        elif isinstance(command := getattr(import_module(f"neolex.cli.{name}"), name), typer.Typer):
+    for name in [only] if only in _COMMANDS else _COMMANDS:
+        command = getattr(import_module(f"neolex.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)

@@ -67,7 +67,7 @@ def build(
     reference: Annotated[str | None, _option("Resources", "Standard English text, or an ARPA model.")] = None,
 ) -> None:
     """Find the new words in posts, and write a model with its report.html."""
-    given = dict(locals())
+    given = dict(locals())  # each option is the setting of the same name, but for these
     given |= {name: False if given.pop(f"no_{name}") else None for name in ("glossary", "examples", "builtin")}
     given["keep_corpus"] = keep_corpus or None  # so that an update keeps the model's own setting
     given["communities"] = given.pop("community")

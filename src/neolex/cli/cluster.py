@@ -1,4 +1,4 @@
-"""neolex cluster"""
+"""`neolex cluster`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
+import neolex
+from neolex.cli.output import Format, FormatOption, ModelArgument, say, show, some
 from neolex.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,7 +45,6 @@ def cluster(
     format: FormatOption = Format.table,
 ) -> None:
     """Group the words that are used alike."""
-    import neolex
     from neolex.atomic import replacing
     from neolex.clusters.methods import cluster_vectors, describe_paths
     from neolex.clusters.paths import read_paths, write_paths
@@ -75,10 +75,8 @@ def cluster(
         found = describe_paths(loaded.space, read_paths(from_paths, bits), wanted)
     else:
         loaded = neolex.load(model)
-        if (
-            method in ("agglomerative", "brown")
-            and (len(wanted) if wanted else loaded.clusters.in_corpus.sum()) > _MANY_WORDS
-        ):
+        size = len(wanted) if wanted else loaded.clusters.in_corpus.sum()
+        if method in ("agglomerative", "brown") and size > _MANY_WORDS:
             say(f"With many words, {method} clustering can take a few minutes")
         found = loaded.cluster(wanted, method or "kmeans", finest, linkage)
 
@@ -106,9 +104,11 @@ def word_list(path: Path | None) -> list[str] | None:
 def report_gaps(found: Clusters, where_to_look: str = "") -> None:
     if found.missing:
         more = where_to_look if len(found.missing) > _WORDS_SHOWN else ""
-        say(f"Not clustered, with {found.lacking} ({len(found.missing):,}): {_some(found.missing)}{more}")
+        words = some(found.missing, _WORDS_SHOWN)
+        say(f"Not clustered, with {found.lacking} ({len(found.missing):,}): {words}{more}")
     if found.guessed:
-        say(f"Not in the model, so placed by spelling alone ({len(found.guessed):,}): {_some(found.guessed)}")
+        words = some(found.guessed, _WORDS_SHOWN)
+        say(f"Not in the model, so placed by spelling alone ({len(found.guessed):,}): {words}")
 
 
 def _print(cuts: list[Clusters], model: Model | None, format: Format, limit: int | None) -> None:
@@ -136,8 +136,4 @@ def _most_telling(cut: Clusters, model: Model | None) -> list[Cluster]:
 
 
 def _for_people(found: Cluster) -> dict[str, Any]:
-    return found.as_dict() | {"id": str(found.id), "words": _some(found.words)}
-
-
-def _some(words: tuple[str, ...]) -> str:
-    return ", ".join(words[:_WORDS_SHOWN]) + (", …" if len(words) > _WORDS_SHOWN else "")
+    return found.as_dict() | {"id": str(found.id), "words": some(found.words, _WORDS_SHOWN)}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, printable, show
+from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, counted, printable, show
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
@@ -31,13 +31,15 @@ def explain(
     entries = [opened.explain(word, context) for word in words]
     if format != Format.table:
         found = [entry.as_dict() for entry in entries]
-        return show(map(flat, found) if format == Format.csv else found, format)
+        show(map(flat, found) if format == Format.csv else found, format)
+        return
     for number, entry in enumerate(entries):
-        uses = f"{entry.count:,} use{'s' * (entry.count != 1)}"
-        typer.echo("\n" * (number > 0) + typer.style(printable(entry.word), bold=True) + f"  {entry.category}, {uses}")
+        if number:
+            typer.echo()
+        word = typer.style(printable(entry.word), bold=True)
+        typer.echo(f"{word}  {entry.category}, {counted(entry.count, 'use')}")
         for label, text in _lines(entry):
             typer.echo(f"  {typer.style(label.ljust(9), dim=True)} {printable(text)}")
-    return None
 
 
 def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
@@ -73,4 +75,4 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         yield from (("", f"- {example}") for example in shown)
     for example in entry.uses(_EXAMPLES):
         source = ", ".join(str(part) for part in (example.community, example.date) if part)
-        yield "example", example + f"  ({source})" * bool(source)
+        yield "example", f"{example}  ({source})" if source else example

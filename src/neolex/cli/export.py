@@ -8,21 +8,16 @@ from typing import Annotated
 import typer
 
 import neolex
-from neolex.cli.output import ModelArgument, NoGlossary, say
+from neolex.cli.output import ModelArgument, NoGlossary, counted, say, some
+from neolex.export import FORMATS
 
-_FORMATS = "csv, xlsx, jsonl, wn-lmf, conceptnet, solr, word2vec or arpa"
+_TO = f"{', '.join(FORMATS)}. Default: by the file's ending."
 _NAMED = 8
-
-
-def _formats() -> list[str]:
-    return _FORMATS.replace(" or", ",").split(", ")
 
 
 def export(
     model: ModelArgument = None,
-    to: Annotated[
-        str | None, typer.Option(autocompletion=_formats, help=f"{_FORMATS}. Default: by the file's ending.")
-    ] = None,
+    to: Annotated[str | None, typer.Option(autocompletion=lambda: FORMATS, help=_TO)] = None,
     out: Annotated[str, typer.Option("--out", "--output", "-o", help="The file. Default: standard output.")] = "-",
     all: Annotated[bool, typer.Option("--all", help="Add the categories that `words` leaves out.")] = False,
     reviewed: Annotated[bool, typer.Option("--reviewed", help="Only words whose meaning was reviewed.")] = False,
@@ -46,13 +41,12 @@ def export(
     if done.format in ("word2vec", "arpa"):
         say(f"Wrote {done.written:,} {'n-grams' if done.format == 'arpa' else 'vectors'} to {place}.")
     else:
-        say(
-            f"Wrote {done.written:,} words to {place}: {done.reviewed:,} with a reviewed meaning; the rest are guesses."
-        )
+        written = counted(done.written, "word")
+        say(f"Wrote {written} to {place}: {done.reviewed:,} with a reviewed meaning; the rest are guesses.")
     by_reason = defaultdict(list)
     for word, why in done.skipped:
         by_reason[why].append(word)
     for why, words in by_reason.items():
-        shown = words if list_skipped else words[:_NAMED]
-        more = ", … (--list-skipped names all)" * (len(shown) < len(words))
-        say(f"Skipped {len(words):,} where {why}: {', '.join(shown)}{more}")
+        most = len(words) if list_skipped else _NAMED
+        more = " (--list-skipped names all)" if len(words) > most else ""
+        say(f"Skipped {len(words):,} where {why}: {some(words, most)}{more}")

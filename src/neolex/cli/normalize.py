@@ -1,4 +1,6 @@
-"""neolex normalize: a file in, and the same file out with its informal words made standard."""
+"""`neolex normalize`: a file in, and the same file out with its informal words made standard."""
+
+from __future__ import annotations
 
 import json
 import os
@@ -6,19 +8,24 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from neolex.cli.output import ModelOption, NoGlossary, say
+import neolex
+from neolex.atomic import replacing
+from neolex.cli.output import ModelOption, NoGlossary, counted, say
 from neolex.errors import InputError
 
 if TYPE_CHECKING:
+    from neolex.model import Model
     from neolex.normalize.edits import Result
     from neolex.posts.rewrite import Rewriter
+
+    NormalizeMany = Callable[[list[str]], Iterable[Result]]
 
 
 def normalize(
@@ -42,8 +49,6 @@ def normalize(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
     """Turn informal text into standard text. A table gains a `normalized` column; all else stays as it is."""
-    import neolex
-    from neolex.atomic import replacing
     from neolex.posts.compression import compressed
     from neolex.posts.files import open_input
     from neolex.posts.rewrite import Rewriter
@@ -54,10 +59,6 @@ def normalize(
     if lattices and os.path.exists(lattices) and not (lattices.is_dir() and not any(lattices.iterdir())):
         raise InputError("--lattices needs a new or empty folder", lattices)
     loaded = neolex.load(model, glossary=not no_glossary)
-    options: dict[str, Any] = {"keep": tuple(keep or ()), "paraphrase": paraphrase, "min_confidence": min_confidence}
-    change = _Change(partial(loaded.normalize_many, gloss=gloss, **options))
-    if lattices:
-        change.lattices = lattices, loaded.normalizer.lattices
     if arpa:
         from neolex.ngrams.arpa import write_arpa
 
@@ -68,16 +69,19 @@ def normalize(
             return
         say("Type a line and press Enter. Ctrl-D ends.")
         plain = True
+    options: dict[str, Any] = {"keep": tuple(keep or ()), "paraphrase": paraphrase, "min_confidence": min_confidence}
+    normalize_many: NormalizeMany = partial(loaded.normalize_many, gloss=gloss, **options)
     with open_input(source, live=_identity(source) is None) as posts, ExitStack() as stack:
         if scheduler:
             from neolex.bulk import on_cluster
 
-            change.normalize_many = stack.enter_context(on_cluster(change.normalize_many, loaded.path, scheduler))
+            normalize_many = stack.enter_context(on_cluster(normalize_many, loaded.path, scheduler))
+        change = _Change(loaded, normalize_many, stack.enter_context(replacing(edits)) if edits else None, lattices)
         rewriter = Rewriter(posts, change, text_field, plain)
         _check_format(rewriter.format, output)
-        change.edits = stack.enter_context(replacing(edits)) if edits else None
         if output:
-            rewriter.write(stack.enter_context(compressed(stack.enter_context(replacing(output, "wb")), output.name)))
+            with replacing(output, "wb") as draft, compressed(draft, output.name) as out:
+                rewriter.write(out)
         else:
             shown = partial(str.encode, errors="replace") if sys.stdout.isatty() else None
             rewriter.write(sys.stdout.buffer, shown)
@@ -86,14 +90,16 @@ def normalize(
         say(line)
 
 
+@dataclass
 class _Change:
     """Normalizes the posts that the rewriter hands over, and records what was done to them."""
 
-    def __init__(self, normalize_many: "Callable[[list[str]], Iterable[Result]]") -> None:
-        self.normalize_many = normalize_many
-        self.edits: IO[str] | None = None
-        self.lattices: tuple[Path, Callable[[str], list[str]]] | None = None
-        self.posts = self.edit_count = 0
+    model: Model
+    normalize_many: NormalizeMany
+    edits: IO[str] | None
+    lattices: Path | None
+    posts: int = 0
+    edit_count: int = 0
 
     def __call__(self, lines: list[int], texts: list[str]) -> list[str]:
         results = list(self.normalize_many(texts))
@@ -105,15 +111,10 @@ class _Change:
                     row: dict[str, Any] = {"post": self.posts, "line": line} | asdict(edit)
                     self.edits.write(json.dumps(row, ensure_ascii=False) + "\n")
             if self.lattices:
-                self._write_lattices(text, *self.lattices)
+                for sentence, lattice in enumerate(self.model.normalizer.lattices(text), 1):
+                    with replacing(self.lattices / f"{self.posts:06}-{sentence}.slf") as file:
+                        file.write(lattice)
         return [result.text for result in results]
-
-    def _write_lattices(self, text: str, folder: Path, lattices_of: Callable[[str], list[str]]) -> None:
-        from neolex.atomic import replacing
-
-        for sentence, lattice in enumerate(lattices_of(text), 1):
-            with replacing(folder / f"{self.posts:06}-{sentence}.slf") as file:
-                file.write(lattice)
 
 
 def _identity(file: str | Path | IO[Any]) -> tuple[int, int] | None:
@@ -147,13 +148,13 @@ def _check_format(format: str, output: Path | None) -> None:
         raise InputError(f"{format} can't be shown in a terminal; name the new file with -o")
 
 
-def _summary(rewriter: "Rewriter", change: _Change, output: Path | None) -> Iterator[str]:
+def _summary(rewriter: Rewriter, change: _Change, output: Path | None) -> Iterator[str]:
     """Plain text in a pipe gets no remarks, like any other filter."""
     from neolex.posts.report import describe_skipped
 
     field = rewriter.entry.fields.get("text")
     if output or field:
-        done = f"Made {change.edit_count:,} edit{'s' * (change.edit_count != 1)}"
-        done += f" in {change.posts:,} post{'s' * (change.posts != 1)}"
-        yield done + f", from {field} into {rewriter.column}" * bool(field) + f"; wrote {output}" * bool(output) + "."
+        columns = f", from {field} into {rewriter.column}" if field else ""
+        wrote = f"; wrote {output}" if output else ""
+        yield f"Made {counted(change.edit_count, 'edit')} in {counted(change.posts, 'post')}{columns}{wrote}."
     yield from describe_skipped(rewriter.report.as_dict(), "Left unchanged:", "")

@@ -39,6 +39,14 @@ def printable(value: Any) -> str:
     return "" if value is None else _CONTROL.sub(" ", str(value))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def some(words: Sequence[str], most: int) -> str:
+    return ", ".join([*words[:most], "…"] if len(words) > most else words)
+
+
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 

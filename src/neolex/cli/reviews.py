@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, say, show
+from neolex.cli.output import Format, FormatOption, counted, say, show
 from neolex.settings import CATEGORIES, KINDS, PARAPHRASES
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def _name(reviewer: str | None) -> str:
 def _state(entry: Entry) -> str:
     if not (meaning := entry.meaning):
         return f"{entry.word}: {entry.category}, with no sure meaning."
-    kept = " `normalize` replaces this kind only with --paraphrase." * (meaning.kind in PARAPHRASES)
+    kept = " `normalize` replaces this kind only with --paraphrase." if meaning.kind in PARAPHRASES else ""
     return f"{entry.word}: {entry.category}, “{meaning.text}” ({meaning.kind}, {meaning.source}).{kept}"
 
 
@@ -51,12 +51,13 @@ def list_(
     saved = neolex.load(model).reviews
     rows = [d._asdict() for d in saved.log()] if log else [asdict(review) for review in saved.current().values()]
     if format == Format.table and not rows:
-        return say("Nothing has been reviewed. `neolex reviews queue` shows where to start.")
+        say("Nothing has been reviewed. `neolex reviews queue` shows where to start.")
+        return
     rows.sort(key=lambda row: (row["time"], row["id"]), reverse=True)
     if format == Format.table:
         rows = [row | {"time": row["time"][:16].replace("T", " ")} for row in rows]
     columns = ["id", "word", "action", "category", "meaning", "kind", "undoes" if log else "wrong", "reviewer", "time"]
-    return show(rows, format, columns)
+    show(rows, format, columns)
 
 
 @reviews.command()
@@ -95,8 +96,10 @@ def set_(
 
     asked = {"accept": accept, "reject": reject, "clear": clear}
     asked |= {"define": meaning is not None, "reject-meaning": wrong is not None}
-    actions = [action for action, given in asked.items() if given] or ["recategorize"] * bool(category)
-    if len(actions) != 1 or kind and meaning is None or category and (clear or wrong):
+    actions = [action for action, given in asked.items() if given]
+    if category and not actions:
+        actions = ["recategorize"]
+    if len(actions) != 1 or (kind and meaning is None) or (category and (clear or wrong)):
         choices = "--accept, --reject, --category, --meaning, --wrong or --clear"
         raise neolex.InputError(f"give one of {choices}; --kind goes with --meaning")
     loaded, word = neolex.load(model), review_key(word)
@@ -125,9 +128,8 @@ def undo(
     """Take back a decision."""
     loaded = neolex.load(model)
     undone = loaded.reviews.undo(word, _name(reviewer), id)
-    say(
-        f"Took back decision {undone.id} ({undone.action}, by {undone.reviewer}). {_state(loaded.explain(undone.word))}"
-    )
+    state = _state(loaded.explain(undone.word))
+    say(f"Took back decision {undone.id} ({undone.action}, by {undone.reviewer}). {state}")
 
 
 @reviews.command()
@@ -154,7 +156,7 @@ def import_(
     from neolex.export.sheets import import_sheet
 
     words = {decision.word for decision in import_sheet(neolex.load(model), sheet, _name(reviewer), overwrite)}
-    say(f"Changed {len(words):,} {'word' if len(words) == 1 else 'words'}." if words else "The sheet changes nothing.")
+    say(f"Changed {counted(len(words), 'word')}." if words else "The sheet changes nothing.")
 
 
 @reviews.command()

@@ -1,4 +1,4 @@
-"""neolex serve"""
+"""`neolex serve`."""
 
 from typing import Annotated
 
@@ -9,9 +9,7 @@ from neolex.cli.output import ModelArgument, NoGlossary, say
 
 def serve(
     model: ModelArgument = None,
-    host: Annotated[str, typer.Option(help="The address to listen on. Beyond loopback, clients need the token.")] = (
-        "127.0.0.1"
-    ),
+    host: Annotated[str, typer.Option(help="Where to listen. Beyond loopback, clients need the token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     token: Annotated[
         str | None,

@@ -1,9 +1,10 @@
-"""neolex trends"""
+"""`neolex trends`."""
 
 from typing import Annotated, Any
 
 import typer
 
+import neolex
 from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
 
 _TREND_COLUMNS = ("word", "sparkline", "takeoff", "peak", "times_as_common", "per_million_now", "communities")
@@ -24,7 +25,6 @@ def trends(
     format: FormatOption = Format.table,
 ) -> None:
     """List rising and fading words, or old words with new senses."""
-    import neolex
     from neolex.change.rows import trend_rows, why_empty
 
     change = neolex.load(model).change

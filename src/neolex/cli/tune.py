@@ -1,4 +1,4 @@
-"""`neolex tune`"""
+"""`neolex tune`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, ModelArgument, NoGlossary, say, show
+from neolex.cli.output import Format, FormatOption, ModelArgument, NoGlossary, say, show, some
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
@@ -46,24 +46,23 @@ def show_lexicon(entries: Sequence[Entry], limit: int, reasons: bool = False) ->
     from neolex.lexicon.listing import folded
 
     if not entries:
-        return say("No words were found.")
+        say("No words were found.")
+        return
     groups = folded(entries)
-    table = []
-    for entry, *others in groups[:limit]:
-        best = entry.meanings[0] if entry.meanings and (entry.listed or entry.meaning) else None
-        forms = [other.word for other in others[:_FORMS_SHOWN]] + ["…"] * (len(others) > _FORMS_SHOWN)
-        table.append(
-            {
-                "word": entry.word + (f" ({', '.join(forms)})" if forms else ""),
-                "uses": entry.count + sum(other.count for other in others),
-                "category": entry.category,
-                "meaning": best.text if best and entry.meaning else "unsure" if entry.listed else "",
-                "confidence": f"{best.confidence:.2f}" if best and entry.meaning else "",
-                "how": best and entry.meaning and best.kind + f", {best.source}" * (best.source != "inferred"),
-                "reason": entry.reason,
-            }
-        )
-    show(table, Format.table, ["word", "uses", "category", "meaning", "confidence", "reason" if reasons else "how"])
+    columns = ["word", "uses", "category", "meaning", "confidence", "reason" if reasons else "how"]
+    show((_row(*group) for group in groups[:limit]), Format.table, columns)
     if len(groups) > limit:
         say(f"The first {limit:,} of {len(groups):,} headwords. `neolex words --format csv` gives every word.")
-    return None
+
+
+def _row(entry: Entry, *forms: Entry) -> dict[str, object]:
+    row = {
+        "word": f"{entry.word} ({some([form.word for form in forms], _FORMS_SHOWN)})" if forms else entry.word,
+        "uses": entry.count + sum(form.count for form in forms),
+        "category": entry.category,
+        "reason": entry.reason,
+    }
+    if not (meaning := entry.meaning):
+        return row | {"meaning": "unsure" if entry.listed else ""}
+    how = meaning.kind if meaning.source == "inferred" else f"{meaning.kind}, {meaning.source}"
+    return row | {"meaning": meaning.text, "confidence": f"{meaning.confidence:.2f}", "how": how}

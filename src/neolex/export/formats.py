@@ -10,16 +10,16 @@ from typing import IO, Any
 import msgspec
 
 from neolex.errors import InputError
-from neolex.export import conceptnet, solr
+from neolex.export import FORMATS, LINKS, TABLES, conceptnet, solr
 from neolex.export.destination import Destination, opened
 from neolex.export.links import Skipped, sure_links
 from neolex.export.workbook import write_workbook
 from neolex.lexicon.entry import Entry, flat, rows
 from neolex.lexicon.table import COLUMNS, typed
 from neolex.model import Model
+from neolex.posts.tables import write_csv
 from neolex.text.tokens import without_handles
 
-FORMATS = ("csv", "xlsx", "jsonl", "wn-lmf", "conceptnet", "solr", "word2vec", "arpa")
 _BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".xml": "wn-lmf", ".arpa": "arpa"}
 _BY_SUFFIX |= {".vec": "word2vec", ".bin": "word2vec"}
 _EXAMPLES = 3
@@ -57,9 +57,9 @@ def export(
         raise InputError(f"{cause}; give --to with one of {', '.join(FORMATS)}")
     if (to == "xlsx") != (suffix == ".xlsx") and suffix in (".xlsx", ".csv"):
         raise InputError(f"a spreadsheet couldn't open {to} under this name; choose another ending", path)
-    if min_confidence is not None and not (to in FORMATS[3:6] and 0 <= min_confidence <= 1):
-        raise InputError(f"min_confidence is a number from 0 to 1, for {', '.join(FORMATS[3:6])}")
-    if reviewed and to in FORMATS[6:]:
+    if min_confidence is not None and not (to in LINKS and 0 <= min_confidence <= 1):
+        raise InputError(f"min_confidence is a number from 0 to 1, for {', '.join(LINKS)}")
+    if reviewed and to not in (*TABLES, *LINKS):
         raise InputError(f"{to} holds no meanings, so it can't be limited to reviewed ones")
     with opened(model, path, binary=to in ("xlsx", "word2vec")) as file:
         if to == "word2vec":
@@ -67,15 +67,13 @@ def export(
         if to == "arpa":
             return _ngrams(model, file)
         entries = [_without_handles(entry) for entry in model.words(all) if not reviewed or _is_reviewed(entry)]
-        if to in FORMATS[:3]:
+        if to in TABLES:
             return _table(entries, file, to, _EXAMPLES if examples else 0)
         least = model.settings.min_confidence if min_confidence is None else min_confidence
         return _links(entries, file, to, least, model.path.name if model.path else "builtin")
 
 
 def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int) -> Exported:
-    from neolex.posts.tables import write_csv
-
     if to == "jsonl":
         # Escaped, since many readers take these for line breaks.
         breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

@@ -1,4 +1,4 @@
-"""neolex evaluate clusters"""
+"""`neolex evaluate clusters`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+import neolex
 from neolex.cli.cluster import KOption, LinkageOption, WordsOption, report_gaps, word_list
 from neolex.cli.output import Format, FormatOption, ModelOption, say, show
 from neolex.errors import InputError
@@ -33,7 +34,6 @@ def clusters(
     format: FormatOption = Format.table,
 ) -> None:
     """Precision and recall of clusters against WordNet and ConceptNet, beside chance, and the words each lacks."""
-    import neolex
     from neolex.clusters.methods import check_method
     from neolex.evaluate.clusters import read_clusters, score_clusters
 

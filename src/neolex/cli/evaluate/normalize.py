@@ -1,4 +1,4 @@
-"""`neolex evaluate normalize`"""
+"""`neolex evaluate normalize`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""neolex evaluate batches, and neolex evaluate splits"""
+"""`neolex evaluate batches` and `neolex evaluate splits`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+import neolex
 from neolex.cli.cluster import KOption, LinkageOption, MethodOption, WordsOption, report_gaps, word_list
 from neolex.cli.evaluate.clusters import ConceptNetOption, check_extras
 from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
@@ -28,7 +29,6 @@ def batches(
     seed: Annotated[int, typer.Option(help="Another seed draws another sample.")] = 0,
 ) -> None:
     """Sample clusters for people to judge, as Mechanical Turk input files and a task template."""
-    import neolex
     from neolex.clusters.judgments import FEWEST_WORDS, sample_batches
     from neolex.evaluate.turk import write_batches
 

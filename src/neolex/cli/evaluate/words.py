@@ -1,4 +1,4 @@
-"""`neolex evaluate words`"""
+"""`neolex evaluate words`."""
 
 from pathlib import Path
 from typing import Annotated
