@@ -12,8 +12,8 @@ from neolex.compiling import njit
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
 from neolex.text.tokens import LONGEST_WORD
 
-# The first two patterns of text.tokens let a chunk be cut without changing a token: after a plain word that a stop
-# follows, or nothing but trailing marks; and after a bracket that opens one. A test holds the two to the same answers.
+# The patterns of text.tokens let a chunk be cut without changing a token: after a plain word that a stop follows, or
+# nothing but trailing marks; and after the brackets that open one. A test holds the two to the same answers.
 _SMALL, _CAPITAL, _SPACE, _STOP, _TRAILING, _BRACKET = (1 << bit for bit in range(6))
 _LETTER = _SMALL | _CAPITAL
 _MEMBERS = {
@@ -22,10 +22,11 @@ _MEMBERS = {
     _SPACE: " \t\n\r\f\v",
     _STOP: ',!?;()[]"',
     _TRAILING: ".:*",
-    _BRACKET: ',()[]"',
+    _BRACKET: ',()[]"*',
 }
 _CLASSES = np.array([sum(bit for bit, marks in _MEMBERS.items() if chr(byte) in marks) for byte in range(256)], "u1")
-_NEWLINE, _APOSTROPHE, _LOWERING = ord("\n"), ord("'"), ord("a") - ord("A")
+_NEWLINE, _APOSTROPHE = ord("\n"), ord("'")
+_LOWERING = np.uint64(0x2020202020202020)  # the bit that makes an ASCII letter small, in each of eight bytes
 _BYTES_PER_SLOT = 32  # enough for prose; the table grows for anything denser
 
 
@@ -50,14 +51,27 @@ def utf8(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 def split_chunks(texts: pa.Array) -> Chunks:
     data, offsets = utf8(texts)
+    data = np.append(data, np.zeros(8, np.uint8))
     text, codes = np.empty(len(data) + 1, np.uint8), np.empty(len(data) + len(texts), np.int32)
     starts, slots, found = np.zeros(len(offsets), np.int64), 64 << (len(data) // _BYTES_PER_SLOT >> 6).bit_length(), 0
     while not found:
         bounds, plain = np.zeros(slots // 2 + 1, np.int32), np.ones(slots // 2, bool)
-        found = _split(data, offsets, _CLASSES, np.zeros(slots, np.int32), text, bounds, plain, codes, starts)
+        table = np.zeros(slots, np.int32)
+        found = _split(data, _eights(data), offsets, _CLASSES, table, _eights(text), bounds, plain, codes, starts)
         slots *= 4
     distinct = pa.StringArray.from_buffers(found, pa.py_buffer(bounds), pa.py_buffer(text))
     return Chunks(distinct, plain[:found], codes[: starts[-1]], starts)
+
+
+def _eights(data: np.ndarray) -> np.ndarray:
+    """The eight bytes from each place as one number, so that most words are hashed and compared in one step."""
+    return np.ndarray(len(data) - 7, np.uint64, data, strides=(1,))
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _first(eight: np.uint64, count: np.uint64) -> np.uint64:
+    """Only the first `count` of eight bytes."""
+    return eight & ~np.uint64(0) >> np.uint64(64) - np.uint64(8) * min(count, np.uint64(8))
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -87,6 +101,7 @@ def _plain_word(data: np.ndarray, start: int, stop: int, classes: np.ndarray) ->
 @njit(cache=True, nogil=True, _nrt=False)  # it allocates nothing, and counting references would add half to its time
 def _split(
     data: np.ndarray,
+    eights: np.ndarray,
     offsets: np.ndarray,
     classes: np.ndarray,
     table: np.ndarray,
@@ -108,26 +123,26 @@ def _split(
                 at += 1
                 continue
             end, case = _plain_word(data, at, stop, classes)
-            lowering = _LOWERING * (end > at)
+            lowering = _LOWERING * np.uint64(end > at)
             if end == at:
-                end += 1
-                if not (classes[data[at]] & _BRACKET and end < stop and classes[data[end]] & _LETTER):
+                while end < stop and classes[data[end]] & _BRACKET:
+                    end += 1
+                if not (at < end < stop and classes[data[end]] & _LETTER):
                     while end < stop and not classes[data[end]] & _SPACE:
                         end += 1
 
             # The chunk is written after the known ones, and stays there only if it is new.
             tail, length, key = np.uint64(bounds[found]), np.uint64(end - at), np.uint64(0)
-            for place in range(length):
-                byte = data[np.uint64(at) + place] | lowering
-                text[tail + place] = byte
-                key = (key ^ np.uint64(byte)) * np.uint64(0x9E3779B97F4A7C15)
-            slot = key >> np.uint64(32) & last_slot
+            for place in range(np.uint64(0), length, np.uint64(8)):
+                text[tail + place] = eight = eights[np.uint64(at) + place] | lowering
+                key = (key >> np.uint64(29) ^ _first(eight, length - place)) * np.uint64(0x9E3779B97F4A7C15)
+            slot = (key ^ key >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32) & last_slot
             while table[slot]:
                 known, same = np.uint64(bounds[table[slot]]), np.uint64(0)
                 if np.uint64(bounds[table[slot] + 1]) - known == length:
-                    while same < length and text[known + same] == text[tail + same]:
-                        same += np.uint64(1)
-                    if same == length:
+                    while same < length and not _first(text[known + same] ^ text[tail + same], length - same):
+                        same += np.uint64(8)
+                    if same >= length:
                         break
                 slot = (slot + np.uint64(1)) & last_slot
             if not table[slot]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +15,7 @@ from neolex.corpus.chunks import split_chunks
 from neolex.corpus.store import END, Shard
 from neolex.text.case import LOWER, case_of
 from neolex.text.markup import MAY_HOLD_MARKUP, mask
-from neolex.text.tokens import BREAK, WORD, tokenize_chunk
+from neolex.text.tokens import BREAK, WORD, identify, token_pattern
 
 
 @dataclass(frozen=True)
@@ -28,19 +30,23 @@ class Tokenized:
 
 
 def tokenize_shard(shard: Shard) -> Tokenized:
-    chunks = split_chunks(_masked(shard.texts()))
-    keys, kinds, cases, counts = _tokens_of(chunks.distinct.filter(pa.array(~chunks.plain)).to_pylist())
+    return tokenize_posts(shard.texts())
+
+
+def tokenize_posts(texts: pa.Array) -> Tokenized:
+    chunks = split_chunks(_masked(texts))
+    keys, kinds, cases, spellings, counts = _tokens_of(chunks.distinct.filter(pa.array(~chunks.plain)))
 
     # Lay the tokens of all distinct chunks end to end: a plain chunk's is itself, and the others' are those above.
     lengths = np.ones(len(chunks.plain), np.int64)
     lengths[~chunks.plain] = counts
     source = np.repeat(np.arange(len(lengths)), lengths)
-    source[~chunks.plain[source]] = len(lengths) + np.arange(len(keys))
-    coded = pa.concat_arrays([chunks.distinct, pa.array(keys, pa.string())]).take(source).dictionary_encode()
+    source[~chunks.plain[source]] = len(lengths) + spellings
+    coded = pa.concat_arrays([chunks.distinct, keys]).take(source).dictionary_encode()
     numbers = coded.indices.to_numpy().copy()
-    types = np.append(np.full(len(lengths), WORD, np.uint8), np.array(kinds, np.uint8))[source]
+    types = np.append(np.full(len(lengths), WORD, np.uint8), kinds)[source]
     types[END] = BREAK
-    own_case = np.append(np.full(len(lengths), LOWER, np.uint8), np.array(cases, np.uint8))[source]
+    own_case = np.append(np.full(len(lengths), LOWER, np.uint8), cases)[source]
     is_first = np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0
 
     most = len(chunks.codes) + int(np.maximum(lengths - 1, 0).astype(np.int32)[chunks.codes >> 2].sum())
@@ -55,17 +61,22 @@ def _masked(texts: pa.Array) -> pa.Array:
     return pc.replace_with_mask(texts, marked, masked)
 
 
-def _tokens_of(chunks: list[str]) -> tuple[list[str], list[int], list[int], list[int]]:
-    """The keys, types and cases of chunk after chunk's tokens, and how many each chunk has."""
-    keys, kinds, cases, counts = [], [], [], []
-    for chunk in chunks:
-        tokens, cased = tokenize_chunk(chunk), not chunk.islower()
-        counts.append(len(tokens))
-        for start, end, key, kind in tokens:
-            keys.append(key)
-            kinds.append(kind)
-            cases.append(case_of(chunk[start:end]) if cased else LOWER)
-    return keys, kinds, cases, counts
+def _tokens_of(chunks: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The key, type and case of each distinct spelling; chunk after chunk's spellings; and how many each chunk has."""
+    lines = "\n".join([*chunks.to_pylist(), ""])
+    numbers: dict[tuple[str, int | None], int] = defaultdict(count().__next__)
+    found = np.array([numbers[match[0], match.lastindex] for match in token_pattern().finditer(lines)], np.int64)
+    spellings = [spelling for spelling, _ in numbers]
+    tokens = [identify(*match) or ("", BREAK) for match in numbers]
+    is_end = np.array([spelling == "\n" for spelling in spellings], bool)[found]
+    is_token = np.array([token != ("", BREAK) for token in tokens], bool)[found] & ~is_end
+    return (
+        pa.array([key for key, _ in tokens], pa.string()),
+        np.array([kind for _, kind in tokens], np.uint8),
+        np.array(list(map(case_of, spellings)), np.uint8),
+        found[is_token],
+        np.diff(is_token.cumsum()[is_end], prepend=0),
+    )
 
 
 @njit(cache=True, nogil=True)

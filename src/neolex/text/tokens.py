@@ -41,10 +41,10 @@ _PARTS = {
     r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+",
 }
 _PATTERNS = [
-    # The first two only spare the commonest tokens a walk through all the others.
+    (BREAK, r"[\n\u2028\u2029]"),
+    # The next two only spare the commonest tokens a walk through all the others.
     (WORD, r"""[a-z]++(?:['’][a-z]++)?(?=[,!?;()\[\]"”]|[.:*]*+$)"""),
     (PUNCT, r"""[,()\[\]"“”]|[.!?]$"""),
-    (BREAK, r"[\n\u2028\u2029]"),
     (
         None,  # markdown, spoiler marks, and characters that don't show
         r"&(?:amp;)*+(?:#x200b|#8203|nbsp);|>!|!<"
@@ -87,10 +87,10 @@ _ENTITY_KEYS = {"gt;": ">", "lt;": "<", "quot;": '"', "#39;": "'"}
 
 
 @cache
-def _token() -> re.Pattern[str]:
-    """Compiled on first use: it takes longer than most one-word commands."""
-    groups = "|".join(f"({pattern})" for _, pattern in _PATTERNS)
-    return re.compile(re.sub(r"<([A-Z]+)>", lambda part: _PARTS[part[1]], groups), re.IGNORECASE)
+def token_pattern() -> re.Pattern[str]:
+    """A match's `lastindex` tells which pattern it is. Compiled on first use, which outlasts most one-word commands."""
+    groups = "|".join(f"(?:{pattern})()" for _, pattern in _PATTERNS)  # a group that opens first would be slower
+    return re.compile(re.sub(r"<([A-Z]+)>", lambda part: _PARTS[part[1]], groups), re.IGNORECASE | re.MULTILINE)
 
 
 def key_of(word: str) -> str:
@@ -124,18 +124,22 @@ def tokenize_chunk(chunk: str) -> list[Token]:
             return [Token(0, len(chunk), chunk.lower(), WORD)]
         if chunk[-1:] in ',.?!)"' and len(chunk) > 2 and (word := chunk[:-1]).isalpha():
             return [Token(0, len(word), word.lower(), WORD), Token(len(word), len(chunk), chunk[-1], PUNCT)]
-    tokens = []
-    for match in _token().finditer(chunk):
-        kind = _TYPES[match.lastindex or 0]
-        if kind == WORD:
-            key = key_of(match[0]).strip("'")
-            tokens.append(Token(*match.span(), key[: LONGEST_WORD + 1], _word_type(key)))
-        elif kind == PUNCT:
-            tokens.append(Token(*match.span(), _punctuation_key(match[0]), kind))
-        elif kind is not None:
-            key = _FIXED_KEYS.get(kind) or key_of(match[0]).replace("\ufe0f", "").replace("/r/", "r/")
-            tokens.append(Token(*match.span(), key[: LONGEST_WORD + 1], CODE if len(key) > LONGEST_WORD else kind))
-    return tokens
+    matches = token_pattern().finditer(chunk)
+    return [Token(*match.span(), *found) for match in matches if (found := identify(match[0], match.lastindex))]
+
+
+def identify(spelling: str, pattern: int | None) -> tuple[str, int] | None:
+    """The key and type of what a pattern matched, or None if that is markup."""
+    kind = _TYPES[pattern or 0]
+    if kind is None:
+        return None
+    if kind == PUNCT:
+        return _punctuation_key(spelling), kind
+    if kind == WORD:
+        key = key_of(spelling).strip("'")
+        return key[: LONGEST_WORD + 1], _word_type(key)
+    key = _FIXED_KEYS.get(kind) or key_of(spelling).replace("\ufe0f", "").replace("/r/", "r/")
+    return key[: LONGEST_WORD + 1], CODE if len(key) > LONGEST_WORD else kind
 
 
 def without_handles(text: str) -> str:
