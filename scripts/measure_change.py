@@ -96,7 +96,7 @@ def permuted(corpus: Corpus, phrases: Phrases, change: Change, settings: Setting
         with TemporaryDirectory() as scratch:
             moved = lambda shard: {"days": days[months.searchsorted(months_of(shard.days))].astype(np.int32)}  # noqa: E731
             copy = altered(corpus, Path(scratch, "corpus"), moved)
-            terms = track_terms(copy, phrases, Cells.of(copy), settings, Path(scratch)).history.terms
+            terms = track_terms(copy, phrases, Cells.of(copy, settings.workers), settings, Path(scratch)).history.terms
         return np.count_nonzero(terms["rise"])
 
     true = np.count_nonzero(change.tables["terms"]["rise"])
@@ -181,20 +181,19 @@ def planted(runs: dict[int, tuple[np.ndarray, np.ndarray]]) -> None:
     print(f"\nOf those found, dated within a year: {share(senses[senses[:, 2] > 0, 3] > 0)}")
 
 
-def glossaries(corpus: Corpus, change: Change, path: Path) -> None:
+def glossaries(corpus: Corpus, change: Change, path: Path, workers: int) -> None:
     """Recall of each glossary's single words that the community uses at all, among its top words."""
     terms = defaultdict(set)
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             terms[row["subreddit"].lower()].add(key_of(row["term"].strip()))
-    vocabulary, cells = corpus.vocabulary, Cells.of(corpus)
+    vocabulary, cells = corpus.vocabulary, Cells.of(corpus, workers)
     large = [
         n for n, name in enumerate(cells.names) if name.lower() in terms and cells.community_words[n] >= ENOUGH_WORDS
     ]
     counts = np.zeros((len(large), len(vocabulary)), np.int64)
     for shard in corpus.shards:
-        lengths = np.diff(shard.starts)
-        community = np.repeat(cells.communities_of(shard.first_post + np.arange(len(lengths))), lengths)
+        community = np.repeat(cells.communities_of(shard), np.diff(shard.starts))
         for row, number in enumerate(large):
             counts[row] += np.bincount(shard.ids[community == number], minlength=len(vocabulary))
     counts[:, [not change.count(word) for word in vocabulary.words]] = 0
@@ -250,7 +249,7 @@ def main() -> None:
             change = track_change(corpus, phrases, space, settings, Path(scratch, "change"), base)
         known_words(change)
         if arguments.glossaries:
-            glossaries(corpus, change, arguments.glossaries)
+            glossaries(corpus, change, arguments.glossaries, settings.workers)
         if arguments.permute:
             permuted(corpus, phrases, change, settings, arguments.permute)
     if arguments.plant:

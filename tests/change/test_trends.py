@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy.stats import chi2
 
 from neolex.change.periods import Calendar, day_of
-from neolex.change.rises import Changes
+from neolex.change.rises import bars, find_changes
 from neolex.change.rows import trend_rows, why_empty
-from neolex.change.terms import Terms
+from neolex.change.terms import Terms, table_of
 from neolex.errors import InputError
 
 
@@ -65,18 +65,20 @@ def test_rare_and_unseen_words(change):
 
 
 def test_counts_are_exact_in_any_order_and_across_shards(posts, rebuild, change, monkeypatch):
-    monkeypatch.setattr("neolex.change.tally._BLOCK_USES", 5_000)
+    monkeypatch.setattr("neolex.change.tally._BLOCK_USES", 700)
+    monkeypatch.setattr("neolex.change.tally._USES_PER_READ", 1)  # so that common words are read in pieces
     monkeypatch.setattr(
         "neolex.corpus.build._merged",
         lambda batches: (b[n : n + 2000] for b in batches for n in range(0, len(b), 2000)),
     )
     shuffled = rebuild(random.Random(1).sample(posts, len(posts)))
-    for word in ("glorpy", "rizzle", "threadword", "touch grass"):
+    for word in ("glorpy", "rizzle", "threadword", "touch grass", "the"):
         expected = Counter()
         for post in posts:
             expected[post["created"]] += f" {post['text']} ".replace(" ", "  ").count(f" {word.replace(' ', '  ')} ")
         assert {period.start.isoformat(): period.uses for period in shuffled.trend(word).periods} == dict(expected)
         assert shuffled.trend(word) == change.trend(word)
+        assert shuffled.communities(word).count == change.communities(word).count
 
 
 def test_intervals_are_poisson_and_wide_for_a_burst(change):
@@ -101,8 +103,8 @@ def test_false_discoveries_stay_near_the_stated_rate():
     rates = np.exp(rng.uniform(-14, -9, (4000, 1))) * rng.gamma(2, 0.5, (4000, 60))
     rates[:300, 35:] *= 8
     counts = rng.poisson(rates * words).astype(np.float32)
-    changes = Changes.of(counts, words, 1)
-    found = changes.above(*changes.bars(counts, words, 0, 1)).rise > 0
+    changes = find_changes(counts, words)
+    found = changes["rise"] >= bars(changes, counts, words, 0, 1)[0]
     assert found[:300].mean() > 0.7
     assert found[300:].sum() < 0.1 * found.sum()
 
@@ -159,7 +161,7 @@ def test_runs_are_found_wherever_they_occur(ids, runs):
     expected = {
         (n, at) for n, run in enumerate(runs) for at in range(len(ids)) if run and tuple(ids[at : at + len(run)]) == run
     }
-    found, positions = Terms(runs, 6).find(np.array(ids, np.int32))
+    found, positions = Terms(table_of(runs), 6).find(np.array(ids, np.int32))
     assert sorted(zip(found.tolist(), positions.tolist(), strict=True)) == sorted(expected)
 
 

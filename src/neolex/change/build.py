@@ -29,7 +29,7 @@ def track_change(
     """`base` is the built-in model's space, with whose senses this corpus's are compared."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    cells = Cells.of(corpus)
+    cells = Cells.of(corpus, settings.workers)
     tracked = track_terms(corpus, phrases, cells, settings, folder)
     history = tracked.history
     with threadpool_limits(1):  # the work is split between threads here, and the result mustn't depend on the library's

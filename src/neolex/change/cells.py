@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from neolex.change.periods import Calendar
 from neolex.change.records import community_key
 from neolex.change.terms import is_word
-from neolex.corpus.store import NO_DATE, Corpus
+from neolex.corpus.store import NO_DATE, Corpus, Shard
+from neolex.detect.totals import Counts, add_up
+from neolex.workers import in_order
 
 COMMUNITY_BITS = 21
 DAY_BITS = 16
@@ -26,7 +29,7 @@ class Cells:
     community_words: np.ndarray
     days: np.ndarray  # NO_DATE, then each day that has posts
     day_periods: np.ndarray
-    places: np.ndarray  # for each post, its community above its day
+    numbers: np.ndarray  # of each of the corpus's communities; the last item answers for a post without one
 
     # Community c's cells are those from bounds[c] up to bounds[c + 1]
     bounds: np.ndarray
@@ -34,47 +37,67 @@ class Cells:
     shares: np.ndarray  # of the period's words
 
     @classmethod
-    def of(cls, corpus: Corpus) -> Cells:
+    def of(cls, corpus: Corpus, workers: int) -> Cells:
+        """One pass over the posts chooses the periods and numbers the communities, and a second sizes the cells."""
         counted = is_word(corpus.vocabulary)
-        none = [np.zeros(0, np.int32)]
-        dates = np.concatenate(none + [shard.days for shard in corpus.shards])
-        words = np.concatenate(none + [_sums(counted.take(shard.ids), shard.starts) for shard in corpus.shards])
-        given = np.concatenate(none + [shard.communities for shard in corpus.shards])
-        names, community = _merge_names(corpus.communities, given, words)
-        days = np.append(NO_DATE, np.unique(dates[(dates != NO_DATE) & (words > 0)])[1 - (1 << DAY_BITS) :])
-        day = days.searchsorted(dates, side="right") - 1
-        calendar = Calendar.of(
-            days[1:], np.bincount(day[words > 0], None, len(days))[1:], np.bincount(day, words, len(days))[1:]
-        )
-        day_periods = np.append(0, calendar.period_of(days[1:]) + 1)
-
+        given_words, by_day = np.zeros(len(corpus.communities)), []
+        for community_words, day_sizes in in_order(partial(_sizes, counted, len(given_words)), corpus.shards, workers):
+            given_words += community_words
+            by_day.append(day_sizes)
+        names, community_words, numbers = _merge_names(corpus.communities, given_words)
+        dates, sizes = (column[1 - (1 << DAY_BITS) :] for column in add_up(by_day))
+        calendar = Calendar.of(dates, *sizes.T)
+        days, day_periods = np.append(NO_DATE, dates), np.append(0, calendar.period_of(dates) + 1)
         width = len(calendar) + 1
-        keys, cell = np.unique(community * width + day_periods[day], return_inverse=True)
-        cell_words = np.bincount(cell, words)
-        shares = cell_words / np.maximum(np.bincount(keys % width, cell_words), 1)[keys % width]
-        sizes = np.bincount(community, words, len(names) + 1)[1:]
-        bounds = keys.searchsorted(np.arange(len(names) + 2) * width)
-        return cls(calendar, names, sizes, days, day_periods, community << DAY_BITS | day, bounds, keys % width, shares)
 
-    def periods_of(self, posts: np.ndarray) -> np.ndarray:
-        """The posts' periods, numbered as in the calendar; -1 if undated."""
-        return (self.day_periods[self.places[posts] & (1 << DAY_BITS) - 1] - 1).astype(np.int16)
+        def words_by_cell(shard: Shard) -> Counts:
+            post_cells = numbers[shard.communities] * width + day_periods[_day_numbers(days, shard.days)]
+            keys, cell = np.unique(post_cells, return_inverse=True)
+            return keys, np.bincount(cell, _post_words(counted, shard))
 
-    def communities_of(self, posts: np.ndarray) -> np.ndarray:
-        """The posts' communities, numbered as in `names`; -1 for none."""
-        return ((self.places[posts] >> DAY_BITS) - 1).astype(np.int32)
+        keys, words = add_up(in_order(words_by_cell, corpus.shards, workers))
+        bounds, periods = keys.searchsorted(np.arange(len(names) + 2) * width), keys % width
+        shares = words / np.maximum(np.bincount(periods, words), 1)[periods]
+        return cls(calendar, names, community_words, days, day_periods, numbers, bounds, periods, shares)
+
+    def places(self, shard: Shard) -> np.ndarray:
+        """For each post, its community above its day."""
+        return self.numbers[shard.communities] << DAY_BITS | _day_numbers(self.days, shard.days)
+
+    def periods_of(self, shard: Shard) -> np.ndarray:
+        """The posts' periods, numbered as in the calendar; NONE if undated."""
+        return (self.day_periods[_day_numbers(self.days, shard.days)] - 1).astype(np.int16)
+
+    def communities_of(self, shard: Shard) -> np.ndarray:
+        """The posts' communities, numbered as in `names`; NONE without one."""
+        return (self.numbers[shard.communities] - 1).astype(np.int32)
 
 
-def _sums(flags: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    return np.diff(np.append(0, np.cumsum(flags, dtype=np.int32))[starts])
+def _day_numbers(days: np.ndarray, dates: np.ndarray) -> np.ndarray:
+    return days.searchsorted(dates, side="right") - 1
 
 
-def _merge_names(names: list[str], given: np.ndarray, words: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """Makes one community of "nba", "NBA" and "r/nba", and numbers the communities by falling size."""
+def _post_words(counted: np.ndarray, shard: Shard) -> np.ndarray:
+    words, filled = np.zeros(len(shard.days), np.int32), np.diff(shard.starts) > 0
+    words[filled] = np.add.reduceat(counted.take(shard.ids), shard.starts[:-1][filled], dtype=np.int32)
+    return words
+
+
+def _sizes(counted: np.ndarray, communities: int, shard: Shard) -> tuple[np.ndarray, Counts]:
+    """The shard's words in each community, and its (posts, words) on each day."""
+    words = _post_words(counted, shard)
+    dated = (shard.days != NO_DATE) & (words > 0)
+    dates, day, posts = np.unique(shard.days[dated], return_inverse=True, return_counts=True)
+    by_day = dates, np.column_stack([posts, np.bincount(day, words[dated])])
+    return np.bincount(shard.communities + 1, words, communities + 1)[1:], by_day
+
+
+def _merge_names(names: list[str], words: np.ndarray) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Makes one community of "nba", "NBA" and "r/nba". Gives the names and words by falling size, and `numbers`."""
     first: dict[str, int] = {}
     merged = np.array([first.setdefault(community_key(name), at) for at, name in enumerate(names)], np.int64)
-    sizes = np.bincount(np.append(merged, -1)[given] + 1, words, len(names) + 1)[1:]
+    sizes = np.bincount(merged, words, len(names))
     order = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), (1 << COMMUNITY_BITS) - 1)]
     numbers = np.zeros(len(names), np.int64)
     numbers[order] = 1 + np.arange(len(order))
-    return [names[at] for at in order.tolist()], np.append(numbers[merged], 0)[given]
+    return [names[at] for at in order.tolist()], sizes[order], np.append(numbers[merged], 0)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from neolex.change.history import History
+from neolex.change.terms import Run
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.text.case import LOWER
 from neolex.text.wordlists import stem
@@ -20,7 +21,7 @@ _OWN_RISE = 8.0  # times the rise of each of its words: "wearing masks" only ros
 _COHESION = 0.012  # of the posts with its rarest word: "beautiful eyes" is one of many such pairs
 _BOUND = 0.4  # with this share it is what the word is for ("fidget spinner"), and may rise with it
 _LEAST_DISSEMINATION = 0.25  # below this, it is one community's bot or ritual
-_CAPITALIZED = 0.3
+_CAPITALIZED = 0.3  # of the uses of its words run together, which are then a name
 
 
 @cache
@@ -31,7 +32,7 @@ def function_words() -> dict[str, str]:
     return {word.lstrip("<>"): word[0] if word[0] in "<>" else "" for word in words}
 
 
-def trimmed(run: tuple[int, ...], words: Sequence[str]) -> tuple[int, ...]:
+def trimmed(run: Run, words: Sequence[str]) -> Run:
     """Without function words at its ends."""
     while run and function_words().get(words[run[0]], "<") != "<":
         run = run[1:]
@@ -40,23 +41,21 @@ def trimmed(run: tuple[int, ...], words: Sequence[str]) -> tuple[int, ...]:
     return run
 
 
-def new_expressions(
-    candidates: np.ndarray, runs: Sequence[tuple[int, ...]], history: History, vocabulary: Vocabulary
-) -> list[int]:
+def new_expressions(candidates: np.ndarray, history: History, vocabulary: Vocabulary) -> list[int]:
     """The terms that deserve an entry, strongest rise first. Of "loot box" and "loot boxes", only the stronger does."""
     chosen: dict[tuple[str, ...], int] = {}
     for term in candidates[np.argsort(-history.terms["rise"][candidates], kind="stable")].tolist():
-        words = [vocabulary.words[word] for word in runs[term]]
-        if _is_new(term, runs[term], history) and not _is_known(words, vocabulary):
+        words = [vocabulary.words[word] for word in history.run(term)]
+        if _is_new(term, history) and not _is_known(words, vocabulary):
             chosen.setdefault(tuple(map(stem, words)), term)
     return list(chosen.values())
 
 
-def _is_new(term: int, run: tuple[int, ...], history: History) -> bool:
+def _is_new(term: int, history: History) -> bool:
     record = history.terms[term]
     if record["rise"] < _EVIDENCE or record["growth"] < _NEW or 0 < record["dissemination"] < _LEAST_DISSEMINATION:
         return False
-    series = history.series_of(np.array([term, *run]))
+    series = history.series_of(np.array([term, *history.run(term)]))
     before, after = series[:, : record["takeoff"]].sum(axis=1) + 0.5, series[:, record["takeoff"] :].sum(axis=1) + 0.5
     growth, cohesion = after / before, after[0] / after[1:].min()
     return cohesion >= _BOUND or (cohesion >= _COHESION and growth[0] >= _OWN_RISE * growth[1:].max())

@@ -11,32 +11,60 @@ import numpy as np
 from neolex.change import rises
 from neolex.change.cells import Cells
 from neolex.change.communities import Reach, characteristic
-from neolex.change.findings import TOO_LITTLE_DATA
+from neolex.change.findings import ESTABLISHED, TOO_LITTLE_DATA
 from neolex.change.periods import FEWEST_PERIODS, Calendar
-from neolex.change.records import COUNT, NONE, TERM, USAGE
+from neolex.change.records import COUNT, NONE, TERM, by_period
+from neolex.change.spill import Spill
 from neolex.change.tally import Tally, tally
-from neolex.change.terms import Terms
+from neolex.change.terms import Run, Terms
 from neolex.corpus.store import Corpus
+
+_TERMS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
 class History:
+    runs: np.ndarray
     terms: np.ndarray  # TERM
+    changes: np.ndarray  # CHANGE, significant or not
     counts: np.ndarray  # COUNT
     usages: np.ndarray  # USAGE
-    tested: np.ndarray  # the terms with enough posts to test for change
-    series: np.ndarray  # their damped counts, (tested, periods)
+    calendar: Calendar
 
     @classmethod
-    def of(cls, corpus: Corpus, cells: Cells, terms: Terms, scratch: Path, workers: int) -> History:
+    def of(
+        cls,
+        corpus: Corpus,
+        cells: Cells,
+        runs: np.ndarray,
+        kept: int,
+        scratch: Path,
+        workers: int,
+        tested: Spill | None = None,
+    ) -> History:
+        """The first `kept` runs, and those of the rest that may have risen or fallen: few of a large corpus's millions.
+
+        The damped counts of every run with enough posts to test for change are added to `tested`.
+        """
         reach = Reach(cells.community_words)
-        parts = tally(corpus, cells, terms, lambda block: cls._of_block(block, cells, reach), scratch, workers)
-        return cls._joined(list(parts), len(cells.calendar))
+
+        def summarize(block: Tally) -> tuple[History, np.ndarray]:
+            numbers = block.first_term + np.arange(len(block.total_uses))
+            part = cls._of_block(runs[numbers], block, cells, reach)
+            series = block.damped[part.terms["status"] != TOO_LITTLE_DATA]
+            return part.only((numbers < kept) | (part.changes["rise"] > 0) | (part.changes["fall"] > 0)), series
+
+        parts = []
+        for part, series in tally(corpus, cells, Terms(runs, len(corpus.vocabulary)), summarize, scratch, workers):
+            parts.append(part)
+            if tested is not None:
+                tested.append(series)
+        return cls.joined(parts)
 
     @classmethod
-    def _of_block(cls, block: Tally, cells: Cells, reach: Reach) -> History:
-        size, calendar = len(block.total_uses), cells.calendar
-        terms = np.zeros(size, TERM)
+    def _of_block(cls, runs: np.ndarray, block: Tally, cells: Cells, reach: Reach) -> History:
+        size, calendar = len(runs), cells.calendar
+        terms, changes = np.zeros(size, TERM), np.zeros(size, rises.CHANGE)
         terms["uses"], terms["posts"] = block.total_uses, block.total_posts
         terms["first_day"], terms["first_community"] = block.first_days, block.first_communities
         terms["communities"] = np.bincount(block.local_terms, minlength=size)
@@ -46,54 +74,55 @@ class History:
         used = term, period = np.nonzero(block.uses > 0)
         terms["last_count"] = np.cumsum(np.bincount(term, minlength=size))
         columns = [period, np.minimum(block.communities[used], 0xFFFF), block.uses[used], block.damped[used]]
-        tested = np.flatnonzero((block.damped.sum(axis=1) >= rises.FEWEST_POSTS) & (len(calendar) >= FEWEST_PERIODS))
-        series = block.damped[tested]
-        if len(tested):
-            terms["peak"][tested] = rises.peaks(series, calendar.words)
+        if (tested := _can_be_tested(block.damped)).any():
+            series = block.damped[tested]
+            terms["status"][tested], terms["peak"][tested] = ESTABLISHED, rises.peaks(series, calendar.words)
+            changes[tested] = rises.find_changes(series, calendar.words)
         usages = characteristic(block, cells.community_words)
-        return cls(terms, np.rec.fromarrays(columns, COUNT), usages, tested, series)
+        return cls(runs, terms, changes, np.rec.fromarrays(columns, COUNT), usages, calendar)
 
     @classmethod
-    def _joined(cls, parts: Sequence[History], periods: int) -> History:
+    def joined(cls, parts: Sequence[History]) -> History:
         """The parts' terms one after another, renumbered."""
-        tables = np.zeros(0, TERM), np.zeros(0, COUNT), np.zeros(0, USAGE)
-        empty = cls(*tables, np.zeros(0, np.int64), np.zeros((0, periods), np.float32))
-        parts = [empty, *parts]
         first_terms = np.cumsum([0] + [len(part.terms) for part in parts[:-1]])
         first_counts = np.cumsum([0] + [len(part.counts) for part in parts[:-1]])
         terms, usages = _stack([part.terms for part in parts]), _stack([part.usages for part in parts])
         terms["last_count"] += np.repeat(first_counts, [len(part.terms) for part in parts])
         usages["term"] += np.repeat(first_terms, [len(part.usages) for part in parts])
-        tested = np.concatenate([part.tested + first for part, first in zip(parts, first_terms, strict=True)])
-        series = np.concatenate([part.series for part in parts])
-        return cls(terms, _stack([part.counts for part in parts]), usages, tested, series)
-
-    def __add__(self, other: History) -> History:
-        return self._joined([self, other], self.series.shape[1])
+        changes, counts = _stack([part.changes for part in parts]), _stack([part.counts for part in parts])
+        return cls(np.concatenate([part.runs for part in parts]), terms, changes, counts, usages, parts[0].calendar)
 
     def only(self, keep: np.ndarray) -> History:
         """The terms that are marked, renumbered."""
-        numbers = np.cumsum(keep) - 1
+        if keep.all():
+            return self
         sizes = np.diff(self.terms["last_count"], prepend=0)
-        terms, usages = self.terms[keep], self.usages[keep[self.usages["term"]]]
-        terms["last_count"], usages["term"] = np.cumsum(sizes[keep]), numbers[usages["term"]]
-        counts = self.counts.take(np.flatnonzero(np.repeat(keep, sizes)))
-        return History(terms, counts, usages, numbers[self.tested[keep[self.tested]]], self.series[keep[self.tested]])
+        terms, usages = _rows(self.terms, keep), _rows(self.usages, keep[self.usages["term"]])
+        terms["last_count"], usages["term"] = np.cumsum(sizes[keep]), (np.cumsum(keep) - 1)[usages["term"]]
+        counts = _rows(self.counts, np.repeat(keep, sizes))
+        return History(self.runs[keep], terms, _rows(self.changes, keep), counts, usages, self.calendar)
+
+    def run(self, term: int) -> Run:
+        return tuple(word for word in self.runs[term].tolist() if word != NONE)
 
     def series_of(self, terms: np.ndarray) -> np.ndarray:
-        """The damped counts of these terms, or zeros for those with too few to test."""
-        at = self.tested.searchsorted(terms).clip(max=len(self.tested) - 1)
-        return self.series[at] * (self.tested[at] == terms)[:, None]
+        """The damped counts of these terms by period, or zeros for those with too few to test."""
+        series = by_period(self.terms, self.counts, terms, len(self.calendar))["damped"].copy()
+        return series * _can_be_tested(series)[:, None]
 
-    def record(self, calendar: Calendar, changes: rises.Changes) -> None:
-        """Enters the tested terms' changes into their records."""
-        if not len(self.tested):
-            return
-        rose = changes.rise > 0
-        self.terms["status"][self.tested] = rises.statuses(self.series, calendar, changes)
-        self.terms["takeoff"][self.tested] = np.where(rose, changes.start, NONE)
-        self.terms["growth"][self.tested] = changes.growth * rose
-        self.terms["rise"][self.tested], self.terms["fall"][self.tested] = changes.rise, changes.fall
+    def record(self, rise_bar: float, fall_bar: float) -> None:
+        """Enters the changes with this much evidence into their terms' records."""
+        changed = np.flatnonzero((self.changes["rise"] >= rise_bar) | (self.changes["fall"] >= fall_bar))
+        for start in range(0, len(changed), _TERMS_AT_ONCE):
+            terms = changed[start : start + _TERMS_AT_ONCE]
+            changes = self.changes[terms]
+            rose = changes["rise"] >= rise_bar
+            changes["rise"] *= rose
+            changes["fall"] *= changes["fall"] >= fall_bar
+            self.terms["status"][terms] = rises.statuses(self.series_of(terms), self.calendar, changes)
+            self.terms["takeoff"][terms] = np.where(rose, changes["start"], NONE)
+            self.terms["growth"][terms] = changes["growth"] * rose
+            self.terms["rise"][terms], self.terms["fall"][terms] = changes["rise"], changes["fall"]
 
     def withdraw(self, term: int) -> None:
         """Takes back a term's change. Its uses are one formula repeated, which is too little to judge by."""
@@ -102,6 +131,18 @@ class History:
         record["takeoff"], record["peak"], record["status"] = NONE, NONE, TOO_LITTLE_DATA
 
 
+def _can_be_tested(series: np.ndarray) -> np.ndarray:
+    return (series.sum(axis=1) >= rises.FEWEST_POSTS) & (series.shape[1] >= FEWEST_PERIODS)
+
+
 def _stack(tables: Sequence[np.ndarray]) -> np.ndarray:
-    """`concatenate` as plain bytes: NumPy would copy records a field at a time."""
-    return np.concatenate([np.asarray(table).view(np.uint8) for table in tables]).view(tables[0].dtype)
+    return np.concatenate([_opaque(table) for table in tables]).view(tables[0].dtype)
+
+
+def _rows(table: np.ndarray, keep: np.ndarray) -> np.ndarray:
+    return _opaque(table)[keep].view(table.dtype)
+
+
+def _opaque(table: np.ndarray) -> np.ndarray:
+    """Records as plain bytes, since NumPy would copy them a field at a time."""
+    return np.asarray(table).view(f"V{table.itemsize}")

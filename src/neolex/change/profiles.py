@@ -10,7 +10,7 @@ import numpy as np
 from neolex.change.cells import Cells
 from neolex.change.contexts import Contexts
 from neolex.change.records import EXAMPLES, NONE
-from neolex.change.terms import Terms, is_word
+from neolex.change.terms import Terms, is_word, padded
 from neolex.change.uses import HIDDEN, REACH, Uses, sample_uses
 from neolex.compiling import njit
 from neolex.corpus.store import Corpus
@@ -43,8 +43,6 @@ class Batch:
     words: np.ndarray  # places in Profiles.ids
     uses: Uses
     contexts: np.ndarray
-    periods: np.ndarray
-    communities: np.ndarray
     substitutes: np.ndarray  # for each word, those most like each word in context and meaning, best first
     novelty: np.ndarray  # under 1 if the use repeats the wording of others
     weights: np.ndarray  # and lower still if its community has more than a fair share of the uses
@@ -91,8 +89,8 @@ class Profiles:
         ids = ids[space.ids(vocabulary.words[word] for word in ids.tolist()) >= 0][:_MOST_WORDS]
         if len(ids) < _FEWEST_WORDS:
             return None
-        terms = Terms([(word,) for word in ids.tolist()], len(vocabulary))
-        uses = sample_uses(corpus, terms, _SAMPLE / vocabulary.english[ids], settings.seed, settings.workers)
+        terms = Terms(padded(ids[:, None]), len(vocabulary))
+        uses = sample_uses(corpus, cells, terms, _SAMPLE / vocabulary.english[ids], settings.seed, settings.workers)
         bounds = uses.bounds(len(ids))
         enough = np.diff(bounds) >= FEWEST_USES
         if enough.sum() < _FEWEST_WORDS:
@@ -113,12 +111,11 @@ class Profiles:
 
     def batch(self, words: np.ndarray) -> Batch:
         uses = self._uses[self._first(words, self.sizes[words].min())]
-        communities = self.cells.communities_of(uses.posts)
         novelty = _fair_weights(np.delete(uses.windows, REACH, axis=2), self._frequencies)
-        weights = _fair_weights(communities[:, :, None] + np.int32(1), self._community_shares)
-        contexts, periods = self._contexts(uses.windows), self.cells.periods_of(uses.posts)
+        weights = _fair_weights(uses.communities[:, :, None] + np.int32(1), self._community_shares)
+        contexts = self._contexts(uses.windows)
         substitutes = self.nearest(words, self.typical[words], _MEANING, _SUBSTITUTES)
-        return Batch(words, uses, contexts, periods, communities, substitutes, novelty, np.minimum(novelty, weights))
+        return Batch(words, uses, contexts, substitutes, novelty, np.minimum(novelty, weights))
 
     def nearest(self, words: np.ndarray, contexts: np.ndarray, meaning: float, k: int) -> np.ndarray:
         """For each word, the k others whose typical context is most like the one given for it, best first.

@@ -53,6 +53,16 @@ SHIFT = np.dtype(
 )
 
 
+def by_period(records: np.ndarray, counts: np.ndarray, terms: np.ndarray, periods: int) -> np.ndarray:
+    """From the TERM and COUNT tables, these terms' COUNT records as (terms, periods), zero where there is none."""
+    ends = records["last_count"]
+    sizes = ends[terms] - np.where(terms > 0, ends[terms - 1], 0)
+    found = counts[np.arange(sizes.sum()) + np.repeat(ends[terms] - np.cumsum(sizes), sizes)]
+    dense = np.zeros((len(terms), periods), COUNT)
+    dense[np.repeat(np.arange(len(terms)), sizes), found["period"]] = found
+    return dense
+
+
 def community_key(name: str) -> str:
     """What "nba", "NBA" and "/r/nba" have in common."""
     return name.strip().casefold().removeprefix("/").removeprefix("r/")

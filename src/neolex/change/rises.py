@@ -7,12 +7,11 @@ A fall is a rise in reversed time.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from neolex.change.findings import EMERGING, ESTABLISHED, FADING
 from neolex.change.periods import Calendar
+from neolex.change.spill import Spill
 from neolex.compiling import njit
 from neolex.workers import in_order
 
@@ -27,56 +26,56 @@ _LEAD_IN_RATE = 0.12  # and the share of the rise's rate that it must reach,
 _SHORT_LEAD_IN = 12  # unless it holds the very first uses and lasts at most so many periods
 _SHORTEST = 2  # periods, both in a rise and before it
 _ABOVE_EARLIER = 1.5  # times any earlier stretch as long, or it is only the season come round again
-_MOST_SHUFFLES = 40
+_MOST_SHUFFLES = 40  # twice the fewest that can show a lone rise to be true
+_SETTLED = 0.9  # shuffling stops once this share of the possible discoveries are sure
 _QUICK_ROWS = 600_000  # shuffling stops after this many rows in all, once anything is certain
 _ROWS_AT_ONCE = 10_000
 
 _FADED = 0.5  # of the rate during the rise
-_STILL_GROWING = 1.5
+_STILL_GROWING = 1.5  # times the rate since its takeoff
 _YOUNG_DAYS = 3 * 365  # or a quarter of the span, if that is longer; twice as long for a term that is still growing
 _CLEARLY = 2.0  # standard errors
 
+CHANGE = np.dtype([("rise", "f8"), ("start", "i2"), ("end", "i2"), ("growth", "f4"), ("fall", "f8")])
+"""The evidence for a rise and for a fall, or 0. `start` and `end` are the periods of the rise, the end left out."""
 
-@dataclass(frozen=True)
-class Changes:
-    """One item for each row of counts. `start` and `end` are the periods of the rise, the end left out."""
 
-    rise: np.ndarray  # the evidence; 0 unless significant
-    start: np.ndarray
-    end: np.ndarray
-    growth: np.ndarray
-    fall: np.ndarray  # the evidence; 0 unless significant
+def find_changes(counts: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """A CHANGE record for each row of (terms, periods) counts, with every rise and fall that might be significant."""
+    fall = _best_rises(counts[:, ::-1], words[::-1])[:, 0]
+    return np.rec.fromarrays([*_best_rises(counts, words).T, fall], CHANGE)
 
-    @classmethod
-    def of(cls, counts: np.ndarray, words: np.ndarray, workers: int) -> Changes:
-        """Every rise and fall in these (terms, periods) counts that might be significant."""
-        rise, start, end, growth = _scan_all(counts, words, None, workers).T
-        fall = _scan_all(counts[:, ::-1], words[::-1], None, workers)[:, 0]
-        return cls(rise, start.astype(np.int64), end.astype(np.int64), growth, fall)
 
-    def above(self, rise: float, fall: float) -> Changes:
-        return replace(self, rise=self.rise * (self.rise >= rise), fall=self.fall * (self.fall >= fall))
+def bars(changes: np.ndarray, counts: np.ndarray | Spill, words: np.ndarray, seed: int, workers: int) -> list[float]:
+    """The evidence that a rise needs, and a fall, given all the counts that were tested and the changes found in them.
 
-    def bars(self, counts: np.ndarray, words: np.ndarray, seed: int, workers: int) -> list[float]:
-        """The evidence that a rise needs, and a fall.
+    Each bar is the lowest at which shuffled periods yield at most a twentieth as many as the true order does. Few
+    discoveries need many shuffles to show that; thousands need one.
+    """
+    ranked = [-np.sort(-evidence[evidence > 0]) for evidence in (changes["rise"], changes["fall"])]
+    false = [np.zeros(len(evidence)) for evidence in ranked]
+    found = [np.inf, np.inf]
+    for shuffles in range(1, _MOST_SHUFFLES + 1):
+        chance = np.sort(-_by_chance(counts, words, (seed, shuffles), workers))
+        settled = True
+        for side, evidence in enumerate(ranked):
+            false[side] += chance.searchsorted(-evidence, side="right")
+            sure, possible = (_discoveries(false[side] + doubt, shuffles) for doubt in (1, 0))
+            found[side] = float(evidence[sure - 1]) if sure else np.inf
+            settled &= sure >= _SETTLED * possible
+        if settled or (shuffles * len(counts) >= _QUICK_ROWS and min(found) < np.inf):
+            break
+    return found
 
-        Each bar is the lowest at which shuffled periods yield at most a twentieth as many as the true order does. Few
-        discoveries need many shuffles to show that; thousands need one.
-        """
-        ranked = [-np.sort(-evidence[evidence > 0]) for evidence in (self.rise, self.fall)]
-        false = [np.zeros(len(evidence)) for evidence in ranked]
-        bars = [np.inf, np.inf]
-        for shuffles in range(1, _MOST_SHUFFLES + 1):
-            chance = np.sort(-_scan_all(counts, words, (seed, shuffles), workers)[:, 0])
-            settled = True
-            for side, evidence in enumerate(ranked):
-                false[side] += chance.searchsorted(-evidence, side="right")
-                sure, possible = (_discoveries(false[side] + doubt, shuffles) for doubt in (1, 0))
-                bars[side] = float(evidence[sure - 1]) if sure else np.inf
-                settled &= sure >= 0.9 * possible
-            if settled or (shuffles * len(counts) >= _QUICK_ROWS and min(bars) < np.inf):
-                break
-        return bars
+
+def _by_chance(counts: np.ndarray | Spill, words: np.ndarray, seed: tuple[int, int], workers: int) -> np.ndarray:
+    """The evidence for a rise in each row, with its periods shuffled."""
+
+    def scan(first: int) -> np.ndarray:
+        random = np.random.default_rng([*seed, first])
+        return _best_rises(counts[first : first + _ROWS_AT_ONCE], words, random)[:, 0]
+
+    return np.concatenate([np.zeros(0), *in_order(scan, range(0, len(counts), _ROWS_AT_ONCE), workers)])
 
 
 def _discoveries(false: np.ndarray, shuffles: int) -> int:
@@ -84,11 +83,11 @@ def _discoveries(false: np.ndarray, shuffles: int) -> int:
     return int(np.flatnonzero(false <= allowed).max(initial=-1)) + 1
 
 
-def statuses(counts: np.ndarray, calendar: Calendar, changes: Changes) -> np.ndarray:
+def statuses(counts: np.ndarray, calendar: Calendar, changes: np.ndarray) -> np.ndarray:
     """Emerging: took off, and not long ago. Fading: fell, or is down to half the rate of its rise."""
-    status = np.where(changes.fall > 0, FADING, ESTABLISHED)
-    rose = np.flatnonzero(changes.rise)
-    start, recent, rows = changes.start[rose], calendar.recent, np.arange(len(rose))
+    status = np.where(changes["fall"] > 0, FADING, ESTABLISHED)
+    rose = np.flatnonzero(changes["rise"])
+    start, recent, rows = changes["start"][rose], calendar.recent, np.arange(len(rose))
     posts = np.pad(np.cumsum(counts[rose], axis=1), ((0, 0), (1, 0)))
     words = np.append(0, np.cumsum(calendar.words))
     now = posts[:, -1] - posts[:, recent]
@@ -100,7 +99,7 @@ def statuses(counts: np.ndarray, calendar: Calendar, changes: Changes) -> np.nda
         expected = (posts[rows, end] - posts[rows, start]) * scale
         return expected, (start < recent) & (abs(now - expected) > _CLEARLY * np.sqrt(expected * (1 + scale)))
 
-    expected, differs = expected_now(np.minimum(changes.end[rose], recent))
+    expected, differs = expected_now(np.minimum(changes["end"][rose], recent))
     faded = differs & (now < _FADED * expected)
     expected, differs = expected_now(recent)
     age, young = calendar.starts[-1] - calendar.starts[start], max(_YOUNG_DAYS, calendar.span / 4)
@@ -122,15 +121,11 @@ def peaks(counts: np.ndarray, words: np.ndarray) -> np.ndarray:
     return near[np.arange(len(near)), best]
 
 
-def _scan_all(counts: np.ndarray, words: np.ndarray, shuffle: tuple[int, int] | None, workers: int) -> np.ndarray:
-    def scan(first: int) -> np.ndarray:
-        rows = counts[first : first + _ROWS_AT_ONCE]
-        order = np.tile(np.arange(len(words)), (len(rows), 1))
-        if shuffle:
-            order = np.random.default_rng([*shuffle, first]).permuted(order, axis=1)
-        return _scan(np.ascontiguousarray(rows, np.float32), words.astype(np.float64), order)
-
-    return np.concatenate([np.zeros((0, 4)), *in_order(scan, range(0, len(counts), _ROWS_AT_ONCE), workers)])
+def _best_rises(counts: np.ndarray, words: np.ndarray, shuffle: np.random.Generator | None = None) -> np.ndarray:
+    order = np.tile(np.arange(len(words)), (len(counts), 1))
+    if shuffle:
+        shuffle.permuted(order, axis=1, out=order)
+    return _scan(np.ascontiguousarray(counts, np.float32), words.astype(np.float64), order)
 
 
 @njit(cache=True, nogil=True)

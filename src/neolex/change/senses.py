@@ -63,7 +63,7 @@ def group_senses(profiles: Profiles, batch: Batch, hints: np.ndarray) -> np.ndar
         senses = np.where(sound[row, groups[row]], groups[row], kept[fit.argmax(axis=0)])
         for at in np.argsort(-np.bincount(senses, minlength=_GROUPS)[kept], kind="stable").tolist():
             among = senses == kept[at]
-            by_era = np.bincount(eras[batch.periods[row, among]], minlength=ERAS + 1)[:ERAS]
+            by_era = np.bincount(eras[batch.uses.periods[row, among]], minlength=ERAS + 1)[:ERAS]
             words = profiles.ids[batch.words[row]], among.sum(), profiles.ids[related[row, kept[at]]]
             records.append((*words, batch.examples(row, fit[at], among), by_era))
     return np.array(records, SENSE)

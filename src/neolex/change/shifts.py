@@ -98,7 +98,7 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Found:
     """
     calendar, hints = profiles.cells.calendar, np.zeros_like(batch.contexts[:, 0])
     ids = profiles.ids[batch.words]
-    if len(calendar) < FEWEST_PERIODS or not len(history.tested):
+    if len(calendar) < FEWEST_PERIODS:
         return Found(np.zeros(0, SHIFT), hints, np.zeros(0))
     edges = np.unique(np.linspace(0, len(calendar), _SPLITS + 1).round().astype(np.int16))
     gained = _gained_share(history.series_of(ids), calendar.words, edges)
@@ -111,17 +111,17 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Found:
         score = contrast.z * (_BASE_SHARE + share) * contrast.fewest / (contrast.fewest + _HALF_TRUSTED)
         return score * (contrast.z >= _LEAST_Z) * (contrast.more_capitals < _MORE_CAPITALS), contrast
 
-    (score, contrast), records = scores(batch.periods), []
+    (score, contrast), records = scores(batch.uses.periods), []
     standard = profiles.vocabulary.standard[ids]
     for row in np.flatnonzero(score.max(axis=1) >= _LEAST_SCORE).tolist():
         split = int(score[row].argmax())
         hints[row] = contrast.novel(row, split)
         since = _onset(batch, row, contrast.other[row, split] - contrast.usual[row, split], edges[split : split + 3])
-        later = batch.periods[row] >= since
+        later = batch.uses.periods[row] >= since
         if standard[row] or _became_noun(profiles, batch, row, later):
             place = "time", score[row, split], since
             records.append(_record(profiles, batch, row, place, hints[row], contrast.usual[row, split], later))
-    return Found(np.array(records, SHIFT), hints, scores(batch.periods[:, ::-1])[0].max(axis=1)[standard])
+    return Found(np.array(records, SHIFT), hints, scores(batch.uses.periods[:, ::-1])[0].max(axis=1)[standard])
 
 
 def with_doubt(records: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
@@ -149,7 +149,7 @@ def _gained_share(series: np.ndarray, volumes: np.ndarray, edges: np.ndarray) ->
 
 def _onset(batch: Batch, row: int, change: np.ndarray, edges: np.ndarray) -> int:
     """The period around the best split from which the uses lean most clearly along the change."""
-    periods, weights = batch.periods[row], batch.weights[row] * (batch.periods[row] != NONE)
+    periods, weights = batch.uses.periods[row], batch.weights[row] * (batch.uses.periods[row] != NONE)
     leaning = batch.contexts[row] @ change
     leaning -= np.average(leaning, weights=weights)
     starts = np.arange(edges[0] + 1, edges[-1])
@@ -168,7 +168,7 @@ def _became_noun(profiles: Profiles, batch: Batch, row: int, later: np.ndarray) 
 def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
     """SHIFT records for words whose contexts in a community have little in common with those elsewhere."""
     tried = np.full((len(batch.words), _COMMUNITIES), NONE - 1)
-    ranked = np.sort(batch.communities, axis=1)
+    ranked = np.sort(batch.uses.communities, axis=1)
     ahead = ranked[:, _FEWEST_LOCAL_USES - 1 :]
     enough = (ahead == ranked[:, : ahead.shape[1]]) & (ahead != NONE)
     for row in np.flatnonzero(enough.any(axis=1) & profiles.vocabulary.standard[profiles.ids[batch.words]]).tolist():
@@ -176,7 +176,7 @@ def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
             continue
         names, counts = np.unique(ahead[row, enough[row]], return_counts=True)
         tried[row, : len(names)] = names[np.argsort(-counts, kind="stable")[:_COMMUNITIES]]
-    inside = batch.communities[:, None, :] == tried[:, :, None]
+    inside = batch.uses.communities[:, None, :] == tried[:, :, None]
     sides = ~inside * batch.weights[:, None, :], inside * batch.novelty[:, None, :]
     usual, local = (_sums(batch, weights) for weights in sides)
     contrast = Contrast.of(usual, local)

@@ -16,7 +16,7 @@ import numpy as np
 from neolex.change import summaries
 from neolex.change.findings import COMPARISONS, MOST_DOUBT, STATUSES, Period, Sense, Share, Shift, Spread, Trend, Usage
 from neolex.change.periods import Calendar, date_of, day_of
-from neolex.change.records import ERAS, NONE, community_key
+from neolex.change.records import ERAS, NONE, by_period, community_key
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
 
@@ -97,7 +97,8 @@ class Change:
         return [found.get(at) for at in range(len(words))]
 
     def _trends(self, terms: np.ndarray, periods: bool) -> list[Trend]:
-        calendar, records, counts = self.calendar, self.tables["terms"][terms], self._by_period(terms)
+        calendar, records = self.calendar, self.tables["terms"][terms]
+        counts = by_period(self.tables["terms"], self.tables["counts"], terms, len(calendar))
         rates = counts["uses"].sum(axis=1) * _MILLION / calendar.words.sum()
         recent = counts["uses"][:, calendar.recent :].sum(axis=1) * _MILLION / calendar.words[calendar.recent :].sum()
         # A word that only ever came in a burst has no damped counts to draw.
@@ -113,15 +114,6 @@ class Change:
             numbers = _rounded(rates[row]), _rounded(recent[row]), growth
             trends.append(Trend(first_seen, takeoff, peak, status, *numbers, self.unit, lines[row], summary, history))
         return trends
-
-    def _by_period(self, terms: np.ndarray) -> np.ndarray:
-        """COUNT records, (terms, periods)."""
-        ends = self.tables["terms"]["last_count"]
-        sizes = ends[terms] - np.where(terms > 0, ends[terms - 1], 0)
-        counts = self.tables["counts"][np.arange(sizes.sum()) + np.repeat(ends[terms] - np.cumsum(sizes), sizes)]
-        dense = np.zeros((len(terms), len(self.calendar)), counts.dtype)
-        dense[np.repeat(np.arange(len(terms)), sizes), counts["period"]] = counts
-        return dense
 
     def _periods(self, counts: np.ndarray) -> tuple[Period, ...]:
         """The interval is Byar's, for as many independent events as there are damped posts."""

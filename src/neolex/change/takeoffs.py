@@ -7,22 +7,23 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.change import wording
+from neolex.change import rises, wording
 from neolex.change.cells import Cells
 from neolex.change.expressions import new_expressions, trimmed
 from neolex.change.history import History
 from neolex.change.records import EXPRESSION, NONE
-from neolex.change.rises import Changes
-from neolex.change.terms import Terms, is_tracked, is_word
+from neolex.change.spill import spill
+from neolex.change.tally import MOST_TERMS
+from neolex.change.terms import Run, Terms, is_tracked, is_word, padded, table_of
 from neolex.change.uses import Uses, sample_uses
 from neolex.corpus.phrases import Phrases
 from neolex.corpus.store import Corpus
+from neolex.corpus.vocabulary import Vocabulary
 from neolex.settings import Settings
 from neolex.text.case import LOWER
 
-Run = tuple[int, ...]
-
 _ENGLISH = 0.6  # of a word's uses; over half, since short foreign posts pass for English
+_SHAREABLE_USES = 3  # the dates and communities of rarer words would give away which of them share a post
 
 
 @dataclass(frozen=True)
@@ -36,57 +37,57 @@ class Tracked:
 
 def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settings, scratch: Path) -> Tracked:
     vocabulary, calendar, workers = corpus.vocabulary, cells.calendar, settings.workers
-    # The dates and communities of the rarest words would give away which of them share a post.
-    least = 1 if settings.examples else max(3, settings.count_threshold(corpus.tokens))
-    tracked = is_tracked(vocabulary) & (vocabulary.counts >= least)
-    words: list[Run] = [(word,) if wanted else () for word, wanted in enumerate(tracked.tolist())]
-    pairs: dict[Run, None] = dict.fromkeys(zip(phrases.left.tolist(), phrases.right.tolist(), strict=True))
-    if len(calendar):
-        pairs |= dict.fromkeys(map(tuple, phrases.attracted.tolist()))
-    runs = [*words, *pairs]
+    words, kept = len(vocabulary), len(vocabulary) + len(phrases)
+    runs = _words_and_pairs(corpus, phrases, len(calendar) > 0, settings)
+    with spill(scratch, (np.float32, (len(calendar),))) as tested:
+        history = History.of(corpus, cells, runs, kept, scratch, workers, tested)
+        rise_bar, fall_bar = rises.bars(history.changes, tested, calendar.words, settings.seed, workers)
+    history.record(rise_bar, fall_bar)
+    samples = _review(corpus, cells, history, settings)
 
-    history = History.of(corpus, cells, Terms(runs, len(vocabulary)), scratch, workers)
-    changes = Changes.of(history.series, calendar.words, workers)
-    bars = changes.bars(history.series, calendar.words, settings.seed, workers)
-    history.record(calendar, changes.above(*bars))
-    samples = _review(corpus, cells, runs, history, settings)
-
-    counted = is_word(vocabulary)
-    risen = [term for term in samples if len(runs[term]) > 1 and history.terms["rise"][term]]
-    whole = {term: trimmed(wording.completed(runs[term], samples[term], counted), vocabulary.words) for term in risen}
-    if longer := [run for run in dict.fromkeys(whole.values()) if len(run) > 1 and run not in pairs]:
-        more = History.of(corpus, cells, Terms(longer, len(vocabulary)), scratch, workers)
+    whole = _whole_runs(history, samples, vocabulary)
+    if len(longer := _not_among(table_of(whole), runs[words:])):
+        more = History.of(corpus, cells, longer, 0, scratch, workers)
         # A longer run has only some of the uses of the pair whose rise is already significant.
-        more.record(calendar, Changes.of(more.series, calendar.words, workers).above(wording.FIXED * bars[0], bars[1]))
-        found = _review(corpus, cells, longer, more, settings)
-        samples |= {term + len(runs): uses for term, uses in found.items()}
-        history, runs = history + more, runs + longer
+        more.record(wording.FIXED * rise_bar, fall_bar)
+        samples |= {term + len(history.terms): uses for term, uses in _review(corpus, cells, more, settings).items()}
+        history = History.joined([history, more])
 
-    terms, complete = history.terms, set(whole.values())
-    english, colon = vocabulary.english > _ENGLISH * vocabulary.counts, vocabulary.index.get(":", NONE)
-    candidates = [
-        term
-        for term, uses in samples.items()
-        if len(runs[term]) > 1 and runs[term] in complete and english[list(runs[term])].all()
-        if not (terms["name"][term] or wording.is_heading(uses, len(runs[term]), counted, colon))
-    ]
-    chosen = new_expressions(np.array(candidates, np.int64), runs, history, vocabulary)
-    terms["listed"][: len(words)] = english & counted
+    terms, english = history.terms, vocabulary.english > _ENGLISH * vocabulary.counts
+    chosen = new_expressions(_plain_runs(set(whole), history, samples, vocabulary, english), history, vocabulary)
+    terms["listed"][:words] = english & is_word(vocabulary)
     terms["listed"][chosen] = True
-    terms["name"][: len(words)] = 2 * vocabulary.cases[:, LOWER] < vocabulary.cases.sum(axis=1)
+    terms["name"][:words] = 2 * vocabulary.cases[:, LOWER] < vocabulary.cases.sum(axis=1)
 
-    keep = (np.arange(len(runs)) < len(words) + len(phrases)) | (terms["rise"] > 0)
+    keep = (np.arange(len(terms)) < kept) | (terms["rise"] > 0)
     expressions = np.zeros(len(chosen), EXPRESSION)
     expressions["term"], expressions["posts"] = (np.cumsum(keep) - 1)[chosen], NONE
     for posts, term in zip(expressions["posts"], chosen, strict=True):
-        shown = samples[term].examples()[: len(posts) * settings.examples]
+        shown = samples[term].examples()[: len(posts) if settings.examples else 0]
         posts[: len(shown)] = shown
-    texts = [word if run else "" for word, run in zip(vocabulary.words, words, strict=True)]
-    texts += [" ".join(vocabulary.words[word] for word in runs[at]) for at in np.flatnonzero(keep)[len(words) :]]
-    return Tracked(texts, history.only(keep), expressions)
+    history = history.only(keep)
+    texts = [word if tracked else "" for word, tracked in zip(vocabulary.words, runs[:words, 0] != NONE, strict=True)]
+    texts += [" ".join(vocabulary.words[word] for word in history.run(at)) for at in range(words, len(history.terms))]
+    return Tracked(texts, history, expressions)
 
 
-def _review(corpus: Corpus, cells: Cells, runs: list[Run], history: History, settings: Settings) -> dict[int, Uses]:
+def _words_and_pairs(corpus: Corpus, phrases: Phrases, dated: bool, settings: Settings) -> np.ndarray:
+    """A run for each word, empty if it isn't tracked; then the phrases; then other pairs that might take off."""
+    vocabulary = corpus.vocabulary
+    least = 1 if settings.examples else max(_SHAREABLE_USES, settings.count_threshold(corpus.tokens))
+    words = np.where(is_tracked(vocabulary) & (vocabulary.counts >= least), np.arange(len(vocabulary)), NONE)
+    pairs = padded(np.column_stack([phrases.left, phrases.right]))
+    others = _not_among(padded(phrases.attracted), pairs) if dated else pairs[:0]
+    return np.concatenate([padded(words[:, None]), pairs, others])[:MOST_TERMS]
+
+
+def _not_among(runs: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """The runs of two words or more that aren't one of these pairs."""
+    starts, known = (table[:, 0].astype(np.int64) << 32 | table[:, 1] for table in (runs, pairs))
+    return runs[(runs[:, 2] != NONE) | ~np.isin(starts, known)]
+
+
+def _review(corpus: Corpus, cells: Cells, history: History, settings: Settings) -> dict[int, Uses]:
     """Reads some uses of each term that rose or fell, marks names, and withdraws the changes that bots made.
 
     Returns the uses of the terms whose changes stand.
@@ -95,15 +96,35 @@ def _review(corpus: Corpus, cells: Cells, runs: list[Run], history: History, set
     changed = np.flatnonzero((terms["rise"] > 0) | (terms["fall"] > 0))
     if not len(changed):
         return {}
-    wanted = Terms([runs[term] for term in changed.tolist()], len(corpus.vocabulary))
-    uses = sample_uses(corpus, wanted, 2 * wording.SAMPLE / terms["uses"][changed], settings.seed, settings.workers)
-    uses = uses[cells.periods_of(uses.posts) >= terms["takeoff"][changed][uses.terms]]
-    communities = cells.communities_of(uses.posts) if len(cells.names) > 1 else np.full(len(uses.posts), NONE)
+    wanted, chances = Terms(history.runs[changed], len(corpus.vocabulary)), 2 * wording.SAMPLE / terms["uses"][changed]
+    uses = sample_uses(corpus, cells, wanted, chances, settings.seed, settings.workers)
+    uses = uses[uses.periods >= terms["takeoff"][changed][uses.terms]]
     bounds, counted, samples = uses.bounds(len(changed)), is_word(corpus.vocabulary), {}
     for term, first, stop in zip(changed.tolist(), bounds, bounds[1:], strict=False):
-        sample, length = uses[first:stop], len(runs[term])
-        if wording.is_formula(sample, length, counted, communities[first:stop]):
+        sample, length = uses[first:stop], len(history.run(term))
+        if wording.is_formula(sample, length, counted, len(cells.names) > 1):
             history.withdraw(term)
         else:
             terms["name"][term], samples[term] = wording.is_name(sample, length), sample
     return samples
+
+
+def _whole_runs(history: History, samples: dict[int, Uses], vocabulary: Vocabulary) -> list[Run]:
+    """The distinct runs of two words or more that the pairs which took off are part of."""
+    counted = is_word(vocabulary)
+    risen = [term for term in samples if term >= len(vocabulary) and history.terms["rise"][term]]
+    whole = (trimmed(wording.completed(history.run(term), samples[term], counted), vocabulary.words) for term in risen)
+    return [run for run in dict.fromkeys(whole) if len(run) > 1]
+
+
+def _plain_runs(
+    whole: set[Run], history: History, samples: dict[int, Uses], vocabulary: Vocabulary, english: np.ndarray
+) -> np.ndarray:
+    """The terms that are whole runs of English words, and neither names nor headings."""
+    counted, colon, plain = is_word(vocabulary), vocabulary.index.get(":", NONE), []
+    for term, uses in samples.items():
+        run = history.run(term)
+        is_plain = run in whole and english[list(run)].all() and not history.terms["name"][term]
+        if is_plain and not wording.is_heading(uses, len(run), counted, colon):
+            plain.append(term)
+    return np.array(plain, np.int64)

@@ -6,19 +6,20 @@ counts are exact whatever the order of the posts, and memory doesn't grow with t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import numpy as np
 
 from neolex.change.cells import COMMUNITY_BITS, DAY_BITS, Cells
+from neolex.change.spill import Spill, spill
 from neolex.change.terms import Terms
 from neolex.compiling import njit
 from neolex.corpus.store import Corpus, Shard
+from neolex.detect.totals import Counts, add_up
 from neolex.workers import in_order
 
 Result = TypeVar("Result")
@@ -29,15 +30,23 @@ _FEW_POSTS = 10  # the share is taken of at least this many, so a corpus of a fe
 _BURST = 3.0  # times the cap; if that is also most of the community's use of the term ever, the cell doesn't count
 
 _BLOCK_USES = 1_000_000
-_USES_PER_OPEN = 10_000  # each block opens every shard's file, so blocks grow with the shards
+_USES_PER_READ = 4_000  # each block reads a little of every shard, so blocks grow with the shards
 _BLOCK_TERMS = 10_000
+_STRIDE = 64  # one use in so many is enough to size the blocks by
+
+# From the top, a use's key is its term, community and day, and a bit that is set for a repeat within the post.
+# A cell's key is its term, community and period.
 _TERM_SHIFT = COMMUNITY_BITS + DAY_BITS + 1
+_COMMUNITY = (1 << COMMUNITY_BITS) - 1
+_DAY = (1 << DAY_BITS) - 1
+MOST_TERMS = (1 << 63 - _TERM_SHIFT) - 1
 
 
 @dataclass(frozen=True)
 class Tally:
     """The counts of a range of terms, numbered from 0 here."""
 
+    first_term: int
     total_uses: np.ndarray
     total_posts: np.ndarray
     first_days: np.ndarray  # NO_DATE without a dated use
@@ -58,49 +67,69 @@ def tally(
     corpus: Corpus, cells: Cells, terms: Terms, summarize: Callable[[Tally], Result], scratch: Path, workers: int
 ) -> Iterator[Result]:
     """The summary of each range of terms, in order."""
-    with TemporaryDirectory(dir=scratch) as spill:
-        files = [Path(spill, f"{shard.first_post}.keys") for shard in corpus.shards]
 
-        def write(job: tuple[Shard, Path]) -> np.ndarray:
-            shard, file = job
-            found, positions = terms.find(shard.ids)
-            lengths = np.diff(shard.starts)
-            keys = found.astype(np.int64) << _TERM_SHIFT
-            keys |= np.repeat(np.arange(len(lengths), dtype=np.int32), lengths).take(positions)
-            keys.sort()
-            _place(keys, cells.places[shard.first_post :])
-            keys.tofile(file)
-            return np.bincount(found, minlength=len(terms))
+    def sorted_keys(shard: Shard) -> np.ndarray:
+        found, positions = terms.find(shard.ids)
+        lengths = np.diff(shard.starts)
+        keys = found.astype(np.int64) << _TERM_SHIFT
+        keys |= np.repeat(np.arange(len(lengths), dtype=np.int32), lengths).take(positions)
+        keys.sort()
+        _place(keys, cells.places(shard))
+        return keys
 
-        def read(block: tuple[int, int]) -> Result:
-            limits = np.array(block, np.int64) << _TERM_SHIFT
-            keys = np.concatenate([_read_range(file, limits) for file in files])
-            keys -= limits[0]
-            keys.sort()
-            return summarize(_count(keys, block[1] - block[0], cells))
+    with spill(scratch, np.int64) as file:
+        uses, ends = np.zeros(len(terms), np.int64), [0]
+        for keys in in_order(sorted_keys, corpus.shards, workers):
+            file.append(keys)
+            ends.append(len(file))
+            np.add.at(uses, keys[::_STRIDE] >> _TERM_SHIFT, _STRIDE)
+        block_uses = max(_BLOCK_USES, _USES_PER_READ * len(corpus.shards))
+        blocks = np.cumsum(uses) // block_uses + np.arange(len(terms)) // _BLOCK_TERMS
+        firsts = np.append(np.unique(blocks, return_index=True)[1], len(terms))
+        offsets = np.array([file.search(start, stop, firsts << _TERM_SHIFT) for start, stop in pairwise(ends)])
 
-        jobs = zip(corpus.shards, files, strict=True)
-        uses = sum(in_order(write, jobs, workers), np.zeros(len(terms), np.int64))
-        blocks = (
-            np.cumsum(uses) // max(_BLOCK_USES, _USES_PER_OPEN * len(files)) + np.arange(len(terms)) // _BLOCK_TERMS
-        )
-        yield from in_order(read, pairwise([*np.unique(blocks, return_index=True)[1].tolist(), len(terms)]), workers)
+        def summary(block: int) -> Result:
+            pieces = _read(file, offsets[:, block], offsets[:, block + 1], 2 * block_uses)
+            return summarize(_count(pieces, range(firsts[block], firsts[block + 1]), cells))
 
-
-def _read_range(file: Path, limits: np.ndarray) -> np.ndarray:
-    keys = np.asarray(np.memmap(file, np.int64, "r")) if file.stat().st_size else limits[:0]
-    return keys[slice(*keys.searchsorted(limits))].copy()
+        yield from in_order(summary, range(len(firsts) - 1), workers)
 
 
-def _count(keys: np.ndarray, size: int, cells: Cells) -> Tally:
-    shape = size, len(cells.calendar) + 1
+def _read(file: Spill, starts: np.ndarray, stops: np.ndarray, most: int) -> Iterator[np.ndarray]:
+    """These ranges of the file, about `most` keys at a time. Only the commonest words need more than one piece."""
+    pieces = np.cumsum(stops - starts) // most
+    for piece in np.unique(pieces):
+        ranges = zip(starts[pieces == piece].tolist(), stops[pieces == piece].tolist(), strict=True)
+        yield np.concatenate([file[start:stop] for start, stop in ranges])
+
+
+def _count(pieces: Iterable[np.ndarray], terms: range, cells: Cells) -> Tally:
+    shape = len(terms), len(cells.calendar) + 1
     uses, posts, damped, communities = (np.zeros(shape, kind) for kind in ("i8", "i4", "f4", "i4"))
-    first = np.zeros((size, 2), np.int64)
-    runs = np.zeros((len(keys), 4), np.int32)
-    runs = runs[: _count_posts(keys, cells.day_periods, uses, posts, first, runs)]
-    local = runs[: _damp(runs, cells.bounds, cells.periods, cells.shares, posts, damped, communities)].T
-    totals = uses.sum(axis=1), posts.sum(axis=1), cells.days[first[:, 0]], first[:, 1] - 1
-    return Tally(*totals, uses[:, 1:], damped[:, 1:], communities[:, 1:], local[0], local[1] - 1, local[3])
+    first = np.zeros(len(terms), np.int64)
+
+    def posts_by_cell(keys: np.ndarray) -> Counts:
+        keys -= terms.start << _TERM_SHIFT
+        keys.sort()
+        counts = np.zeros(len(keys), np.int32)
+        size = _count_posts(keys, counts, cells.day_periods, uses, posts, first)
+        return keys[:size], counts[:size]
+
+    keys, counts = add_up(map(posts_by_cell, pieces))
+    size = _damp(keys, counts, cells.bounds, cells.periods, cells.shares, posts, damped, communities)
+    return Tally(
+        first_term=terms.start,
+        total_uses=uses.sum(axis=1),
+        total_posts=posts.sum(axis=1),
+        first_days=cells.days[first >> COMMUNITY_BITS],
+        first_communities=(first & _COMMUNITY) - 1,
+        uses=uses[:, 1:],
+        damped=damped[:, 1:],
+        communities=communities[:, 1:],
+        local_terms=keys[:size] >> COMMUNITY_BITS,
+        local_communities=(keys[:size] & _COMMUNITY) - 1,
+        local_posts=counts[:size],
+    )
 
 
 @njit(cache=True, nogil=True)
@@ -115,29 +144,39 @@ def _place(keys: np.ndarray, places: np.ndarray) -> None:
 
 @njit(cache=True, nogil=True)
 def _count_posts(
-    keys: np.ndarray, day_periods: np.ndarray, uses: np.ndarray, posts: np.ndarray, first: np.ndarray, runs: np.ndarray
+    keys: np.ndarray,
+    counts: np.ndarray,
+    day_periods: np.ndarray,
+    uses: np.ndarray,
+    posts: np.ndarray,
+    first: np.ndarray,
 ) -> int:
-    """Fills in uses and posts by period, each term's first day and community, and the returned number of `runs`:
-    (term, community, period, posts) for each cell that uses a term."""
+    """Adds to uses and posts by period, and keeps in `first` each term's first day above that use's community.
+
+    The sorted keys of uses give way to the returned number of keys of cells, with the posts of each in `counts`.
+    """
     size, last = 0, -1
-    for key in keys:
-        term, community = key >> _TERM_SHIFT, (key & (1 << _TERM_SHIFT) - 1) >> DAY_BITS + 1
-        day, new = key >> 1 & (1 << DAY_BITS) - 1, 1 - (key & 1)
+    for at in range(len(keys)):
+        key = keys[at]
+        term, community = key >> _TERM_SHIFT, key >> DAY_BITS + 1 & _COMMUNITY
+        day, new = key >> 1 & _DAY, 1 - (key & 1)
         period = day_periods[day]
         uses[term, period] += 1
         posts[term, period] += new
         cell = key >> DAY_BITS + 1 << DAY_BITS | period
         size, last = size + (cell != last), cell
-        runs[size - 1, 0], runs[size - 1, 1], runs[size - 1, 2] = term, community, period
-        runs[size - 1, 3] += new
-        if day and (day < first[term, 0] or first[term, 0] == 0):
-            first[term, 0], first[term, 1] = day, community
+        keys[size - 1] = cell
+        counts[size - 1] += new
+        when = day << COMMUNITY_BITS | community
+        if day and (when < first[term] or first[term] == 0):
+            first[term] = when
     return size
 
 
 @njit(cache=True, nogil=True)
 def _damp(
-    runs: np.ndarray,
+    keys: np.ndarray,
+    counts: np.ndarray,
     bounds: np.ndarray,
     periods: np.ndarray,
     shares: np.ndarray,
@@ -145,16 +184,20 @@ def _damp(
     damped: np.ndarray,
     communities: np.ndarray,
 ) -> int:
-    """Fills in damped posts and communities by period, and merges `runs` in place to one for each community."""
+    """Fills in damped posts and communities by period.
+
+    The cells' keys and counts give way to the returned number for whole communities, each key a term above a community.
+    """
     size = start = 0
-    while start < len(runs):
-        term, community, stop, ever = runs[start, 0], runs[start, 1], start, 0
-        while stop < len(runs) and runs[stop, 0] == term and runs[stop, 1] == community:
-            ever += runs[stop, 3]
+    while start < len(keys):
+        local, stop, ever = keys[start] >> DAY_BITS, start, 0
+        while stop < len(keys) and keys[stop] >> DAY_BITS == local:
+            ever += counts[stop]
             stop += 1
+        term, community = local >> COMMUNITY_BITS, local & _COMMUNITY
         cell = bounds[community]
-        for run in range(start, stop):
-            period, count = runs[run, 2], float(runs[run, 3])
+        for at in range(start, stop):
+            period, count = keys[at] & _DAY, float(counts[at])
             if count > 1 and community:
                 while periods[cell] < period:
                     cell += 1
@@ -162,7 +205,7 @@ def _damp(
                 count = 0.0 if count >= _BURST * cap and 2 * count > ever else min(count, cap)
             damped[term, period] += count
             communities[term, period] += community > 0
-        runs[size, 0], runs[size, 1], runs[size, 3] = term, community, ever
+        keys[size], counts[size] = local, ever
         size += community > 0
         start = stop
     return size

@@ -6,13 +6,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from neolex.change.records import NONE
 from neolex.compiling import njit
 from neolex.corpus.vocabulary import END, Vocabulary
 from neolex.text.tokens import ALNUM, EMOJI, HASHTAG, HYPHENATED, WORD
 
-_MIX = -0x61C8864680B583EB
-_ROW = (1 << 23) - 1
-_SLOT_SHIFT = 38
+Run = tuple[int, ...]
+
+LONGEST = 5
+"""Words in a run. A table of runs has this many columns of word ids, and NONE after a run's end."""
+
+_MIX = -0x61C8864680B583EB  # 2 ** 64 over the golden ratio, with which no two pairs of word ids hash alike
+_SLOT_SHIFT = 36  # a hash's best bits are its highest
+_AHEAD = 512  # slots fetched at once, which stay in the cache until they are compared
 
 
 def is_word(vocabulary: Vocabulary) -> np.ndarray:
@@ -28,73 +34,99 @@ def is_tracked(vocabulary: Vocabulary) -> np.ndarray:
     return tracked
 
 
-class Terms:
-    """Numbered runs of word ids, and a way to find them in a shard. An empty run is never found."""
+def padded(ids: np.ndarray) -> np.ndarray:
+    """A table of runs from (runs, length) word ids."""
+    return np.pad(ids.astype(np.int32), ((0, 0), (0, LONGEST - ids.shape[1])), constant_values=NONE)
 
-    def __init__(self, runs: Sequence[tuple[int, ...]], vocabulary_size: int) -> None:
-        self.runs = runs
-        lengths = np.fromiter(map(len, runs), np.int64, len(runs))
-        self._single = np.full(vocabulary_size, -1, np.int32)
+
+def table_of(runs: Sequence[Run]) -> np.ndarray:
+    return np.array([run + (NONE,) * (LONGEST - len(run)) for run in runs], np.int32).reshape(-1, LONGEST)
+
+
+class Terms:
+    """A way to find a table's runs in a shard. A term's number is its row, and an empty run is never found."""
+
+    def __init__(self, runs: np.ndarray, vocabulary_size: int) -> None:
+        self._size, lengths = len(runs), np.count_nonzero(runs != NONE, axis=1)
+        self._single = np.full(vocabulary_size, NONE, np.int32)
         self._opens = np.zeros(vocabulary_size, np.uint8)  # bit n is set if the word starts a run of n + 1 words
-        self._tables = []
+        self._tables = {}
         for length in np.unique(lengths[lengths > 0]).tolist():
             numbers = np.flatnonzero(lengths == length)
-            ids = np.array([runs[number] for number in numbers.tolist()], np.int32)
+            ids = runs[numbers, :length]
             self._opens[ids[:, 0]] |= 1 << length - 1
             if length == 1:
                 self._single[ids[:, 0]] = numbers
             else:
-                self._tables.append((length, _hash_table(ids), numbers.astype(np.int32)))
+                self._tables[length] = _hash_table(ids, numbers)
 
     def __len__(self) -> int:
-        return len(self.runs)
+        return self._size
 
     def find(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The term and starting position of each use. Uses may overlap."""
-        opens = self._opens.take(ids)
-        positions = [np.flatnonzero((opens & 1).view(bool))]
+        positions = [self._starts(ids, 1)]
         found = [self._single.take(ids.take(positions[0]))]
-        for length, table, numbers in self._tables:
-            starts = np.flatnonzero(opens[: max(len(ids) - length + 1, 0)] & 1 << length - 1 > 0)
-            rows = np.zeros(len(starts), np.int64)
-            size = _look_up(ids, length, table, starts, np.zeros_like(rows), rows)
-            found.append(numbers.take(rows[:size]))
+        for length, table in self._tables.items():
+            starts = self._starts(ids, length)
+            terms = np.empty_like(starts)
+            size = _look_up(ids, length, table, starts, np.empty_like(starts), terms)
+            found.append(terms[:size].astype(np.int32))
             positions.append(starts[:size])
         return np.concatenate(found), np.concatenate(positions)
 
+    def _starts(self, ids: np.ndarray, length: int) -> np.ndarray:
+        """The positions of the words that start some run of this length."""
+        starts = np.empty(len(ids), np.int64)
+        return starts[: _openings(ids, self._opens, length, starts)]
 
-def _hash_table(runs: np.ndarray) -> np.ndarray:
-    """An open-addressing table of runs of one length. An entry is the top of a run's hash above its row; 0 is free."""
+
+def _hash_table(runs: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """An open-addressing table of runs of one length. A slot is (hash, term), and the term NONE marks a free one."""
     hashes = np.zeros(len(runs), np.int64)
     for column in runs.T:
         hashes = (hashes + column + 1) * _MIX
-    table = np.zeros(1 << max(14, (3 * len(runs)).bit_length()), np.int64)
-    slots, entries = hashes >> _SLOT_SHIFT, hashes & ~_ROW | np.arange(len(runs))
-    while len(entries):
+    table = np.full((1 << max(14, (2 * len(runs)).bit_length()), 2), NONE, np.int64)
+    slots = hashes >> _SLOT_SHIFT
+    while len(numbers):
         slots %= len(table)
-        free = table[slots] == 0
-        table[slots[free]] = entries[free]
-        waiting = table[slots] != entries
-        slots, entries = slots[waiting] + 1, entries[waiting]
+        free = table[slots, 1] == NONE
+        table[slots[free], 1] = numbers[free]
+        placed = table[slots, 1] == numbers
+        table[slots[placed], 0] = hashes[placed]
+        slots, hashes, numbers = slots[~placed] + 1, hashes[~placed], numbers[~placed]
     return table
 
 
 @njit(cache=True, nogil=True)
+def _openings(ids: np.ndarray, opens: np.ndarray, length: int, starts: np.ndarray) -> int:
+    size = 0
+    for at in range(len(ids) - length + 1):
+        starts[size] = at
+        size += opens[ids[at]] >> length - 1 & 1
+    return size
+
+
+@njit(cache=True, nogil=True)
 def _look_up(
-    ids: np.ndarray, length: int, table: np.ndarray, starts: np.ndarray, hashes: np.ndarray, rows: np.ndarray
+    ids: np.ndarray, length: int, table: np.ndarray, starts: np.ndarray, hashes: np.ndarray, terms: np.ndarray
 ) -> int:
-    """Moves the starts of runs in the table to the front, with their rows, and returns how many there are."""
+    """Moves the starts of runs in the table to the front, with their terms, and returns how many there are."""
+    last = len(table) - 1
     for at in range(len(starts)):
+        hashes[at] = 0
         for offset in range(length):
             hashes[at] = (hashes[at] + ids[starts[at] + offset] + 1) * _MIX
-    for at in range(len(starts)):  # without a branch, so that the cache misses overlap
-        rows[at] = table[hashes[at] >> _SLOT_SHIFT & len(table) - 1]
     size = 0
-    for at in range(len(starts)):
-        entry, slot = rows[at], hashes[at] >> _SLOT_SHIFT
-        while (entry != 0) & ((entry ^ hashes[at]) & ~_ROW != 0):
-            slot += 1
-            entry = table[slot & len(table) - 1]
-        rows[size], starts[size] = entry & _ROW, starts[at]
-        size += entry != 0
+    for first in range(0, len(starts), _AHEAD):
+        stop = min(first + _AHEAD, len(starts))
+        for at in range(first, stop):  # without a branch, so that the cache misses overlap
+            terms[at] = table[hashes[at] >> _SLOT_SHIFT & last, 1]
+        for at in range(first, stop):
+            term, slot = terms[at], hashes[at] >> _SLOT_SHIFT & last
+            while (term != NONE) & (table[slot, 0] != hashes[at]):
+                slot = slot + 1 & last
+                term = table[slot, 1]
+            terms[size], starts[size] = term, starts[at]
+            size += term != NONE
     return size

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from neolex.change.cells import Cells
 from neolex.change.terms import Terms
 from neolex.corpus.store import LOWER, Corpus, Shard
 from neolex.corpus.vocabulary import END
@@ -25,6 +26,8 @@ class Uses:
 
     terms: np.ndarray
     posts: np.ndarray
+    periods: np.ndarray  # or NONE
+    communities: np.ndarray  # or NONE
     windows: np.ndarray  # (uses, 2 * REACH + 1) word ids; END beyond the post
     capitals: np.ndarray  # bit n is set if token n has a capital and doesn't open a sentence
     lengths: np.ndarray  # of the post, in tokens
@@ -50,7 +53,7 @@ def _rows(array: np.ndarray, which: np.ndarray | slice) -> np.ndarray:
     return array[which] if isinstance(which, slice) or which.dtype == bool else array.take(which, axis=0)
 
 
-def sample_uses(corpus: Corpus, terms: Terms, chances: np.ndarray, seed: int, workers: int) -> Uses:
+def sample_uses(corpus: Corpus, cells: Cells, terms: Terms, chances: np.ndarray, seed: int, workers: int) -> Uses:
     """Takes each use with its term's chance."""
     offsets = np.arange(-REACH, REACH + 1, dtype=np.int32)
     chances = chances.astype(np.float32)
@@ -73,10 +76,22 @@ def sample_uses(corpus: Corpus, terms: Terms, chances: np.ndarray, seed: int, wo
         capitals = np.packbits(sliding_window_view(marked, 16)[at].ravel(), bitorder="little").view("<u2")
         length = (stop - first).ravel()
         awkwardness = np.where(shard.show[posts], (length < _READABLE[0]) | (length > _READABLE[1]), np.uint8(HIDDEN))
-        return Uses(found, (posts + shard.first_post).astype(np.int32), windows, capitals, length, awkwardness)
+        numbers = (posts + shard.first_post).astype(np.int32)
+        periods, communities = cells.periods_of(shard)[posts], cells.communities_of(shard)[posts]
+        return Uses(found, numbers, periods, communities, windows, capitals, length, awkwardness)
 
-    parts = [list(vars(part).values()) for part in in_order(sample, corpus.shards, workers)]
-    found = np.concatenate([part[0] for part in parts])
-    order = np.argsort(found.astype(np.int64) << 32 | np.random.default_rng(seed).permutation(len(found)))
-    # A field at a time, letting go of the shards' parts: a large corpus's windows take hundreds of megabytes.
-    return Uses(*(np.concatenate([part.pop(0) for part in parts]).take(order, axis=0) for _ in fields(Uses)))
+    return _by_term(list(in_order(sample, corpus.shards, workers)), seed)
+
+
+def _by_term(parts: list[Uses], seed: int) -> Uses:
+    """Each part's rows go straight to their places, since a large corpus's windows take hundreds of megabytes."""
+    keys = np.concatenate([part.terms for part in parts]).astype(np.int64) << 32
+    keys |= np.random.default_rng(seed).permutation(len(keys))
+    places = np.empty(len(keys), np.int32)
+    places[np.argsort(keys)] = np.arange(len(keys), dtype=np.int32)
+    del keys
+    columns = [np.empty((len(places), *column.shape[1:]), column.dtype) for column in vars(parts[0]).values()]
+    for part, rows in zip(parts, np.split(places, np.cumsum([len(part.terms) for part in parts[:-1]])), strict=True):
+        for column, values in zip(columns, vars(part).values(), strict=True):
+            column[rows] = values
+    return Uses(*columns)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from neolex.change.terms import LONGEST, Run
 from neolex.change.uses import REACH, Uses
 from neolex.corpus.vocabulary import END
 
@@ -14,12 +15,11 @@ _FORMULA_WORDS = 5  # of the ten tokens around two uses: people hardly ever agre
 _FORMULA_WORDS_AT_ONE_LENGTH = 3  # a word near the edge of a post has fewer around it
 _LONG = 12  # tokens
 FIXED = 0.6  # the share of uses in which a neighbour must be the same for it to belong to the expression
-_ONE_COMMUNITY = 0.9
-_NAME = 0.4
-LONGEST = 5
+_ONE_COMMUNITY = 0.9  # of the uses; a ritual is quoted elsewhere now and then
+_NAME = 0.4  # of mid-sentence uses; many writers never capitalize a name
 
 
-def is_formula(uses: Uses, length: int, counted: np.ndarray, communities: np.ndarray) -> bool:
+def is_formula(uses: Uses, length: int, counted: np.ndarray, compare_communities: bool) -> bool:
     """Whether most uses repeat another's wording, as a bot's do when it varies only a name or a number.
 
     Many people type the same few words ("ok boomer"), so a short post counts only if one community has them all.
@@ -33,7 +33,7 @@ def is_formula(uses: Uses, length: int, counted: np.ndarray, communities: np.nda
     usual_length, share = _mode(uses.lengths)
     one_length = usual_length >= _LONG and share > 0.5
     copies = (same & words).sum(axis=2) >= (_FORMULA_WORDS_AT_ONE_LENGTH if one_length else _FORMULA_WORDS)
-    if communities.min() >= 0 and _mode(communities)[1] >= _ONE_COMMUNITY:
+    if compare_communities and uses.communities.min() >= 0 and _mode(uses.communities)[1] >= _ONE_COMMUNITY:
         copies |= same.all(axis=2)
     np.fill_diagonal(copies, False)
     return bool(2 * copies.any(axis=1).sum() > len(around))
@@ -55,7 +55,7 @@ def is_name(uses: Uses, length: int) -> bool:
     return False
 
 
-def completed(run: tuple[int, ...], uses: Uses, counted: np.ndarray) -> tuple[int, ...]:
+def completed(run: Run, uses: Uses, counted: np.ndarray) -> Run:
     """The run with the words that nearly always stand beside it: "him cook" becomes "let him cook"."""
     first = REACH
     while len(run) < LONGEST and len(uses.terms):
