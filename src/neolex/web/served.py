@@ -72,10 +72,6 @@ class Served:
     def _open(self) -> None:
         stamp = self._manifest_stamp()
         self._desk, self._stamp = Desk(self.load()), stamp
-        # A full collection walks the whole lexicon, which takes longer than any page. Thawing frees an earlier build.
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()
 
     def load(self) -> Model:
         """A model of the caller's own, for long work that shouldn't keep other requests waiting."""
@@ -87,6 +83,7 @@ class Served:
         async with self._lock:
             if self._manifest_stamp() != self._stamp:
                 await run_in_threadpool(self._open)
+                await run_in_threadpool(freeze_heap)
             yield self._desk
 
     def _manifest_stamp(self) -> tuple[int, int] | None:
@@ -96,6 +93,13 @@ class Served:
                 found = os.stat(self._path.expanduser() / MANIFEST)
                 return found.st_ino, found.st_mtime_ns
         return None
+
+
+def freeze_heap() -> None:
+    """A full collection walks the whole lexicon, which takes longer than any page. Thawing frees an earlier build."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 async def _served(request: Request) -> Served:

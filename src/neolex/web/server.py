@@ -13,6 +13,7 @@ import uvicorn
 from neolex.errors import InputError
 from neolex.web.app import create_app
 from neolex.web.guard import is_loopback
+from neolex.web.served import freeze_heap
 
 _PATIENCE = 3  # seconds for requests to finish when the server is stopped
 
@@ -29,6 +30,7 @@ def run(
     token = token_for(host, token)
     app = create_app(model, token, glossary)
     app.openapi()  # made once, and slowly
+    freeze_heap()
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

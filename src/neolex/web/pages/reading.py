@@ -41,10 +41,8 @@ def lexicon(request: Request, desk: Turn, number: PageNumber = 1) -> Response:
         problem = str(error)
     # A search, status or order speaks of each word, so then forms don't hide under their headword.
     is_apart = filters["q"] or filters["status"] or filters["sort"]
-    paged, change = (
-        Paged.of([[entry] for entry in found] if is_apart else folded(found), number, _WORDS),
-        desk.model.change,
-    )
+    paged = Paged.of([[entry] for entry in found] if is_apart else folded(found), number, _WORDS)
+    change = desk.model.change
     trends = change.trends([group[0].word for group in paged.items]) if change else [None] * len(paged.items)
     rows = zip(paged.items, trends, strict=True)
     values = {"paged": paged, "rows": rows, "total": len(found), "statuses": STATUSES, **filters}
@@ -113,7 +111,8 @@ def trends(
 def _corpus(desk: Desk) -> dict[str, Any]:
     names = desk.model.change.community_names if desk.model.change else []
     dated = bool(desk.model.change and desk.model.change.dated)
-    return {"model": desk.model, "dated": dated, "communities": names[:_SUGGESTED_COMMUNITIES] * (len(names) > 1)}
+    suggested = names[:_SUGGESTED_COMMUNITIES] if len(names) > 1 else []
+    return {"model": desk.model, "dated": dated, "communities": suggested}
 
 
 @router.get("/normalize")
