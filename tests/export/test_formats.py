@@ -126,7 +126,8 @@ def test_an_unclear_format_writes_nothing(model, tmp_path, name, to, cause):
 
 
 def test_the_models_own_files_are_never_written_over(model):
-    for path in model.path / "reviews.sqlite", model.path / "manifest.json", model.folder / "words.csv":
+    own = [model.path / name for name in ("reviews.sqlite", "splits.jsonl", "manifest.json")]
+    for path in *own, model.folder / "words.csv":
         with pytest.raises(InputError, match="belongs to the model"):
             export(model, path, "csv")
 

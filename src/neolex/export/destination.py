@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from neolex.atomic import replacing
 from neolex.errors import InputError
-from neolex.folder import MANIFEST, REVIEWS
+from neolex.folder import MANIFEST, PEOPLES_WORK
 from neolex.model import Model
 
 Destination = str | os.PathLike[str]
@@ -24,7 +24,7 @@ def opened(model: Model, path: Destination, binary: bool) -> Iterator[IO[Any]]:
         yield sys.stdout.buffer if binary else sys.stdout
         return
     target, parts = Path(path).expanduser().resolve(), model.folder.resolve()
-    if target.is_relative_to(parts) or target in (parts.parent / MANIFEST, parts.parent / REVIEWS):
+    if target.is_relative_to(parts) or target in (parts.parent / name for name in (MANIFEST, *PEOPLES_WORK)):
         raise InputError("this file belongs to the model; choose another", path)
     with replacing(path, "wb" if binary else "w") as file:
         yield file

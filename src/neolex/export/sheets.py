@@ -130,10 +130,9 @@ def import_sheet(model: Model, path: Destination, reviewer: str = "", overwrite:
             if past and past[-1].time != base.since and (current or base.category):
                 conflicts.append(f"{base.word!r} (line {row.line}, by {past[-1].reviewer} on {past[-1].time[:10]})")
         if conflicts and not overwrite:
-            more = f" and {len(conflicts) - _CONFLICTS_NAMED:,} more" * (len(conflicts) > _CONFLICTS_NAMED)
-            cause = (
-                f"this sheet would change reviews that it didn't show: {', '.join(conflicts[:_CONFLICTS_NAMED])}{more}"
-            )
+            named, unnamed = ", ".join(conflicts[:_CONFLICTS_NAMED]), len(conflicts) - _CONFLICTS_NAMED
+            more = f" and {unnamed:,} more" if unnamed > 0 else ""
+            cause = f"this sheet would change reviews that it didn't show: {named}{more}"
             raise InputError(f"{cause}. Nothing was imported; delete those rows, or use --overwrite", path)
         return [decision for _, decisions in made.values() for decision in decisions]
 

@@ -62,9 +62,8 @@ def write_wnlmf(links: Sequence[Link], file: IO[str], name: str) -> None:
             element = _add(lexicon, "LexicalEntry", {"id": identifier, "dc:type": entry.category})
             _add(element, "Lemma", {"writtenForm": entry.word, "partOfSpeech": part})
             for form in forms[entry.word]:
-                _add(
-                    _add(element, "Form", {"writtenForm": form.entry.word}), "Tag", {"category": "status"}, form.status
-                )
+                written = _add(element, "Form", {"writtenForm": form.entry.word})
+                _add(written, "Tag", {"category": "status"}, form.status)
             for rank, target in enumerate(targets, 1):
                 _add(element, "Sense", {"id": f"{identifier}-{rank}", "synset": target} | facts)
     lexicon.extend(sorted(synsets.values(), key=lambda synset: synset.tag))

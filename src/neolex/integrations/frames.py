@@ -10,8 +10,15 @@ from neolex.lexicon.table import frame
 from neolex.model import Model
 from neolex.normalize.edits import Result
 
-_EDIT_COLUMNS = {"start": int, "end": int, "original": str, "replacement": str}
-_EDIT_COLUMNS |= {"confidence": float, "kind": str, "source": str}
+_EDIT_COLUMNS = {
+    "start": int,
+    "end": int,
+    "original": str,
+    "replacement": str,
+    "confidence": float,
+    "kind": str,
+    "source": str,
+}
 
 
 def library_of(data: object) -> str | None:
