@@ -139,3 +139,8 @@ def test_the_shell_completes(cli, monkeypatch, words):
     monkeypatch.setenv("COMP_WORDS", words)
     monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
     assert set(expected[words.split(" ")[-1]]) <= set(cli().out.split())
+
+
+def test_n_grams_that_give_posts_away_are_not_passed_off_as_free_of_them(cli, model, tmp_path):
+    ran = cli("export", model.path, "--no-examples", "-o", tmp_path / "model.arpa")
+    assert ran.code == 1 and "build it with --no-examples" in ran.err and not (tmp_path / "model.arpa").exists()

@@ -61,6 +61,8 @@ def export(
         raise InputError(f"min_confidence is a number from 0 to 1, for {', '.join(LINKS)}")
     if reviewed and to not in (*TABLES, *LINKS):
         raise InputError(f"{to} holds no meanings, so it can't be limited to reviewed ones")
+    if to == "arpa" and not examples and model.settings.examples and model.path:
+        raise InputError("posts can be pieced together from this model's n-grams; build it with --no-examples first")
     with opened(model, path, binary=to in ("xlsx", "word2vec")) as file:
         if to == "word2vec":
             return _vectors(model, file, binary=suffix == ".bin")
