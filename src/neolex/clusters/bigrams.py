@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import add
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from neolex.corpus.store import END, Corpus
+from neolex.detect.totals import folded
 from neolex.errors import InputError
 from neolex.workers import in_order
 
@@ -64,7 +66,5 @@ def count_bigrams(corpus: Corpus, keep: np.ndarray, workers: int) -> Bigrams:
         starts = pairs.searchsorted(np.arange(size + 1) << 32).astype(np.int32)
         return sparse.csr_array((counts.astype(np.uint32), pairs.astype(np.int32), starts), (size, size))
 
-    total = sparse.csr_array((size, size), dtype=np.uint32)
-    for counts in in_order(count, (shard.ids for shard in corpus.shards), workers):
-        total += counts
+    total = folded(in_order(count, (shard.ids for shard in corpus.shards), workers), add, lambda counts: counts.nnz)
     return Bigrams([corpus.vocabulary.words[i] for i in kept.tolist()] + [OTHER], total)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.corpus.store import Corpus
+from neolex.corpus.store import Corpus, Shard
 from neolex.detect.entities import named_entities
 from neolex.detect.exclusions import Rule
+from neolex.detect.totals import Counts, add_up
 from neolex.errors import InputError
 from neolex.ngrams.model import LanguageModel
 from neolex.posts.tables import open_text, read_word_list
@@ -75,13 +76,14 @@ def beyond_the_top(corpus: Corpus, words: Sequence[str], top: int) -> Rule:
     """All but each community's commonest words. Posts without a community count as one more."""
     place = np.full(len(corpus.vocabulary), -1, np.int64)
     place[[corpus.vocabulary.index[word] for word in words]] = np.arange(len(words))
-    cells, counts = np.zeros(0, np.int64), np.zeros(0)
-    for shard in corpus.shards:
+
+    def count(shard: Shard) -> Counts:
         found = place[shard.ids]
         at = np.flatnonzero(found >= 0)
         communities = shard.communities[shard.starts.searchsorted(at, "right") - 1] + np.int64(1)
-        cells, merged = np.unique(np.append(cells, communities << 32 | found[at]), return_inverse=True)
-        counts = np.bincount(merged, np.append(counts, np.ones(len(at)))).astype(float)
+        return np.unique(communities << 32 | found[at], return_counts=True)
+
+    cells, counts = add_up(map(count, corpus.shards))
     cells = cells[np.lexsort((-counts, cells >> 32))]
     ranks = np.arange(len(cells)) - (cells >> 32).searchsorted(cells >> 32)
     beyond = ~np.isin(np.arange(len(words)), cells[ranks < top] & 0xFFFFFFFF)
