@@ -18,6 +18,7 @@ from neolex.workers import spread
 SAMPLE = 100
 """About how many of a common word's uses are looked at. More would move no share by over a few points."""
 
+_USES_AT_ONCE = 500_000
 _AROUND = np.array([-1, 1, -2, *range(-7, -2), *range(2, 8)])  # rows 0, 1 and 2 are read by number
 _CAPITALIZED_TEXT = 0.7  # with this share of the dictionary words around it capitalized, a capital says nothing
 _CASELESS_CORPUS = 0.001  # with fewer capitals than this, the corpus was lower-cased and case says nothing
@@ -27,7 +28,7 @@ _BIT = {kind: np.uint32(1 << place) for place, kind in enumerate(_KINDS)}
 
 @dataclass(frozen=True)
 class _Observations:
-    """A row for each sampled use."""
+    """A row for each sampled use. A shard's are in order of word."""
 
     words: np.ndarray  # vocabulary ids
     signals: np.ndarray  # (uses, the signals of the group "uses") uint8
@@ -39,6 +40,15 @@ class _Observations:
     post: np.ndarray
     community: np.ndarray
 
+    @classmethod
+    def of_words(cls, parts: list[_Observations], first: int, last: int) -> _Observations:
+        """The shards' rows for the word ids from first to last."""
+        rows = [slice(*part.words.searchsorted(np.array([first, last + 1], part.words.dtype))) for part in parts]
+        columns = (
+            [getattr(part, field.name)[at] for part, at in zip(parts, rows, strict=True)] for field in fields(cls)
+        )
+        return cls(*map(np.concatenate, columns))
+
 
 def candidates(vocabulary: Vocabulary) -> np.ndarray:
     """The ids of the words outside the dictionary."""
@@ -46,45 +56,44 @@ def candidates(vocabulary: Vocabulary) -> np.ndarray:
 
 
 def usage_evidence(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> Evidence:
-    """A table of these words."""
-    keys = keys_of([corpus.vocabulary.words[i] for i in ids.tolist()])
-    order = keys.argsort()
-    evidence = Evidence.blank(keys[order], corpus.tokens)
+    """A table of the words with these rising ids."""
+    keys, counts = keys_of([corpus.vocabulary.words[i] for i in ids.tolist()]), corpus.vocabulary.counts[ids]
+    evidence = Evidence.blank(keys, corpus.tokens)
+    evidence.counts[:, 0] = counts
     if len(ids):
-        evidence.counts[:, 0] = corpus.vocabulary.counts[ids[order]]
-        _tally(_sample(corpus, ids, seed, workers), ids[order], evidence)
-    return evidence
+        parts = _sample(corpus, ids, seed, workers)
+        batches = np.cumsum(np.minimum(counts, SAMPLE)) // _USES_AT_ONCE
+        for rows in np.split(np.arange(len(ids)), np.flatnonzero(np.diff(batches)) + 1):
+            _tally(_Observations.of_words(parts, ids[rows[0]], ids[rows[-1]]), ids[rows], rows, evidence)
+    return evidence.take(keys.argsort())
 
 
-def _sample(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> _Observations:
-    """A uniform sample of each of these words' uses, and all of a rare word's."""
+def _sample(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> list[_Observations]:
+    """From each shard, a uniform sample of each of these words' uses, and all of a rare word's."""
     vocabulary = corpus.vocabulary
     chance = np.zeros(len(vocabulary), np.float32)
     chance[ids] = SAMPLE / vocabulary.counts[ids]
     by_case = vocabulary.cases.sum(axis=0)
     has_case = by_case.sum() - by_case[LOWER] > _CASELESS_CORPUS * by_case.sum()
-    parts = list(spread(partial(_observe, chance, _kinds(vocabulary), has_case, seed), corpus.shards, workers))
-    return _Observations(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(_Observations)))
+    return list(spread(partial(_observe, chance, _kinds(vocabulary), has_case, seed), corpus.shards, workers))
 
 
-def _tally(seen: _Observations, ids: np.ndarray, evidence: Evidence) -> None:
-    """Record what the uses show. Row r of the evidence is the word ids[r]."""
-    row_of = np.zeros(ids.max() + 1, np.int64)
-    row_of[ids] = np.arange(len(ids))
-    rows, everyone = row_of[seen.words], np.arange(len(ids))
+def _tally(seen: _Observations, ids: np.ndarray, rows: np.ndarray, evidence: Evidence) -> None:
+    """Record what the uses of these words show, in these rows of the evidence."""
+    word = ids.searchsorted(seen.words)
     total = partial(np.bincount, minlength=len(ids))
 
     def record_means(group: str, chosen: np.ndarray | slice, values: list[np.ndarray]) -> None:
-        weights = total(rows[chosen])
-        means = [total(rows[chosen], value[chosen]) / np.maximum(weights, 1) for value in values]
-        evidence.record(group, everyone, weights, dict(zip(GROUPS[group], means, strict=True)))
+        weights = total(word[chosen])
+        means = [total(word[chosen], value[chosen]) / np.maximum(weights, 1) for value in values]
+        evidence.record(group, rows, weights, dict(zip(GROUPS[group], means, strict=True)))
 
     def record_matches(group: str, chosen: np.ndarray | slice, values: list[np.ndarray]) -> None:
-        uses, matches = total(rows[chosen]), []
+        uses, matches = total(word[chosen]), []
         for value in values:
-            cells, sizes = np.unique(rows[chosen] << 32 | value[chosen], return_counts=True)
+            cells, sizes = np.unique(word[chosen] << 32 | value[chosen], return_counts=True)
             matches.append(total(cells >> 32, sizes * (sizes - 1)) / np.maximum(uses * (uses - 1), 1))
-        evidence.record(group, everyone, np.maximum(uses - 1, 0), dict(zip(GROUPS[group], matches, strict=True)))
+        evidence.record(group, rows, np.maximum(uses - 1, 0), dict(zip(GROUPS[group], matches, strict=True)))
 
     cases = [seen.case == case for case in (TITLE, UPPER, MIXED)]
     record_means("uses", slice(None), [column / np.float16(FULL) for column in seen.signals.T])
@@ -118,7 +127,8 @@ def _observe(chance: np.ndarray, kinds: np.ndarray, has_case: bool, seed: int, s
     ids, case, starts = shard.ids, shard.case, shard.starts
     at = np.flatnonzero((chance > 0)[ids])
     at = at[np.random.default_rng([seed, shard.first_post]).random(len(at)) < chance[ids[at]]]
-    post = starts.searchsorted(at, "right") - 1
+    order = np.argsort(ids[at])
+    at, post = at[order], (starts.searchsorted(at, "right") - 1)[order]
     places = at + _AROUND[:, None]
     inside = (places >= starts[post]) & (places < starts[post + 1])
     tokens = ids.take(places, mode="clip") * inside
