@@ -12,7 +12,7 @@ from neolex.settings import Settings
 from neolex.text.tokens import key_of
 from neolex.vectors.contexts import mean_contexts, topics_of
 from neolex.vectors.files import read_vectors
-from neolex.vectors.mapping import ContextMap, context_weights
+from neolex.vectors.mapping import ContextMap, context_weights, mean_row
 from neolex.vectors.rows import quantized, unit
 from neolex.vectors.space import Space
 from neolex.vectors.spelling import LENDER_USES
@@ -51,7 +51,6 @@ def space_of_file(path: str, units: Units, pieces: Pieces) -> Space:
     keys = sorted(rows, key=lambda name: " " in name)
     order, word_count = np.array([rows[name] for name in keys]), sum(" " not in name for name in keys)
     stored = matrix[order]
-    mean = unit(stored).sum(axis=0) / (len(stored) + 10)  # a handful of rows say little about the mean
     piece_keys, piece_rows = _piece_means(keys[: min(word_count, TRAINING_WORDS)], stored, pieces)
     return Space(
         keys[:word_count],
@@ -59,7 +58,7 @@ def space_of_file(path: str, units: Units, pieces: Pieces) -> Space:
         np.zeros(len(keys), np.int32),
         (LENDER_USES * len(matrix) / (order + 1)).astype(np.float32),  # Zipf's law stands in for counts
         stored,
-        ContextMap.untrained(mean),
+        ContextMap.untrained(mean_row(unit(stored))),
         pieces,
         piece_keys,
         piece_rows,

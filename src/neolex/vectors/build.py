@@ -12,8 +12,8 @@ from neolex.corpus.pieces import Pieces
 from neolex.corpus.store import Corpus
 from neolex.settings import Settings
 from neolex.vectors.adapt import adapt_space, space_of_file
-from neolex.vectors.refine import finish_space
-from neolex.vectors.skipgram import Recipe, train_skipgram
+from neolex.vectors.refine import trained_space
+from neolex.vectors.skipgram import Recipe
 from neolex.vectors.space import Space
 from neolex.vectors.units import write_units
 
@@ -39,8 +39,7 @@ def train_space(
         elif base is not None:
             space = adapt_space(base, units, settings.adapt is not False, settings)
         else:
-            inputs, outputs = train_skipgram(units, recipe_for(settings, units.length), settings.seed, settings.workers)
-            space = finish_space(units, inputs, outputs, pieces, settings)
+            space = trained_space(units, recipe_for(settings, units.length), pieces, settings)
     units.path.unlink()
     space.save(folder)
     return Space.load(folder)

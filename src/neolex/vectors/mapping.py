@@ -1,5 +1,6 @@
 """From the contexts of a word to its vector: the "à la carte" map of Khodak et al. (2018).
 
+It is the linear transform that takes the average of a word's contexts nearest to its vector, by weighted least squares.
 Their one average is three here: the token on the left, the token on the right, and the words around. The map works on
 centred vectors, since the rows of a space such as GloVe's all lean the same way.
 """
@@ -19,12 +20,16 @@ REACH = 10
 HALF_WEIGHT_SHARE = 1e-4
 """A word with this share of the text counts half as much as a rare one (Arora et al. 2017)."""
 LEAST_WEIGHT = 0.05
+"""Words that would weigh less are left out, which saves adding up the commonest."""
 TRUSTED_USES = 200
 """With this many uses, a word's vector and the mean of its contexts have settled."""
 MOST_EXAMPLES = 30_000
+"""The most-used words, to which the map is fitted."""
 PENALTY = 0.3
 """On how far a fit moves the map. Few uses weigh little, so a tiny corpus leaves it nearly as it was."""
 TOPIC_PENALTY = 5.0
+
+_ZERO_ROWS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +54,10 @@ class ContextMap:
     def predict(self, contexts: np.ndarray) -> np.ndarray:
         """Centred unit vectors from (words, 3, dimensions) means of contexts; zero where there were none."""
         flat = contexts.reshape(len(contexts), len(self.matrix) - 1)
-        return unit(flat @ self.matrix[:-1] + self.matrix[-1]) * flat.any(axis=1, keepdims=True)
+        vectors = flat @ self.matrix[:-1]
+        vectors += self.matrix[-1]
+        vectors[~flat.any(axis=1)] = 0
+        return unit(vectors)
 
     def fitted(self, contexts: np.ndarray, vectors: np.ndarray, uses: np.ndarray) -> ContextMap:
         """This map, corrected by words whose centred vectors are known."""
@@ -63,6 +71,11 @@ class ContextMap:
         errors = topics - vectors @ self.topic_matrix
         change = ridge(vectors, errors, trust(uses), TOPIC_PENALTY)
         return replace(self, topic_matrix=self.topic_matrix + change)
+
+
+def mean_row(rows: np.ndarray) -> np.ndarray:
+    """The mean of unit rows, drawn towards zero when they are too few to show it."""
+    return rows.sum(axis=0) / (len(rows) + _ZERO_ROWS)
 
 
 def trust(uses: np.ndarray) -> np.ndarray:
