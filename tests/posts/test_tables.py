@@ -62,6 +62,8 @@ def test_pairs_that_look_swapped_need_a_header(cli, save, tmp_path):
         ("frisco,San Francisco\nbig apple,Manhattan\nbrother,bro\n", "frisco"),
     ):
         assert read_annotations(save("pairs.csv", content))[0].text == first
+    with pytest.raises(InputError, match="seems to come before"):
+        read_annotations(save("tokens.tsv", "see\tsee\nyou\tu\nthere\tthere\n"))
 
 
 def test_a_sheet_gives_strings_and_lines(workbook):

@@ -80,15 +80,21 @@ def _read_file(path: str | os.PathLike[str]) -> list[Annotated]:
     if suffixes.isdisjoint(_TABLES):
         with open_text(path) as file:
             lines = [line.rstrip("\r\n").split("\t") for line in file]
-        filled = [cells for cells in lines if any(map(str.strip, cells))]
-        unchanged = sum(len(cells) > 1 and cells[0] == cells[1] and " " not in cells[0] for cells in filled)
-        if ".norm" in suffixes or filled and unchanged >= _UNCHANGED_IN_POSTS * len(filled):
+        if ".norm" in suffixes or _look_like_tokens(lines):
             return _multilexnorm(lines, path)
     pairs = read_pairs(path, _RAW, _NORMAL, _look_swapped)
     found = [_aligned(raw, normal) for raw, normal in pairs if raw and normal]
     if not found:
         raise InputError("there are no pairs; give a MultiLexNorm file, or two columns of raw and normal text", path)
     return found
+
+
+def _look_like_tokens(lines: list[list[str]]) -> bool:
+    """Whether these are the lines of a MultiLexNorm file, which has its raw column first."""
+    filled = [cells for cells in lines if any(map(str.strip, cells))]
+    pairs = [(cells[0], cells[1]) for cells in filled if len(cells) > 1]
+    unchanged = sum(raw == normal and " " not in raw for raw, normal in pairs)
+    return bool(filled) and unchanged >= _UNCHANGED_IN_POSTS * len(filled) and not _look_swapped(pairs)
 
 
 def _look_swapped(pairs: list[tuple[str, str]]) -> bool:
