@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
-
 from neolex.detect.lists import classes
+from neolex.text.lookalikes import with_other_start, with_same_start
 from neolex.text.wordlists import wordlists
 
 _COMMON = 25_000  # a rarer word is seldom the one that was misspelt, clipped or joined
@@ -40,12 +37,7 @@ class Speller:
         self._standard = wordlists().standard
         common = wordlists().by_frequency[:_COMMON]
         self._rank = dict(zip(common, range(len(common)), strict=True))
-        self._alphabetical = sorted(common)
         self._contractions = {word.replace("'", ""): word for word in common if "'" in word}
-        self._by_end: dict[tuple[str, int], list[str]] = defaultdict(list)
-        for word in common:
-            self._by_end[word[:2], len(word)].append(word)
-            self._by_end[word[-2:], -len(word)].append(word)
         affixes = [(affix, label) for label, members in classes("affixes").items() for affix in members]
         self._prefixes = {affix: label for affix, label in affixes if label.endswith("prefix")}
         self._suffixes = {affix: label for affix, label in affixes if not label.endswith("prefix")}
@@ -54,22 +46,25 @@ class Speller:
         return Kin(
             self.lookalike(word),
             self._unstretched(word),
-            self._first([word[: -len(said)] + written for said, written in _SPOKEN_ENDINGS if word.endswith(said)]),
-            self._contractions.get(word, ""),
+            self.unspoken(word),
+            self.contraction(word),
             self._completion(word),
-            *self._halves(word),
-            *self._stem(word),
-            self._prefix(word),
+            *self.halves(word),
+            *self.stem(word),
+            self.prefix(word),
         )
 
     def lookalike(self, word: str) -> str:
         """The commonest word one edit away. In all but the shortest words, an edit spares two letters at one end."""
-        size, near = len(word), list[str]()
-        for length in (size - 1, size, size + 1):
-            near += self._by_end.get((word[:2], length), ())
-            near += self._by_end.get((word[-2:], -length), ())
-        found = extract(word, near, scorer=OSA.distance, score_cutoff=1, limit=None)
-        return min((match[0] for match in found), key=self._rank.__getitem__, default="")
+        found = filter(self._rank.__contains__, with_same_start(word, 1) + with_other_start(word))
+        alike = [other for other in found if other[:2] == word[:2] or other[-2:] == word[-2:]]
+        return min(alike, key=self._rank.__getitem__, default="")
+
+    def unspoken(self, word: str) -> str:
+        return self._first([word[: -len(said)] + written for said, written in _SPOKEN_ENDINGS if word.endswith(said)])
+
+    def contraction(self, word: str) -> str:
+        return self._contractions.get(word, "")
 
     def _first(self, forms: list[str]) -> str:
         return next(filter(self._standard.__contains__, forms), "")
@@ -82,17 +77,21 @@ class Speller:
             filter(self._rank.__contains__, [*forms, _RUN.sub(r"\1", word)]), key=self._rank.__getitem__, default=""
         )
 
+    @cached_property
+    def _alphabetical(self) -> list[str]:
+        return sorted(self._rank)
+
     def _completion(self, word: str) -> str:
         start = bisect_left(self._alphabetical, word)
         longer = self._alphabetical[start : bisect_left(self._alphabetical, word + "~", start)]
         return min((other for other in longer if len(other) > len(word) + 1), key=self._rank.__getitem__, default="")
 
-    def _halves(self, word: str) -> tuple[str, str]:
+    def halves(self, word: str) -> tuple[str, str]:
         rank = self._rank
         splits = [(word[:at], word[at:]) for at in range(2, len(word) - 1) if word[:at] in rank and word[at:] in rank]
         return min(splits, key=lambda halves: max(rank[halves[0]], rank[halves[1]]), default=("", ""))
 
-    def _stem(self, word: str) -> tuple[str, str]:
+    def stem(self, word: str) -> tuple[str, str]:
         fallback = ("", "")
         for size in range(min(5, len(word) - 3), 0, -1):
             if label := self._suffixes.get(word[-size:]):
@@ -104,7 +103,7 @@ class Speller:
                     fallback = (undoubled if label != "plural" else stem, label)
         return fallback
 
-    def _prefix(self, word: str) -> str:
+    def prefix(self, word: str) -> str:
         cuts = (at for at in range(2, min(6, len(word) - 2)) if word[:at] in self._prefixes)
         return next((self._prefixes[word[:at]] for at in cuts if word[at:] in self._standard), "")
 

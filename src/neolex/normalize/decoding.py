@@ -22,7 +22,7 @@ def decide(post: Post, chooser: Chooser) -> None:
     """Set each site's best option and chances. The result is that of decoding whole sentences, in less time."""
     weight = 1.0 if chooser.as_published else CONTEXT_WEIGHT
     for stretch in _stretches(post.sites):
-        if all(site.certainty is not None and len(site.choice.options) == 1 for site in stretch):
+        if all(map(_is_settled, stretch)):
             for site in stretch:
                 site.best, site.chances = 0, (site.certainty or 0.0,)
             continue
@@ -35,6 +35,10 @@ def decide(post: Post, chooser: Chooser) -> None:
             options, certainty = len(site.choice.options), site.certainty
             site.best = arc if arc < options else KEEP
             site.chances = shares[:options] if certainty is None else [certainty * share for share in shares]
+
+
+def _is_settled(site: Site) -> bool:
+    return len(site.choice.options) == 1 and site.certainty is not None
 
 
 def context(post: Post, first: int, stop: int) -> tuple[int, ...]:

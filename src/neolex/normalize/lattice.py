@@ -22,6 +22,13 @@ def decode(
     A path scores the sum of its arcs' scores, plus `weight` times the language model's log probability of its words.
     """
     walk = walker.walk
+    if len(columns) == 1:  # as most are; then each arc is a whole path
+        scores = [score + weight * walk(state, words)[0] for words, score in columns[0]]
+        top = max(scores)
+        masses = [exp(score - top) for score in scores]
+        total = sum(masses)
+        return [scores.index(top)], [[mass / total for mass in masses]]
+
     best: dict[State, float] = {state: 0.0}
     forward = {state: 1.0}
     steps = []

@@ -12,16 +12,16 @@ from threading import Lock
 from neolex.errors import InputError
 from neolex.meanings.meaning import Meaning
 from neolex.ngrams.model import LanguageModel
+from neolex.normalize.batches import posts_of
 from neolex.normalize.choices import Chooser
 from neolex.normalize.decoding import decide, lattices
 from neolex.normalize.edits import Edit, Result
 from neolex.normalize.post import KEEP, Post, Site
 from neolex.normalize.sites import SiteFinder
 from neolex.normalize.unseen import Guesser
-from neolex.normalize.words import Readings, Scored, Words, split
+from neolex.normalize.words import Readings, Scored, Words
 from neolex.settings import KINDS, PARAPHRASES, Settings
 from neolex.text.case import LOWER, UPPER, match_case
-from neolex.text.markup import mask
 from neolex.text.tokens import key_of
 
 _BATCH = 200_000  # characters whose new words are looked up together
@@ -89,7 +89,7 @@ class Normalizer:
         novel words. `gloss` keeps each word and adds its meaning in brackets. None means the model's setting.
         """
         request = self._request(keep, paraphrase, gloss, min_confidence)
-        return _result(self.read([text], request.explains)[0], request)
+        return self._results([text], request)[0]
 
     def normalize_many(
         self,
@@ -110,7 +110,8 @@ class Normalizer:
         collecting = gc.isenabled()
         gc.disable()
         try:
-            return [_result(post, request) for post in self.read(texts, request.explains)]
+            posts = self._decided(texts, request.explains, every=self._reviser is not None)
+            return [_result(posts[at], request) if at in posts else Result(text) for at, text in enumerate(texts)]
         finally:
             if collecting:
                 gc.enable()
@@ -124,24 +125,22 @@ class Normalizer:
 
         `thorough` has unseen words worked out as `explain` does it, which is slower but knows every kind.
         """
+        return list(self._decided(texts, thorough, every=True).values())
+
+    def _decided(self, texts: Sequence[str], thorough: bool, every: bool) -> dict[int, Post]:
         finder = self._finders[thorough or self._reviser is not None]
-        words = finder.words
         for text in texts:
             if not isinstance(text, str):
                 raise InputError(f"a text must be a string, not {type(text).__name__} ({text!r:.40})")
-        masked = list(map(mask, texts))
-        chunks = list(map(split, masked))
         with self._lock:
-            words.learn(chunks)
-            groups = (list(map(words.of, its)) for its in chunks)
-            posts = list(map(Post, texts, masked, chunks, groups))
-            words.infer({lexeme for post in posts if post.open for lexeme in finder.unseen(post)})
-            for post in posts:
+            posts = posts_of(texts, finder, every)
+            finder.words.infer({lexeme for post in posts.values() for lexeme in finder.unseen(post)})
+            for post in posts.values():
                 post.sites = finder.sites(post)
                 if post.sites:
                     decide(post, self.chooser)
             if self._reviser is not None:
-                self._reviser.revise(posts)
+                self._reviser.revise(list(posts.values()))
         return posts
 
     def _request(

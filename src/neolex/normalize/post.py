@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, chain
 from math import log
 
-import numpy as np
+from msgspec import Struct
 
 from neolex.ngrams.model import END
 from neolex.normalize.choices import Choice
-from neolex.normalize.words import EDITABLE, FREE, Word, offsets
-from neolex.text import language
+from neolex.normalize.words import EDITABLE, FREE, Word
 from neolex.text.case import LOWER, UPPER
 from neolex.text.tokens import WORD
 
@@ -26,8 +21,7 @@ _SMOOTHING = 20  # words
 _EXPECTED_IF_CAPITALIZED, _EXPECTED_IF_LOWER = 0.1, 0.6  # casual words among those
 
 
-@dataclass(slots=True)
-class Site:
+class Site(Struct, gc=False):
     """Words `first` up to `stop`, which may be replaced as one."""
 
     first: int
@@ -42,22 +36,21 @@ class Site:
         return None if self.shift else self.choice.certainty
 
 
-class Post:
-    def __init__(self, text: str, masked: str, chunks: list[str], groups: list[tuple[Word, ...]]) -> None:
-        self.text, self._masked, self._chunks, self._groups = text, masked, chunks, groups
-        self.words = list(chain.from_iterable(groups))
-        self.open = [(at, word) for at, word in enumerate(self.words) if word.open]
-        self.sites: list[Site] = []
-
-    @cached_property
-    def _places(self) -> tuple[list[int], list[int]]:
-        """Each chunk's offset, and the number of words up to its end."""
-        return offsets(self._masked, self._chunks), list(accumulate(map(len, self._groups)))
+class Post(Struct, gc=False):
+    text: str
+    words: list[Word]
+    offsets: Sequence[int]  # of each word's chunk
+    foreign: bool
+    open: list[int]  # the words that may need a decision
+    joins: list[int]  # the words that may make a longer site with the next
+    sites: list[Site]
+    # Each of these is worked out when first needed.
+    _casual_words: float = 0.0
+    _apostrophes: bool | None = None
+    _curled: bool | None = None
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
-        starts, counts = self._places
-        start = starts[bisect_right(counts, first)] + self.words[first].start
-        return start, starts[bisect_right(counts, stop - 1)] + self.words[stop - 1].end
+        return self.offsets[first] + self.words[first].start, self.offsets[stop - 1] + self.words[stop - 1].end
 
     def is_one_phrase(self, first: int, stop: int) -> bool:
         """Whether only single spaces part these words, so that replacing them loses no markup."""
@@ -67,29 +60,26 @@ class Post:
         spaces = self.text.count(" ", start, end)
         return all(word.hold == FREE for word in words) and end - start - letters == spaces == len(words) - 1
 
-    @cached_property
-    def _casual_words(self) -> float:
-        first = next((word for word in self.words if word.lexeme.type == WORD), None)
-        expected = _EXPECTED_IF_LOWER if first is None or first.case in (LOWER, UPPER) else _EXPECTED_IF_CAPITALIZED
-        return expected + sum([word.casual for word in self.words])
-
     def register(self, at: int) -> float:
         """The log of how much likelier an informal spelling is here than in a casual post, by the other words."""
+        if not self._casual_words:
+            first = next((word.case for word in self.words if word.lexeme.type == WORD), LOWER)
+            expected = _EXPECTED_IF_LOWER if first in (LOWER, UPPER) else _EXPECTED_IF_CAPITALIZED
+            self._casual_words = expected + sum([word.casual for word in self.words])
         return log((self._casual_words - self.words[at].casual) / (len(self.words) + _SMOOTHING) / _CASUAL_SHARE)
 
-    @cached_property
+    @property
     def uses_apostrophes(self) -> bool:
-        return ("'" in self._masked or "’" in self._masked) and any("'" in word.key[1:] for word in self.words)
+        if self._apostrophes is None:
+            text = self.text
+            self._apostrophes = ("'" in text or "’" in text) and any("'" in word.key[1:] for word in self.words)
+        return self._apostrophes
 
-    @cached_property
+    @property
     def curls_apostrophes(self) -> bool:
-        return "’" in self.text and "'" not in self.text
-
-    @cached_property
-    def foreign(self) -> bool:
-        votes = [word.lexeme.vote for word in self.words]
-        abroad = len(votes) - votes.count(language.NO_VOTE) - votes.count(language.ENGLISH)
-        return abroad > 1 and bool(language.are_foreign(np.array(votes), np.array([0, len(votes)]))[0])
+        if self._curled is None:
+            self._curled = "’" in self.text and "'" not in self.text
+        return self._curled
 
     def opens_sentence(self, at: int) -> bool:
         """Whether a capital here says nothing about the word."""

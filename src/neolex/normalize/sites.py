@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import compress, count, product, takewhile
+from itertools import product, takewhile
 from math import log
-from operator import add
 from string import ascii_lowercase
 
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Choice, Chooser, informal_shares
+from neolex.normalize.joining import Joinable
 from neolex.normalize.post import Post, Site
 from neolex.normalize.words import FREE, Lexeme, Word, Words
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
@@ -28,6 +28,7 @@ _MERGERS_REMEMBERED = 1 << 16
 _MOST_LETTERS = 40  # of a word that is s p e l t out
 _SURELY_SPELT = 5  # letters in a row, which are then no chat spellings even if they make no word that we know
 _AS_SPELT = Choice((), Reading("junk", 0.0), None)
+_LETTER_PAIRS = frozenset(map("".join, product(ascii_lowercase, repeat=2)))
 _CLITICS = ("t", "s", "m", "d", "ll", "ve", "re")
 
 
@@ -40,15 +41,18 @@ class SiteFinder:
             if len(keys) > 1:
                 self._expressions.setdefault(keys[0] + keys[1], []).append(keys)
         self._merger = lru_cache(_MERGERS_REMEMBERED)(self._find_merger)
+        self.may_join = lru_cache(_MERGERS_REMEMBERED)(self._may_join)
 
     def unseen(self, post: Post) -> list[Lexeme]:
         """The words without a reading that are worth the time it takes to infer one."""
-        return [word.lexeme for at, word in post.open if word.lexeme.reading is None and worth_a_guess(post, at)]
+        words = post.words
+        return [words[at].lexeme for at in post.open if words[at].lexeme.reading is None and worth_a_guess(post, at)]
 
     def sites(self, post: Post) -> list[Site]:
         """In order, and never overlapping."""
         sites = []
-        for at, word in post.open:
+        for at in post.open:
+            word = post.words[at]
             choice = word.lexeme.choice
             if choice is None or word.lexeme.unseen and not worth_a_guess(post, at):
                 continue
@@ -56,7 +60,7 @@ class SiteFinder:
                 continue
             if site := self._site(post, at, at + 1, choice, _HOPELESS):
                 sites.append(site)
-        if longer := self._longer_sites(post):
+        if post.joins and (longer := self._longer_sites(post)):
             covered: set[int] = set()
             for site in sorted(longer, key=lambda site: (site.first, -site.stop)):
                 if site.first not in covered:
@@ -65,7 +69,7 @@ class SiteFinder:
             sites = [site for site in sites if site.stop - site.first > 1 or site.first not in covered]
             sites = [site for site in sites if site.choice is not _AS_SPELT]
             sites.sort(key=lambda site: site.first)
-        return [] if sites and post.foreign else sites
+        return sites
 
     def _site(self, post: Post, first: int, stop: int, choice: Choice, hopeless: float) -> Site | None:
         shift = 0.0
@@ -79,17 +83,17 @@ class SiteFinder:
 
     def _longer_sites(self, post: Post) -> list[Site]:
         keys = [word.key for word in post.words]
-        pairs = list(map(add, keys, keys[1:]))
         spans: list[tuple[int, int, Choice | None, float]] = []
-        for at in compress(count(), map(self._joinable.__contains__, pairs)):
-            for expression in self._expressions.get(pairs[at], ()):
+        for at in post.joins:
+            pair = keys[at] + keys[at + 1]
+            for expression in self._expressions.get(pair, ()):
                 if keys[at : at + len(expression)] == expression:
                     choice = self.words.lexeme(" ".join(expression)).choice
                     spans.append((at, at + len(expression), choice, _HOPELESS))
             merger = self._merger(keys[at], keys[at + 1])
             if merger is not None and _may_merge(post.words[at], post.words[at + 1]):
                 spans.append((at, at + 2, merger, _HOPELESS_MERGER))
-            if len(pairs[at]) == 2 and (at == 0 or not _is_letter(keys[at - 1])):
+            if pair in _LETTER_PAIRS and (at == 0 or not _is_letter(keys[at - 1])):
                 letters = list(takewhile(_is_letter, keys[at : at + _MOST_LETTERS]))
                 first = at + (letters[:1] in (["a"], ["i"]) and "".join(letters) not in self._standard)
                 if len(letters := letters[first - at :]) > 2:
@@ -107,10 +111,13 @@ class SiteFinder:
         return sites
 
     @cached_property
-    def _joinable(self) -> frozenset[str]:
+    def joinable(self) -> Joinable:
         """Every string that two neighbouring keys must make, for there to be a longer site."""
         bare = [word.replace("'", "") for word in self._standard if "'" in word]
-        return self._standard.union(bare, self._expressions, map("".join, product(ascii_lowercase, repeat=2)))
+        return Joinable([*self._standard, *bare, *self._expressions, *_LETTER_PAIRS])
+
+    def _may_join(self, left: str, right: str) -> bool:
+        return left + right in self._expressions or left + right in _LETTER_PAIRS or bool(self._merger(left, right))
 
     def _find_merger(self, *keys: str) -> Choice | None:
         contraction = "'".join(keys)
@@ -136,7 +143,7 @@ def _may_merge(left: Word, right: Word) -> bool:
 def worth_a_guess(post: Post, at: int) -> bool:
     word = post.words[at]
     plain = word.case == LOWER or word.case == TITLE and post.opens_sentence(at)
-    return (plain or word.case != MIXED and post.among(word.case, at)) and not post.foreign
+    return plain or word.case != MIXED and post.among(word.case, at)
 
 
 def case_shift(post: Post, at: int, choice: Choice) -> float:

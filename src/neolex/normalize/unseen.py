@@ -7,19 +7,17 @@ of the slips, against the chance that the letters are a word in their own right.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
-from itertools import permutations, takewhile
+from functools import cache
+from itertools import chain, permutations, takewhile
 from math import exp, log
 from pathlib import Path
 
 import numpy as np
-from rapidfuzz.distance import OSA, Levenshtein
-from rapidfuzz.process import extract
+from rapidfuzz.distance import Levenshtein
 
 from neolex.detect.letters import letter_signals
-from neolex.detect.spelling import Kin, speller
+from neolex.detect.spelling import speller
 from neolex.meanings.guards import may_offer
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
@@ -28,10 +26,10 @@ from neolex.normalize.choices import Chooser
 from neolex.normalize.stretching import squeezed
 from neolex.normalize.words import Readings
 from neolex.text.interjections import is_interjection
+from neolex.text.lookalikes import with_other_start, with_same_start
 from neolex.text.spelling import is_stretched
 from neolex.text.wordlists import ABBREVIATION, FOREIGN_ZIPF, LEVEL, NAME_LEVEL, ZIPF, wordlists
 
-_TARGETS = 30_000  # the commonest dictionary words; a rarer one is seldom what was meant
 _SHORTEST, _TWO_SLIPS_FROM = 4, 7  # letters; anything shorter is one slip from many words
 _FIRST_LETTER = 2.0  # nats dearer: it is rarely wrong
 _SECOND_SLIP = 2.0  # nats cheaper than the first: who slips once slips again
@@ -67,37 +65,34 @@ class Guesser:
     def __init__(self, stored: Readings, chooser: Chooser) -> None:
         self._stored, self._chooser = stored, chooser
 
-    @cached_property
-    def _by_start(self) -> dict[tuple[str, int], list[str]]:
-        found = defaultdict(list)
-        for word in wordlists().by_frequency[:_TARGETS]:
-            found[word[0], len(word)].append(word)
-        return dict(found)
-
     def readings(self, keys: list[str]) -> list[Reading]:
         signals = letter_signals(keys)
         likest = np.max([signals[f"looks_{source}"] for source in ("names", "foreign", "unlisted")], axis=0).clip(0)
         lettering = likest - signals["surprise"] * (np.array(list(map(len, keys))) + 1)
-        return list(map(self._reading, keys, lettering.tolist(), wordlists().facts(keys).tolist()))
+        forms = [squeezed(key) if is_stretched(key) else [] for key in keys]
+        plainer = sorted(set(chain.from_iterable(forms)) - wordlists().standard)
+        stored = dict(zip(plainer, self._stored(plainer, infer=False), strict=True)) if plainer else {}
+        return [
+            Reading("variant", 1.0, stay=True)
+            if is_interjection(key)
+            else _stretched_informal(its, stored) or self._reading(key, its, spelt, facts)
+            for key, its, spelt, facts in zip(
+                keys, forms, lettering.tolist(), wordlists().facts(keys).tolist(), strict=True
+            )
+        ]
 
     def confidences(self, key: str) -> dict[str, float]:
         return {meaning.text.lower(): meaning.confidence for meaning in self.readings([key])[0].meanings}
 
-    def _reading(self, key: str, lettering: float, facts: list[float]) -> Reading:
-        if is_interjection(key):
-            return Reading("variant", 1.0, stay=True)
-        forms = squeezed(key) if is_stretched(key) else []
-        if informal := self._stretched_informal(forms):
-            return informal
-        kin = speller().kin(key)
+    def _reading(self, key: str, forms: list[str], lettering: float, facts: list[float]) -> Reading:
         scores: dict[str, tuple[float, str]] = {}
-        for text, cost, slip in self._candidates(key, forms, kin):
+        for text, cost, slip in self._candidates(key, forms):
             common = self._chooser.frequency(text.split())
             excess = _of_zipf(facts[ZIPF]) - common - _COMMONEST_SLIP if facts[ZIPF] and " " not in text else 0
             scores[text] = max(scores.get(text, (-np.inf, "")), (common - cost - 2 * max(excess, 0), slip))
         if not scores:
             return Reading("junk", 0.0)
-        own = self._own_right(key, kin, lettering, facts)
+        own = self._own_right(key, lettering, facts)
         total = sum(exp(_TEMPER * (score - own)) for score, _ in scores.values()) + 1
         meanings = []
         for text, (score, slip) in sorted(scores.items(), key=lambda item: (-item[1][0], item[0]))[:_MOST_MEANINGS]:
@@ -108,15 +103,7 @@ class Guesser:
                 meanings.append(Meaning(text, round(chance, 3), "compound" if " " in text else "respelling", (slip,)))
         return Reading(_CATEGORIES.get(meanings[0].evidence[0], "typo") if meanings else "junk", 1.0, tuple(meanings))
 
-    def _stretched_informal(self, forms: list[str]) -> Reading | None:
-        """*plsss* reads as *pls* does, and *yeeeet* as *yeet*, if that is closer than any dictionary word."""
-        closer = list(takewhile(lambda form: form not in wordlists().standard, forms))
-        found = self._stored(closer, infer=False) if closer else []
-        is_last = len(closer) == len(forms)
-        listed = (its for its in found if its and its.meanings and not its.ambiguous and its.informal > 0.5)
-        return next((its for its in listed if is_last or its.meanings[0].source != "inferred"), None)
-
-    def _own_right(self, key: str, kin: Kin, lettering: float, facts: list[float]) -> float:
+    def _own_right(self, key: str, lettering: float, facts: list[float]) -> float:
         """The log chance of these letters as a name, a rare or foreign word, or a new one."""
         standard, frequency = wordlists().standard, self._chooser.frequency
         chances = [_NEW_WORD + lettering]
@@ -124,9 +111,10 @@ class Guesser:
             chances.append(_LISTED)
         if facts[FOREIGN_ZIPF]:
             chances.append(_of_zipf(facts[FOREIGN_ZIPF]) + _FOREIGN_SHARE)
-        if kin.stem in standard and not kin.unspoken and not is_stretched(key):
-            chances.append(frequency([kin.stem]) + (_INFLECTED if kin.suffix in ("plural", "participle") else _DERIVED))
-        if kin.prefix:
+        stem, suffix = speller().stem(key)
+        if stem in standard and not speller().unspoken(key) and not is_stretched(key):
+            chances.append(frequency([stem]) + (_INFLECTED if suffix in ("plural", "participle") else _DERIVED))
+        if speller().prefix(key):
             chances.append(frequency([next(key[at:] for at in range(2, len(key)) if key[at:] in standard)]) + _DERIVED)
         return max(chances)
 
@@ -134,35 +122,39 @@ class Guesser:
         first, *rest = self._chooser.ids(text)
         return self._chooser.walker.walk((first, NOTHING), rest)[1][1] != NOTHING
 
-    def _candidates(self, key: str, forms: list[str], kin: Kin) -> Iterator[tuple[str, float, str]]:
+    def _candidates(self, key: str, forms: list[str]) -> Iterator[tuple[str, float, str]]:
         """Each text, its cost, and how the key came of it. `forms` are the key unstretched."""
-        costs, standard = _slips()[0], wordlists().standard
-        yield from ((form, costs["stretched"], "stretched") for form in forms if form in standard)
-        spoken = (f"{form}g" for form in forms if form.endswith("in") and f"{form}g" in standard)
-        yield from ((form, costs["stretched"] + costs["spoken ending"], "stretched") for form in spoken)
-        if kin.contraction:
-            yield kin.contraction, costs["apostrophe dropped"], "apostrophe dropped"
-        if kin.unspoken:
-            yield kin.unspoken, costs["spoken ending" if key.endswith(("in", "z")) else "sounds alike"], "spoken ending"
-        if (
-            kin.left
-            and not (kin.prefix or forms or kin.unspoken)
-            and _stands_alone(kin.left)
-            and _stands_alone(kin.right)
-        ):
-            loose = max(map(wordlists().zipf, (kin.left, kin.right))) >= _FUNCTION_WORD
-            yield f"{kin.left} {kin.right}", costs["space dropped" if loose else "run together"], "run together"
+        costs, standard, kin = _slips()[0], wordlists().standard, speller()
+        for form in forms:
+            if form in standard:
+                yield form, costs["stretched"], "stretched"
+            if form.endswith("in") and f"{form}g" in standard:
+                yield f"{form}g", costs["stretched"] + costs["spoken ending"], "stretched"
+        if contraction := kin.contraction(key):
+            yield contraction, costs["apostrophe dropped"], "apostrophe dropped"
+        if unspoken := kin.unspoken(key):
+            yield unspoken, costs["spoken ending" if key.endswith(("in", "z")) else "sounds alike"], "spoken ending"
+        elif not forms and all(halves := kin.halves(key)) and not kin.prefix(key) and all(map(_stands_alone, halves)):
+            loose = max(map(wordlists().zipf, halves)) >= _FUNCTION_WORD
+            yield " ".join(halves), costs["space dropped" if loose else "run together"], "run together"
         plain = forms[-1] if forms else key
         if len(plain) < _SHORTEST + bool(forms) or "'" in key:
             return
-        most = 1 + (len(plain) >= _TWO_SLIPS_FROM and not forms)
-        sizes = range(len(plain) - most, len(plain) + most + 1)
-        near = [word for size in sizes for word in self._by_start.get((plain[0], size), ())]
-        matches = [match[0] for match in extract(plain, near, scorer=OSA.distance, score_cutoff=most, limit=None)]
-        for text in {*matches, kin.lookalike if not forms else ""} - {"", plain}:
+        matches = with_same_start(plain, 1 + (len(plain) >= _TWO_SLIPS_FROM and not forms))
+        for text in {*matches, *(() if forms else with_other_start(key))} - {plain}:
             each, names = zip(*_slips_between(text, plain), strict=True)
             cost = sum(each) - _SECOND_SLIP * (len(each) - 1) + costs["stretched"] * bool(forms)
             yield text, cost + _FIRST_LETTER * (text[0] != key[0]), f"a slip of spelling or typing: {', '.join(names)}"
+
+
+def _stretched_informal(forms: list[str], stored: dict[str, Reading | None]) -> Reading | None:
+    """*plsss* reads as *pls* does, and *yeeeet* as *yeet*, if that is closer than any dictionary word."""
+    closer = [stored[form] for form in takewhile(stored.__contains__, forms)]
+    for its in closer:
+        is_informal = its and its.meanings and not its.ambiguous and its.informal > 0.5
+        if its and is_informal and (len(closer) == len(forms) or its.meanings[0].source != "inferred"):
+            return its
+    return None
 
 
 def _of_zipf(zipf: float) -> float:

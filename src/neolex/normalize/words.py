@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from itertools import chain
-from typing import Protocol
+from itertools import count, islice
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from msgspec import Struct
 
 from neolex.meanings.reading import Reading
 from neolex.ngrams.model import END, NOTHING
 from neolex.normalize.choices import Choice, Chooser
+from neolex.normalize.joining import fingerprint
 from neolex.text import language
 from neolex.text.case import LOWER, case_of
 from neolex.text.tokens import ALNUM, BREAK, CODE, HYPHENATED, NUMBER, PUNCT, WORD, tokenize_chunk
@@ -25,13 +28,13 @@ FREE, ATTACHED, FIXED = range(3)
 EDITABLE = (WORD, ALNUM, NUMBER, CODE, HYPHENATED)
 STOPS = (".", "!", "?")
 
-_LINE_BREAK = "\0"  # stands for a line break among chunks, since splitting on whitespace would lose it
 _CHUNKS_REMEMBERED = 500_000  # about 200 MB
 _CHAT = 0.8  # the chance of being informal from which a word marks its post as casual
 _CODE_BEFORE = re.compile(r"(?:[=\\$#@]|[^\W_]\.)\Z")
 _CODE_AFTER = re.compile(r"[=\\@]|\((?!\s*\Z)|\.[^\W_]")
 _FREE_BEFORE = re.compile(r"""(?:[,!?…"“‘*]|^\(|\.\.|[^\x00-\u25ff])\Z""")
 _FREE_AFTER = re.compile(r"""[,.!?…"”*;]|[^\x00-\u25ff]""")
+_SPACE = re.compile(r"\s")
 _SOUNDED_DIGIT = re.compile(r"(?=(?:\d?[a-z]){3})[a-z]*[1248][a-z]*")
 
 
@@ -45,22 +48,21 @@ Scored = Callable[[str, Sequence[str]], dict[str, np.ndarray]]
 """The paper's three scores for a word's candidates, and for the further texts given."""
 
 
-@dataclass(slots=True, eq=False)
-class Lexeme:
+class Lexeme(Struct, eq=False, gc=False):
     """What is known of a key, wherever it stands."""
 
     key: str
     type: int
     ids: tuple[int, ...]
     vote: int  # on its post's language
+    fingerprint: tuple[int, int]
     reading: Reading | None = None
     choice: Choice | None = None
     unseen: bool = False  # has no stored reading, and none has been inferred yet
     casual: float = 0.0  # how far it marks its post as casual
 
 
-@dataclass(slots=True, eq=False)
-class Word:
+class Word(Struct, eq=False, gc=False):
     """A token of a chunk, with offsets into that chunk."""
 
     lexeme: Lexeme
@@ -69,56 +71,65 @@ class Word:
     end: int
     case: int
     hold: int
-    open: bool  # may need a decision
     casual: float
 
 
-_NEW_LINE = Word(Lexeme("\n", BREAK, (END,), language.NO_VOTE), "\n", 0, 0, LOWER, FIXED, False, 0.0)
+class Running(NamedTuple):
+    """A text's words in order, as arrays."""
 
-
-def split(masked: str) -> list[str]:
-    return masked.replace("\n", f" {_LINE_BREAK} ").split()
-
-
-def offsets(masked: str, chunks: Iterable[str]) -> list[int]:
-    """Where each chunk starts."""
-    starts, at, find = [], 0, masked.replace("\n", _LINE_BREAK).find
-    for chunk in chunks:
-        at = find(chunk, at)
-        starts.append(at)
-        at += len(chunk)
-    return starts
+    numbers: np.ndarray  # in `Words.known`
+    offsets: np.ndarray  # of their chunks
+    open: np.ndarray  # whether each may need a decision
+    votes: np.ndarray
+    residues: np.ndarray
+    factors: np.ndarray
 
 
 class Words:
     def __init__(self, readings: Readings, chooser: Chooser, guess: Guess) -> None:
         self._readings, self._chooser, self._guess = readings, chooser, guess
-        self._chunks: dict[str, tuple[Word, ...]] = {_LINE_BREAK: (_NEW_LINE,)}
-        self._lexemes: dict[str, Lexeme] = {}
-        self.of: Callable[[str], tuple[Word, ...]] = self._chunks.__getitem__
-        """The words of a chunk in the last call to `learn`."""
+        self._forget()
 
-    def learn(self, posts: Iterable[Sequence[str]]) -> None:
-        """Make ready every chunk of these posts."""
-        if len(self._chunks) > _CHUNKS_REMEMBERED:
-            self._lexemes.clear()
-            self._chunks.clear()
-            self._chunks[_LINE_BREAK] = (_NEW_LINE,)
-        known, lexemes = self._chunks, self._lexemes
-        new = {chunk: tokenize_chunk(chunk) for chunk in set(chain.from_iterable(posts)).difference(known)}
-        self._add({key: kind for tokens in new.values() for _, _, key, kind in tokens if key not in lexemes})
-        for chunk, tokens in new.items():
-            words, cased = [], not chunk.islower()
+    def _forget(self) -> None:
+        self.known: list[Word] = []  # chunk after chunk's
+        self._lexemes: dict[str, Lexeme] = {}
+        self._numbers: dict[str, int] = defaultdict(count().__next__)  # of chunks, in the order met
+        self._chunk_rows = array("i")  # for each, its first word, how many it has, and how far on the next one starts
+        self._word_rows = array("i")  # for each known word, the last four fields of `Running`
+
+    def read(self, masked: str) -> Running:
+        if len(self._numbers) > _CHUNKS_REMEMBERED:
+            self._forget()
+        chunks = masked.replace("\n", " \n ").split(" ")
+        numbers = np.fromiter(map(self._numbers.__getitem__, chunks), np.int64, len(chunks))
+        if new := len(self._numbers) - len(self._chunk_rows) // 3:
+            self._learn(list(islice(reversed(self._numbers), new))[::-1])
+        firsts, sizes, steps = _rows(self._chunk_rows, 3, numbers)
+        words = (firsts + sizes - sizes.cumsum()).repeat(sizes)
+        words += np.arange(len(words))
+        return Running(words, (steps.cumsum() - steps).repeat(sizes), *_rows(self._word_rows, 4, words))
+
+    def _learn(self, chunks: list[str]) -> None:
+        tokenized, lexemes = list(map(tokenize_chunk, chunks)), self._lexemes
+        self._add({key: kind for tokens in tokenized for _, _, key, kind in tokens if key not in lexemes})
+        words: list[Word] = []
+        chunk_rows, word_rows, known = list[int](), list[int](), len(self.known)
+        for chunk, tokens in zip(chunks, tokenized, strict=True):
+            size, cased = len(chunk), not chunk.islower()
+            chunk_rows += known + len(words), len(tokens), 0 if chunk == "\n" else size + 1  # its spaces are our own
             for start, end, key, kind in tokens:
                 lexeme = lexemes[key]
                 case = case_of(chunk[start:end]) if cased else LOWER
                 hold = FREE if kind in EDITABLE else FIXED
-                if hold == FREE and end - start < len(chunk):
+                if hold == FREE and end - start < size:
                     hold = _hold(chunk[max(start - 2, 0) : start], chunk[end : end + 2], end - start == 1)
-                is_open = hold != FIXED and (lexeme.unseen or lexeme.choice is not None)
                 casual = 1.0 if key == "i" and case == LOWER else lexeme.casual
-                words.append(Word(lexeme, key, start, end, case, hold, is_open, casual))
-            known[chunk] = tuple(words)
+                words.append(Word(lexeme, key, start, end, case, hold, casual))
+                word_rows += hold != FIXED and (lexeme.unseen or lexeme.choice is not None), lexeme.vote
+                word_rows += lexeme.fingerprint
+        self._word_rows[4 * known :] = array("i", word_rows)  # in this order, an interruption spoils nothing
+        self.known += words
+        self._chunk_rows.fromlist(chunk_rows)
 
     def lexeme(self, key: str) -> Lexeme:
         """For a key that no chunk holds, such as an expression of several words."""
@@ -145,11 +156,17 @@ class Words:
             ids: tuple[int, ...] = (chooser.id(key),) if kind in EDITABLE or kind == PUNCT else (NOTHING,)
             if key in STOPS or kind == BREAK:
                 ids = (*ids[: kind != BREAK], END)
-            lexeme = self._lexemes[key] = Lexeme(key, kind, ids, vote if kind == WORD else language.NO_VOTE, reading)
+            lexeme = Lexeme(key, kind, ids, vote if kind == WORD else language.NO_VOTE, fingerprint(key), reading)
             if reading is not None:
                 lexeme.choice, lexeme.casual = chooser.choice(key, reading), _casual(reading)
             elif not chooser.as_published and key.isascii():
                 lexeme.unseen = not is_standard(key) if kind == WORD else bool(_SOUNDED_DIGIT.fullmatch(key))
+            self._lexemes[key] = lexeme
+
+
+def _rows(table: array[int], width: int, rows: np.ndarray) -> np.ndarray:
+    """These rows of a flat table, as columns."""
+    return np.frombuffer(table, np.int32).reshape(-1, width).take(rows, axis=0).T
 
 
 def _casual(reading: Reading) -> float:
@@ -163,6 +180,7 @@ def _casual(reading: Reading) -> float:
 @lru_cache(1 << 12)
 def _hold(before: str, after: str, letter: bool) -> int:
     """By the two characters on either side, and whether the word is a single letter or digit."""
+    before, after = _SPACE.split(before)[-1], _SPACE.split(after)[0]
     if _CODE_BEFORE.search(before) or _CODE_AFTER.match(after):
         return FIXED
     if letter and before[-1:] in ('"', "“") and after[:1] in ('"', "”"):  # a letter that is mentioned

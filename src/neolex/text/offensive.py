@@ -23,7 +23,10 @@ class _Spellings:
     """A set of entries in the notation that slurs.txt describes."""
 
     def __init__(self, entries: Iterable[str], innocent: _Spellings | None = None) -> None:
-        self._pattern = re.compile("|".join(map(_expression, entries)) or "(?!)")
+        entries = list(entries)
+        whole = [_expression(entry) for entry in entries if not entry.startswith("*")]
+        inside = [_expression(entry[1:]) for entry in entries if entry.startswith("*")]
+        self._pattern = re.compile("|".join([*whole, f".*?(?:{'|'.join(inside) or '(?!)'})"]))
         self._innocent = innocent
 
     def __contains__(self, word: str) -> bool:
@@ -40,11 +43,12 @@ class _Family:
 
 def _expression(entry: str) -> str:
     """Elongation takes three of a letter, since two often make another word (woop, Niger)."""
-    starts_open, ends_open = entry.startswith("*"), entry.endswith("*") and not entry.endswith("**")
-    runs = [(re.escape(letter), len(list(run))) for letter, run in groupby(entry[starts_open : len(entry) - ends_open])]
-    body = "".join(f"{letter}(?:{letter}{{2,}})?" if n == 1 else f"{letter}{{{n},}}" for letter, n in runs)
+    ends_open = entry.endswith("*") and not entry.endswith("**")
+    runs = [(re.escape(letter), len(list(run))) for letter, run in groupby(entry[: len(entry) - ends_open])]
+    first = runs[0][0]
+    body = "".join(f"{letter}(?:{letter}{{2,}})?" if n == 1 else letter * n + "+" for letter, n in runs)
     plural = "" if entry.endswith("s") else "(?:s|s{3,}|z+)?"
-    return (f".*?(?<!{runs[0][0]})" if starts_open else "") + body + (".*" if ends_open else plural)
+    return f"{first}(?<!{first}{first}){body.removeprefix(first)}{'.*' if ends_open else plural}"
 
 
 @cache
@@ -72,10 +76,10 @@ def _words(text: str) -> list[str]:
 
 
 def _holds(spellings: _Spellings, text: str) -> bool:
-    return any(
-        word.translate(_LETTERS_FOR_DIGITS) in spellings or word.rstrip("0123456789") in spellings
-        for word in _words(text)
-    )
+    words = _words(text)
+    if not text.isalpha():
+        words = [form for word in words for form in (word.translate(_LETTERS_FOR_DIGITS), word.rstrip("0123456789"))]
+    return any(map(spellings.__contains__, words))
 
 
 @lru_cache(REMEMBERED)

@@ -1,0 +1,27 @@
+"""Finding, in a whole batch at once, the neighbouring words that may spell one of a set of strings together.
+
+A string's residue is its bytes as one number, modulo a prime. That of two strings joined follows from theirs (Karp and
+Rabin 1987), so no pair has to be put together.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+_PRIME = 8_388_593  # with a dictionary of strings, about one pair in eighty is a false alarm
+
+
+def fingerprint(key: str) -> tuple[int, int]:
+    """The key's residue, and the factor by which it shifts the residue of what stands before it."""
+    spelt = key.encode("utf-8", "replace")
+    return int.from_bytes(spelt) % _PRIME, (1 << 8 * len(spelt)) % _PRIME
+
+
+class Joinable:
+    def __init__(self, strings: Iterable[str]) -> None:
+        self._wanted = np.zeros(_PRIME, bool)
+        self._wanted[[int.from_bytes(string.encode("utf-8", "replace")) % _PRIME for string in strings]] = True
+
+    def find(self, residues: np.ndarray, factors: np.ndarray) -> np.ndarray:
+        """The place of each word that makes one of the strings with the next, and of a few that don't."""
+        return self._wanted[(residues[:-1].astype(np.int64) * factors[1:] + residues[1:]) % _PRIME].nonzero()[0]
