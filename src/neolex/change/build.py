@@ -13,7 +13,7 @@ from neolex.change.norms import against_norms, used_like
 from neolex.change.profiles import Profiles
 from neolex.change.records import RELATED, SENSE, SHIFT
 from neolex.change.senses import group_senses
-from neolex.change.shifts import Found, by_community, over_time, with_doubt
+from neolex.change.shifts import Gains, by_community, over_time, with_doubt
 from neolex.change.store import Change
 from neolex.change.takeoffs import track_terms
 from neolex.corpus.phrases import Phrases
@@ -58,7 +58,7 @@ def _find_senses(
 
     alike = np.zeros((len(profiles.ids), RELATED), np.int64)
 
-    def examine(words: np.ndarray) -> tuple[np.ndarray, Found, np.ndarray]:
+    def examine(words: np.ndarray) -> tuple[np.ndarray, Gains, np.ndarray]:
         batch = profiles.batch(words)
         alike[words] = used_like(profiles, batch)
         gained = over_time(profiles, batch, history)
@@ -66,8 +66,6 @@ def _find_senses(
 
     groups, gains, local = zip(*in_order(examine, profiles.groups(), settings.workers), strict=True)
     gained = with_doubt(np.concatenate([g.records for g in gains]), np.concatenate([g.by_chance for g in gains]))
-    senses, shifts = (
-        np.concatenate(groups),
-        np.concatenate([gained, *local, against_norms(profiles, alike, space, base)]),
-    )
+    senses = np.concatenate(groups)
+    shifts = np.concatenate([gained, *local, against_norms(profiles, alike, space, base)])
     return senses[np.argsort(senses["term"], kind="stable")], shifts[np.lexsort((shifts["against"], shifts["term"]))]

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from neolex.change.records import USAGE
+from neolex.change.records import USAGE, Z_95
 from neolex.change.tally import Tally
 
-_FEWEST_POSTS = 3
+_FEWEST_POSTS = 3  # two may be a remark and its reply
 _LEAST_ODDS = 2.0  # times the odds elsewhere; in a large community nearly every word differs a little
-_MOST_REPEATS = 2.0
-_Z_95 = 1.96
+_MOST_REPEATS = 2.0  # uses per post, by which those odds are raised
 _LEAST_Z = 2.33  # one chance in a hundred
-_GRID = np.geomspace(1e-10, 1, 200)
+_GRID = np.geomspace(1e-10, 1, 200)  # posts per word, between which reach is interpolated
 
 
 def characteristic(tally: Tally, community_words: np.ndarray) -> np.ndarray:
@@ -30,7 +29,7 @@ def characteristic(tally: Tally, community_words: np.ndarray) -> np.ndarray:
     size = community_words[community]
     log_odds = _log_odds(here + 1, size + prior_words) - _log_odds(elsewhere + 1, words - size + prior_words)
     error = np.sqrt(1 / (here + 1) + 1 / (elsewhere + 1))
-    columns = [term, community, here, log_odds, log_odds / error, log_odds - _Z_95 * error]
+    columns = [term, community, here, log_odds, log_odds / error, log_odds - Z_95 * error]
     # Counting once per post favours communities of short posts, by at most the term's uses per post.
     repeats = tally.total_uses[term] / tally.total_posts[term]
     keep = (log_odds >= np.log(_LEAST_ODDS * np.minimum(repeats, _MOST_REPEATS))) & (log_odds >= _LEAST_Z * error)

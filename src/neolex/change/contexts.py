@@ -17,11 +17,10 @@ from neolex.corpus.vocabulary import Vocabulary
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
 
-DIMENSIONS = 48
-
+_DIMENSIONS = 48
 _CONTEXT_WORDS = 40_000  # rarer words' vectors say little, and they make up two tokens in a hundred
-_COMMON = 2e-3  # the frequency at which a word's weight is halved (Arora, Liang and Ma 2017)
-_RIDGE = 0.3
+_COMMON = 2e-3  # a in the weight a / (a + frequency) of Arora, Liang and Ma (2017)
+_RIDGE = 0.3  # of the mean variance within words, added to each direction so that none is blown up
 _EMPHASIS = 0.25  # on the more telling directions, as a power of the spread of words along them
 _NEIGHBOUR = 0.8  # the weight of the words next to a use; more, and senses split by the preceding article
 
@@ -55,7 +54,7 @@ class Contexts:
         whiten = np.linalg.inv(np.linalg.cholesky(within))
         spread, directions = np.linalg.eigh(whiten @ between @ whiten.T)
         scaled = directions * np.maximum(spread, 0) ** _EMPHASIS
-        projection = (whiten.T @ scaled[:, ::-1][:, :DIMENSIONS]).astype(np.float32)
+        projection = (whiten.T @ scaled[:, ::-1][:, :_DIMENSIONS]).astype(np.float32)
         projection[: 2 * space.dimensions] *= _NEIGHBOUR
         return cls(vectors @ projection.reshape(3, space.dimensions, -1), weights, mean @ projection)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from neolex.change.expressions import function_words
 from neolex.change.findings import COMPARISONS
-from neolex.change.profiles import Batch, Profiles
+from neolex.change.profiles import Batch, Profiles, cosines
 from neolex.change.records import EXAMPLES, NONE, RELATED, SHIFT
 from neolex.text.case import LOWER
 from neolex.text.offensive import is_slur
@@ -26,27 +26,26 @@ Gap = tuple[int, float, list[str]]
 
 _LOWER_CASE = 0.6  # of its uses, or the word is largely a name
 _ENGLISH = 0.9  # or it is also a word of another language
-_MEANING = 0.5
+_MEANING = 0.5  # the weight of a like vector, beside like contexts
 _CLEAR = 0.6  # cosine of a word's contexts and those of the words used like it; below it, they are no description
 _INFORMAL = 0.3  # added to the score if all the words used like it are themselves outside the dictionary
-_LEAST_SCORE = 0.33
+_LEAST_SCORE = 0.33  # the gap in cosine, with that addition
 
 _UNRELATED = 0.4  # cosine in the built-in model
 _EXPECTED = 12  # of a word's neighbours in the built-in model; the two that fit best are what it is held to
-_LEAST_BASE_GAP = 0.3
+_LEAST_BASE_GAP = 0.3  # in cosine of contexts
 _BASE_WEIGHT = 0.7  # contexts' cosines spread wider than vectors', and the two kinds of gap are ranked together
-_COMMON_WORDS = 20_000
+_COMMON_WORDS = 20_000  # of the built-in model, among which a word's usual company is named
 
-_LEAST_WORDNET_GAP = 0.1
-_FEWEST_RELATIVES = 3
+_LEAST_WORDNET_GAP = 0.1  # in cosine of vectors
+_FEWEST_RELATIVES = 3  # with fewer, the gap may be only that WordNet says little
 _LEVELS = 2  # of hypernyms
 _WORD = re.compile(r"[a-z]{3,}")
 
 
 def used_like(profiles: Profiles, batch: Batch) -> np.ndarray:
     """The substitutes whose contexts in this corpus are most like each word's."""
-    fits = np.vecdot(profiles.typical[batch.substitutes], profiles.typical[batch.words, None])
-    fits += _MEANING * np.vecdot(profiles.vectors[batch.substitutes], profiles.vectors[batch.words, None])
+    fits = cosines(profiles.typical, batch.words, batch.substitutes) + _MEANING * batch.likeness
     return np.take_along_axis(batch.substitutes, np.argsort(-fits, axis=1)[:, :RELATED], 1)
 
 
@@ -57,7 +56,7 @@ def against_norms(profiles: Profiles, alike: np.ndarray, space: Space, base: Spa
     plain &= profiles.vocabulary.standard[profiles.ids] & _mostly_lower_case(profiles)
     plain &= profiles.vocabulary.english[profiles.ids] >= _ENGLISH * profiles.vocabulary.counts[profiles.ids]
     words = np.intersect1d(np.flatnonzero(plain), profiles.models)
-    words = words[_mean_cosines(profiles.typical, words, alike[words]) >= _CLEAR]
+    words = words[cosines(profiles.typical, words, alike[words]).mean(axis=1) >= _CLEAR]
     alike = alike[words]
     informal = (~profiles.vocabulary.standard[profiles.ids] & _mostly_lower_case(profiles))[alike].mean(axis=1)
     found = {
@@ -73,10 +72,6 @@ def against_norms(profiles: Profiles, alike: np.ndarray, space: Space, base: Spa
     return np.array(records, SHIFT)
 
 
-def _mean_cosines(rows: np.ndarray, words: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return np.einsum("wd,wkd->wk", rows[words], rows[others]).mean(axis=1)
-
-
 def _against_base(profiles: Profiles, base: Space, words: np.ndarray, alike: np.ndarray) -> list[Gap]:
     """How much better a word's contexts fit the words used like it here than those like it in the built-in model."""
     ids = base.ids(profiles.words)
@@ -86,13 +81,13 @@ def _against_base(profiles: Profiles, base: Space, words: np.ndarray, alike: np.
         return []
     rows = np.zeros((len(ids), base.dimensions), np.float32)
     rows[known] = unit(base.rows(ids[known]) - base.rows(ids[known]).mean(axis=0))
-    surprising = np.vecdot(rows[words, None], rows[alike]).max(axis=1) < _UNRELATED
+    surprising = cosines(rows, words, alike).max(axis=1) < _UNRELATED
     model_rows, common = rows[models], np.arange(min(base.word_count, _COMMON_WORDS))
     found = []
     for at in np.flatnonzero(known[words] & (2 * known[alike].sum(axis=1) >= RELATED) & surprising).tolist():
         word = words[at]
-        cosines = np.where(profiles.stems[models] == profiles.stems[word], -1, model_rows @ rows[word])
-        fits = profiles.typical[models[np.argsort(-cosines)[:_EXPECTED]]] @ profiles.typical[word]
+        likeness = np.where(profiles.stems[models] == profiles.stems[word], -1, model_rows @ rows[word])
+        fits = profiles.typical[models[np.argsort(-likeness)[:_EXPECTED]]] @ profiles.typical[word]
         gap = (profiles.typical[alike[at]] @ profiles.typical[word]).mean() - np.sort(fits)[-2:].mean()
         if gap >= _LEAST_BASE_GAP:
             found.append((at, _BASE_WEIGHT * float(gap)))
@@ -115,10 +110,12 @@ def _against_wordnet(profiles: Profiles, space: Space, words: np.ndarray, alike:
     @cache
     def relatives(synset: int, levels: int = _LEVELS) -> list[int]:
         """Synonyms, the words of the definition, and more general words."""
-        found = known(" ".join(lexicon.lemmas(synset)) + " " + lexicon.definition(synset) * (levels == _LEVELS))
-        return found + [
-            word for above in lexicon.hypernyms(synset) * (levels > 0) for word in relatives(above, levels - 1)
-        ]
+        found = known(" ".join(lexicon.lemmas(synset)))
+        if levels == _LEVELS:
+            found += known(lexicon.definition(synset))
+        for above in lexicon.hypernyms(synset) if levels else ():
+            found += relatives(above, levels - 1)
+        return found
 
     ids = space.ids(profiles.words)
     found = []
@@ -130,15 +127,16 @@ def _against_wordnet(profiles: Profiles, space: Space, words: np.ndarray, alike:
         others = list(dict.fromkeys(other for synset in synsets for other in relatives(synset)))
         # A relative may be near the word, or near those like it, which a rare word's own vector can fail to show.
         vectors = space.matrix[ids[[word, *alike[at]]]]
-        cosines = (space.matrix[others] @ vectors.T).max(axis=1)
+        likeness = (space.matrix[others] @ vectors.T).max(axis=1)
         forms = {root(text), *map(root, lexicon.base_forms(text))}
-        nearest = (place for place in np.argsort(-cosines).tolist() if root(space.keys[others[place]]) not in forms)
+        nearest = (place for place in np.argsort(-likeness).tolist() if root(space.keys[others[place]]) not in forms)
         if (first := next(nearest, None)) is None:
             continue
-        gap = (vectors[1:] @ vectors[0]).mean() - cosines[first]
+        gap = (vectors[1:] @ vectors[0]).mean() - likeness[first]
         if gap >= _LEAST_WORDNET_GAP:
             named = [space.keys[other] for other in others if root(space.keys[other]) not in forms]
-            found += [(at, float(gap), named)] * (len(named) >= _FEWEST_RELATIVES)
+            if len(named) >= _FEWEST_RELATIVES:
+                found.append((at, float(gap), named))
     return found
 
 

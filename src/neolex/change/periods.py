@@ -17,17 +17,13 @@ FEWEST_PERIODS = 6
 """With fewer, shuffling the periods too often gives back the true order for any rise to stand out."""
 
 _MOST_PERIODS = 200  # sixteen years of months
-_ENOUGH_PERIODS = {
-    "week": 12,
-    "month": 12,
-    "quarter": 24,
-    "year": 24,
-}  # for a longer unit to be worth its fuller periods
+# For a longer unit to be worth its fuller periods
+_ENOUGH_PERIODS = {"week": 12, "month": 12, "quarter": 24, "year": 24}
 _FILLED = 0.6  # the share of periods that must have posts: one day a month is monthly data, not daily
 _THIN_POSTS = 1000  # in a smaller period, most words have no use at all
 _THIN_SHARE = 0.2  # of the mean period's words
 _STRAY = 0.005  # the share of posts at either end whose dates may be errors, such as 1970-01-01
-_RECENT = 1 / 8
+_RECENT = 1 / 8  # of the periods, which stand for the present
 _EPOCH = date(1970, 1, 1)
 _BARS = "▁▂▃▄▅▆▇█"
 _SPARKLINE_WIDTH = 24
@@ -153,6 +149,8 @@ class Calendar:
 
     def bins(self, most: int) -> np.ndarray:
         """Each period's place among at most so many equal stretches of time."""
+        if not len(self):
+            return np.zeros(0, np.int64)
         numbers = ordinals(self.starts, self.unit)
         length = np.ptp(numbers) + 1
         return (numbers - numbers[0]) * min(most, length) // length

@@ -21,17 +21,19 @@ from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
 from neolex.workers import in_order
 
-FEWEST_USES = 30
-
+_FEWEST_USES = 30  # for a typical context
 _SAMPLE = 450  # uses of a word; a sense with a tenth of them still stands out
-_MOST_WORDS = 30_000
+_MOST_WORDS = 30_000  # which bounds the time and memory, however large the corpus
 _FEWEST_WORDS = 20  # with fewer there is nothing to liken a use to
 _MODELS = 12_000  # the commonest words, whose typical contexts are sure enough to describe others by
-_FITTING_WORDS = 2_000
-_TYPICAL_USES = 120
-_SUBSTITUTES = 200
-_MEANING = 2.0
+_FITTING_WORDS = 2_000  # of all frequencies, from whose uses the projection of contexts is learnt
+_TYPICAL_USES = 120  # averaged for a word's typical context
+_SUBSTITUTES = 200  # candidates for describing a word's senses
+_MEANING = 2.0  # the weight of a like vector, beside like contexts, in choosing them
 _BATCH_USES = 20_000
+_BATCH_SHARE = 0.95  # a batch cuts its words to the same number of uses, and keeps at least this share of each one's
+
+# Among a word's uses, a neighbour or community counts for at most so many times its share of the text, plus so many
 _FAIR_SHARES = 3.0
 _FREE_REPEATS = 2.0
 
@@ -43,7 +45,8 @@ class Batch:
     words: np.ndarray  # places in Profiles.ids
     uses: Uses
     contexts: np.ndarray
-    substitutes: np.ndarray  # for each word, those most like each word in context and meaning, best first
+    substitutes: np.ndarray  # for each word, those most like it in context and meaning, best first
+    likeness: np.ndarray  # the cosine of each one's vector with the word's
     novelty: np.ndarray  # under 1 if the use repeats the wording of others
     weights: np.ndarray  # and lower still if its community has more than a fair share of the uses
 
@@ -61,16 +64,15 @@ class Profiles:
     def __init__(
         self, corpus: Corpus, cells: Cells, space: Space, ids: np.ndarray, uses: Uses, spans: np.ndarray, workers: int
     ) -> None:
-        self.ids, self.cells, self.vocabulary, self._uses = ids, cells, corpus.vocabulary, uses
+        self.ids, self.calendar, self.vocabulary, self._uses = ids, cells.calendar, corpus.vocabulary, uses
         self.words = [corpus.vocabulary.words[word] for word in ids.tolist()]
         self._firsts, self.sizes = spans[0], spans[1] - spans[0]
         self._frequencies = (corpus.vocabulary.counts / corpus.vocabulary.counts.sum()).astype(np.float32)
-        self._community_shares = np.append(1, cells.community_words / max(cells.community_words.sum(), 1)).astype(
-            np.float32
-        )
+        shares = cells.community_words / max(cells.community_words.sum(), 1)
+        self._community_shares = np.append(1, shares).astype(np.float32)
 
         fitting = np.arange(0, len(ids), -(-len(ids) // _FITTING_WORDS))
-        self._contexts = Contexts.fit(corpus.vocabulary, space, uses.windows[self._first(fitting, FEWEST_USES)])
+        self._contexts = Contexts.fit(corpus.vocabulary, space, uses.windows[self._first(fitting, _FEWEST_USES)])
         self.typical = np.zeros((len(ids), self._contexts.tables.shape[2]), np.float32)
         for words, typical in in_order(self._typical, self.groups(), workers):
             self.typical[words] = typical
@@ -85,14 +87,14 @@ class Profiles:
     def of(cls, corpus: Corpus, cells: Cells, space: Space, settings: Settings) -> Profiles | None:
         """None if too few words are common enough."""
         vocabulary = corpus.vocabulary
-        ids = np.flatnonzero(is_word(vocabulary) & (vocabulary.english >= FEWEST_USES))
+        ids = np.flatnonzero(is_word(vocabulary) & (vocabulary.english >= _FEWEST_USES))
         ids = ids[space.ids(vocabulary.words[word] for word in ids.tolist()) >= 0][:_MOST_WORDS]
         if len(ids) < _FEWEST_WORDS:
             return None
         terms = Terms(padded(ids[:, None]), len(vocabulary))
         uses = sample_uses(corpus, cells, terms, _SAMPLE / vocabulary.english[ids], settings.seed, settings.workers)
         bounds = uses.bounds(len(ids))
-        enough = np.diff(bounds) >= FEWEST_USES
+        enough = np.diff(bounds) >= _FEWEST_USES
         if enough.sum() < _FEWEST_WORDS:
             return None
         if not settings.examples:
@@ -105,7 +107,7 @@ class Profiles:
         order = np.argsort(-self.sizes, kind="stable")
         sizes, start = self.sizes[order], 0
         while start < len(order):
-            stop = min(start + _BATCH_USES // sizes[start] + 1, (-sizes).searchsorted(-0.95 * sizes[start]))
+            stop = min(start + _BATCH_USES // sizes[start] + 1, (-sizes).searchsorted(-_BATCH_SHARE * sizes[start]))
             yield order[start:stop]
             start = stop
 
@@ -115,7 +117,8 @@ class Profiles:
         weights = _fair_weights(uses.communities[:, :, None] + np.int32(1), self._community_shares)
         contexts = self._contexts(uses.windows)
         substitutes = self.nearest(words, self.typical[words], _MEANING, _SUBSTITUTES)
-        return Batch(words, uses, contexts, substitutes, novelty, np.minimum(novelty, weights))
+        likeness = cosines(self.vectors, words, substitutes)
+        return Batch(words, uses, contexts, substitutes, likeness, novelty, np.minimum(novelty, weights))
 
     def nearest(self, words: np.ndarray, contexts: np.ndarray, meaning: float, k: int) -> np.ndarray:
         """For each word, the k others whose typical context is most like the one given for it, best first.
@@ -135,6 +138,11 @@ class Profiles:
     def _typical(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         windows = self._uses.windows.take(self._first(words, min(self.sizes[words].min(), _TYPICAL_USES)), axis=0)
         return words, unit(self._contexts(windows).sum(axis=1))
+
+
+def cosines(rows: np.ndarray, words: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For unit rows, each word's cosine with each of its own row of `others`."""
+    return (rows[others] @ rows[words, :, None])[:, :, 0]
 
 
 @njit(cache=True, nogil=True)

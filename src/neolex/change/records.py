@@ -8,9 +8,13 @@ NONE = -1
 """Stands for no period, community, term or post."""
 
 RELATED = 6
+"""Words that describe a sense."""
 EXAMPLES = 2
+"""Posts that show it."""
 ERAS = 10
 """A sense's share is given for at most this many stretches of time: a sample of uses is too small for more."""
+
+Z_95 = 1.96
 
 TERM = np.dtype(
     [

@@ -9,16 +9,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from neolex.change.profiles import Batch, Profiles
+from neolex.change.profiles import Batch, Profiles, cosines
 from neolex.change.records import ERAS, RELATED, SENSE
 from neolex.vectors.rows import unit
 
-FEWEST_USES = 60
-
+_FEWEST_USES = 60  # for groups large enough to describe
 _GROUPS = 4
-_ROUNDS = 4
-_HINT_MEANING = 0.3
-_HINTED_LIKENESS = 0.6
+_ROUNDS = 4  # of k-means
+_HINT_MEANING = 0.3  # the weight of a like vector, beside like contexts, in finding a hinted sense's substitutes
+_HINTED_LIKENESS = 0.6  # and in ranking them, where it is otherwise 1
 _SEEDS = 60  # the best substitutes, among which the groups' first centres are chosen
 _ALIKE = 0.5  # cosine of two groups' substitutes
 _COHERENT = 0.6  # cosine of a group's contexts and its substitutes' own; below it, nothing describes the group
@@ -27,24 +26,23 @@ _SMALLEST = 10  # uses
 
 def group_senses(profiles: Profiles, batch: Batch, hints: np.ndarray) -> np.ndarray:
     """SENSE records for the batch's words that have several. `hints` are contexts that may be a sense, or zero."""
-    if batch.contexts.shape[1] < FEWEST_USES:
+    if batch.contexts.shape[1] < _FEWEST_USES:
         return np.zeros(0, SENSE)
-    substitutes, hinted = batch.substitutes.copy(), np.flatnonzero(hints.any(axis=1))
+    substitutes, likeness, hinted = batch.substitutes.copy(), batch.likeness.copy(), np.flatnonzero(hints.any(axis=1))
     if len(hinted):  # a young sense has barely moved the word's vector, so its substitutes are sought by context
         more = profiles.nearest(batch.words[hinted], hints[hinted], _HINT_MEANING, substitutes.shape[1] // 5)
         for row, others in zip(hinted.tolist(), more, strict=True):
             new = np.setdiff1d(others, substitutes[row])
             substitutes[row, substitutes.shape[1] - len(new) :] = new
+        likeness[hinted] = _HINTED_LIKENESS * cosines(profiles.vectors, batch.words[hinted], substitutes[hinted])
     typical = profiles.typical[substitutes]
-    likeness = (profiles.vectors[substitutes] @ profiles.vectors[batch.words, :, None]).transpose(0, 2, 1)
-    likeness[hinted] *= _HINTED_LIKENESS
 
     def describe(groups: np.ndarray) -> tuple[np.ndarray, ...]:
         """Each group's size, centre, substitutes, and how well they fit it."""
         members = groups[:, None, :] == np.arange(_GROUPS)[:, None]
         centres = unit((members * batch.weights[:, None, :]) @ batch.contexts)
         fits = centres @ typical.transpose(0, 2, 1)
-        best = np.argsort(-fits - likeness, axis=2)[:, :, :RELATED]
+        best = np.argsort(-fits - likeness[:, None], axis=2)[:, :, :RELATED]
         related = np.take_along_axis(substitutes[:, None], best, 2)
         return members.sum(axis=2), centres, related, np.take_along_axis(fits, best, 2).mean(axis=2)
 
@@ -55,7 +53,7 @@ def group_senses(profiles: Profiles, batch: Batch, hints: np.ndarray) -> np.ndar
     sizes, centres, related, coherence = describe(groups)
 
     sound = (sizes >= _SMALLEST) & (coherence >= _COHERENT)
-    eras = np.append(profiles.cells.calendar.bins(ERAS) if len(profiles.cells.calendar) else [], ERAS).astype(np.intp)
+    eras = np.append(profiles.calendar.bins(ERAS), ERAS)  # the last answers for an undated use
     records = []
     for row in np.flatnonzero(sound.sum(axis=1) > 1).tolist():
         kept = np.flatnonzero(sound[row])

@@ -16,11 +16,11 @@ from neolex.change.uses import REACH
 from neolex.text.wordlists import wordlists
 from neolex.vectors.rows import unit
 
-_MOST_DOUBT = 0.5
+_MOST_DOUBT = 0.5  # beyond it, a row is likelier false than true
 _SPLITS = 26  # places at which a change is tried
 _NEARBY = 5  # splits on either side, over which the word must also have become commoner
 _FEWEST_USES = 5.0  # weighted, on each side
-_LEAST_Z = 2.5
+_LEAST_Z = 2.5  # low, since shuffled dates then show how far to trust each score
 _LEAST_SCORE = 0.5
 _BASE_SHARE = 0.03  # so that a word which changed without becoming commoner can still rank, on strong evidence
 _HIDDEN_SHARE = 0.1  # dilution misses about this much, since even unrelated senses have some contexts in common
@@ -31,10 +31,12 @@ _AFTER_ARTICLE = 0.1  # of its later uses: a name has become a common noun ("a K
 
 _COMMUNITIES = 3  # tried for each word
 _FEWEST_LOCAL_USES = 10
-_LEAST_LOCAL_Z = 8.0
-_MOST_LOCAL_COSINE = 0.45
+_LEAST_LOCAL_Z = 8.0  # high, since nothing here measures the false ones
+_MOST_LOCAL_COSINE = 0.45  # a community's topic alone moves a word's contexts less than this
 _LEAST_NOVELTY = 0.4  # of the word's more varied uses, or the community's are mostly one formula
-_MEANING = 0.3
+
+_MEANING = 0.3  # the weight of a like vector, beside like contexts, in naming what a word is used like
+_SHARED = 0.9  # of what new contexts have in common with the usual ones, taken out to leave the new sense
 _TOTAL, _SQUARES, _CAPITALS = -3, -2, -1
 
 
@@ -79,27 +81,27 @@ class Contrast:
     def novel(self, row: int, split: int) -> np.ndarray:
         """The other side's context, without most of what it shares with the usual one."""
         kept = np.clip(self.product[row, split] / max(self.usual_squared[row, split], _FAINT), 0, 1)
-        return self.other[row, split] - 0.9 * kept * self.usual[row, split]
+        return self.other[row, split] - _SHARED * kept * self.usual[row, split]
 
 
 @dataclass(frozen=True)
-class Found:
+class Gains:
     records: np.ndarray  # SHIFT
     hints: np.ndarray  # for each word of the batch, the context of its new sense, or zero
     by_chance: np.ndarray  # the scores that came of giving the uses one another's dates
 
 
-def over_time(profiles: Profiles, batch: Batch, history: History) -> Found:
+def over_time(profiles: Profiles, batch: Batch, history: History) -> Gains:
     """Words that gained a sense.
 
     A new sense adds uses, so its share can be estimated twice: from how much commoner the word became, and from how
     much its old contexts were diluted. The score is the smaller estimate times the z of the difference. A change of
     topic rarely does both.
     """
-    calendar, hints = profiles.cells.calendar, np.zeros_like(batch.contexts[:, 0])
+    calendar, hints = profiles.calendar, np.zeros_like(batch.contexts[:, 0])
     ids = profiles.ids[batch.words]
     if len(calendar) < FEWEST_PERIODS:
-        return Found(np.zeros(0, SHIFT), hints, np.zeros(0))
+        return Gains(np.zeros(0, SHIFT), hints, np.zeros(0))
     edges = np.unique(np.linspace(0, len(calendar), _SPLITS + 1).round().astype(np.int16))
     gained = _gained_share(history.series_of(ids), calendar.words, edges)
 
@@ -111,8 +113,8 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Found:
         score = contrast.z * (_BASE_SHARE + share) * contrast.fewest / (contrast.fewest + _HALF_TRUSTED)
         return score * (contrast.z >= _LEAST_Z) * (contrast.more_capitals < _MORE_CAPITALS), contrast
 
-    (score, contrast), records = scores(batch.uses.periods), []
-    standard = profiles.vocabulary.standard[ids]
+    score, contrast = scores(batch.uses.periods)
+    standard, records = profiles.vocabulary.standard[ids], []
     for row in np.flatnonzero(score.max(axis=1) >= _LEAST_SCORE).tolist():
         split = int(score[row].argmax())
         hints[row] = contrast.novel(row, split)
@@ -121,7 +123,8 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Found:
         if standard[row] or _became_noun(profiles, batch, row, later):
             place = "time", score[row, split], since
             records.append(_record(profiles, batch, row, place, hints[row], contrast.usual[row, split], later))
-    return Found(np.array(records, SHIFT), hints, scores(batch.uses.periods[:, ::-1])[0].max(axis=1)[standard])
+    by_chance, _ = scores(batch.uses.periods[:, ::-1])  # uses are in random order, so reversing shuffles their dates
+    return Gains(np.array(records, SHIFT), hints, by_chance.max(axis=1)[standard])
 
 
 def with_doubt(records: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
@@ -134,10 +137,8 @@ def with_doubt(records: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
 
 def _gained_share(series: np.ndarray, volumes: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """For each split, the share of later posts that the earlier rate doesn't account for, less a standard error."""
-    posts, words = (
-        np.pad(np.cumsum(series, axis=1), ((0, 0), (1, 0)))[:, edges],
-        np.append(0, np.cumsum(volumes))[edges],
-    )
+    posts = np.pad(np.cumsum(series, axis=1), ((0, 0), (1, 0)))[:, edges]
+    words = np.append(0, np.cumsum(volumes))[edges]
     at, growths = np.arange(1, len(edges) - 1), []
     for reach in (_NEARBY, len(edges)):
         first, last = np.maximum(at - reach, 0), np.minimum(at + reach, len(edges) - 1)
@@ -167,7 +168,7 @@ def _became_noun(profiles: Profiles, batch: Batch, row: int, later: np.ndarray) 
 
 def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
     """SHIFT records for words whose contexts in a community have little in common with those elsewhere."""
-    tried = np.full((len(batch.words), _COMMUNITIES), NONE - 1)
+    tried = np.full((len(batch.words), _COMMUNITIES), NONE - 1)  # matches no use, even one without a community
     ranked = np.sort(batch.uses.communities, axis=1)
     ahead = ranked[:, _FEWEST_LOCAL_USES - 1 :]
     enough = (ahead == ranked[:, : ahead.shape[1]]) & (ahead != NONE)

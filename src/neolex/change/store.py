@@ -16,14 +16,14 @@ import numpy as np
 from neolex.change import summaries
 from neolex.change.findings import COMPARISONS, MOST_DOUBT, STATUSES, Period, Sense, Share, Shift, Spread, Trend, Usage
 from neolex.change.periods import Calendar, date_of, day_of
-from neolex.change.records import ERAS, NONE, by_period, community_key
+from neolex.change.records import ERAS, NONE, Z_95, by_period, community_key
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
 
 TABLES = ("terms", "counts", "usages", "expressions", "senses", "shifts")
 _MILLION = 1e6
-_Z_95 = 1.96
 _SHOWN_COMMUNITIES = 5
+_SUGGESTED_AMONG = 5000  # the largest communities; comparing spellings with every name would take seconds
 
 
 class Change:
@@ -97,7 +97,8 @@ class Change:
         return [found.get(at) for at in range(len(words))]
 
     def _trends(self, terms: np.ndarray, periods: bool) -> list[Trend]:
-        calendar, records = self.calendar, self.tables["terms"][terms]
+        calendar = self.calendar
+        records = self.tables["terms"][terms][["first_day", "takeoff", "peak", "status", "growth"]].tolist()
         counts = by_period(self.tables["terms"], self.tables["counts"], terms, len(calendar))
         rates = counts["uses"].sum(axis=1) * _MILLION / calendar.words.sum()
         recent = counts["uses"][:, calendar.recent :].sum(axis=1) * _MILLION / calendar.words[calendar.recent :].sum()
@@ -106,9 +107,11 @@ class Change:
             np.where(counts["damped"].any(axis=1, keepdims=True), counts["damped"], counts["uses"])
         )
         trends = []
-        for row, record in enumerate(records[["first_day", "takeoff", "peak", "status", "growth"]].tolist()):
-            first_seen, status, growth = date_of(record[0]), STATUSES[record[3]], round(record[4], 1) or None
-            takeoff, peak = (None if at == NONE else max(calendar.dates[at], first_seen) for at in record[1:3])
+        for row, (first_day, takeoff_period, peak_period, status_number, growth) in enumerate(records):
+            first_seen, status, growth = date_of(first_day), STATUSES[status_number], round(growth, 1) or None
+            takeoff, peak = (
+                None if at == NONE else max(calendar.dates[at], first_seen) for at in (takeoff_period, peak_period)
+            )
             summary = summaries.of_trend(first_seen, takeoff, peak, status, growth, calendar)
             history = self._periods(counts[row]) if periods else ()
             numbers = _rounded(rates[row]), _rounded(recent[row]), growth
@@ -121,7 +124,7 @@ class Change:
         events = np.maximum(counts["damped"].astype(np.float64), uses > 0)
         per_event = per_use * np.maximum(uses, 1) / np.maximum(events, 1)
         low, high = (
-            per_event * n * (1 - 1 / (9 * np.maximum(n, 1)) + side * _Z_95 / (3 * np.sqrt(np.maximum(n, 1)))) ** 3
+            per_event * n * (1 - 1 / (9 * np.maximum(n, 1)) + side * Z_95 / (3 * np.sqrt(np.maximum(n, 1)))) ** 3
             for n, side in ((events, -1), (events + 1, 1))
         )
         rates = (map(_rounded, column) for column in (uses * per_use, low, high, counts["damped"] * per_use))
@@ -160,9 +163,6 @@ class Change:
         facts = first, int(record["communities"]), round(float(record["dissemination"]), 2), usages
         return Spread(*facts, summaries.of_spread(*facts, len(self.community_names)))
 
-    def spreads(self, words: Sequence[str]) -> list[Spread | None]:
-        return [self.communities(word) for word in words]
-
     def characteristic(self, community: str) -> list[Usage]:
         """What the community uses clearly more than all the others do, most characteristic first."""
         usages = self.tables["usages"]
@@ -185,7 +185,9 @@ class Change:
         keys, key = self._community_keys, community_key(name)
         if key in keys:
             return keys.index(key)
-        near = get_close_matches(key, keys[:5000], 3, 0.7) + [known for known in keys if key and key in known]
+        near = get_close_matches(key, keys[:_SUGGESTED_AMONG], cutoff=0.7) + [
+            known for known in keys if key and key in known
+        ]
         names = [self.community_names[keys.index(known)] for known in list(dict.fromkeys(near))[:5]]
         hint = "the nearest are" if names else "the largest are"
         raise InputError(f"there is no community {name!r}; {hint} {', '.join(names or self.community_names[:5])}")
@@ -205,8 +207,10 @@ class Change:
         """The groups into which the word's uses fall, largest first; none unless there are two or more."""
         records = self._rows("senses", self.number(word))
         totals = records["eras"].sum(axis=0).tolist()
-        eras, firsts = np.unique(self.calendar.bins(ERAS), return_index=True) if self.dated else (np.zeros(0, int),) * 2
-        dates = {era: self.calendar.dates[at] for era, at in zip(eras.tolist(), firsts, strict=True) if totals[era]}
+        dates: dict[int, date] = {}
+        for era, start in zip(self.calendar.bins(ERAS).tolist(), self.calendar.dates, strict=True):
+            if totals[era]:
+                dates.setdefault(era, start)
         return tuple(
             Sense(
                 round(float(record["uses"] / records["uses"].sum()), 3),

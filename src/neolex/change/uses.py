@@ -17,7 +17,9 @@ REACH = 5
 """Tokens on either side of a use's first word."""
 
 HIDDEN = 2
+"""The awkwardness of a post that may not be shown."""
 _READABLE = (8, 60)  # tokens
+_CAPITAL_BITS = 16
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,8 @@ def sample_uses(corpus: Corpus, cells: Cells, terms: Terms, chances: np.ndarray,
     def sample(shard: Shard) -> Uses:
         ids, starts = shard.ids, shard.starts
         found, at = terms.find(ids)
-        drawn = np.flatnonzero(
-            np.random.default_rng([seed, shard.first_post]).random(len(at), np.float32) < chances[found]
-        )
+        lots = np.random.default_rng([seed, shard.first_post]).random(len(at), np.float32)
+        drawn = np.flatnonzero(lots < chances.take(found))
         found, at = found[drawn], at[drawn]
         posts = starts.searchsorted(at, side="right") - 1
         _, once = np.unique(found.astype(np.int64) << 32 | posts, return_index=True)
@@ -72,8 +73,8 @@ def sample_uses(corpus: Corpus, cells: Cells, terms: Terms, chances: np.ndarray,
         windows = sliding_window_view(np.pad(ids, (REACH, REACH + 1)), len(offsets))[at]
         first, stop = ((starts[posts + side] - at).astype(np.int32)[:, None] for side in (0, 1))
         windows[(offsets < first) | (offsets >= stop)] = END
-        marked = np.pad((shard.case != LOWER) & (np.roll(ids, 1) != END), (REACH, 16))
-        capitals = np.packbits(sliding_window_view(marked, 16)[at].ravel(), bitorder="little").view("<u2")
+        marked = np.pad((shard.case != LOWER) & (np.roll(ids, 1) != END), (REACH, _CAPITAL_BITS))
+        capitals = np.packbits(sliding_window_view(marked, _CAPITAL_BITS)[at].ravel(), bitorder="little").view("<u2")
         length = (stop - first).ravel()
         awkwardness = np.where(shard.show[posts], (length < _READABLE[0]) | (length > _READABLE[1]), np.uint8(HIDDEN))
         numbers = (posts + shard.first_post).astype(np.int32)

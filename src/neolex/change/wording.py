@@ -10,11 +10,12 @@ from neolex.corpus.vocabulary import END
 
 SAMPLE = 48
 """Uses of a term that are enough to judge it."""
+FIXED = 0.6
+"""The share of uses in which a neighbour must be the same for it to belong to the expression."""
 
 _FORMULA_WORDS = 5  # of the ten tokens around two uses: people hardly ever agree on so many by chance
 _FORMULA_WORDS_AT_ONE_LENGTH = 3  # a word near the edge of a post has fewer around it
-_LONG = 12  # tokens
-FIXED = 0.6  # the share of uses in which a neighbour must be the same for it to belong to the expression
+_LONG = 12  # tokens; shorter posts are often of one length by chance
 _ONE_COMMUNITY = 0.9  # of the uses; a ritual is quoted elsewhere now and then
 _NAME = 0.4  # of mid-sentence uses; many writers never capitalize a name
 
