@@ -27,7 +27,7 @@ _WORDS_AT_ONCE = 2048
 def cluster_vocabulary(
     corpus: Corpus, space: Space, settings: Settings, folder: Path, base: Clustering | None = None
 ) -> Clustering:
-    words = space.keys[: space.word_count]
+    words = space.words
     vectors, counts = space.rows(np.arange(len(words))), space.counts[: len(words)]
     inherited = np.array([base.index.get(word, -1) for word in words] if base else [-1] * len(words), np.int64)
     if not words:

@@ -37,7 +37,7 @@ class Clustering:
                 stored["sizes"].astype(np.int64),
                 stored["cohesion"].astype(np.float32),
                 stored["positions"].astype(np.float32),
-                _lines(stored.get("missing", np.zeros(0))),
+                _lines(stored["missing"]),
             )
 
     def save(self) -> None:

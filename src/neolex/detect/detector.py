@@ -32,7 +32,7 @@ _PLAIN = re.compile(r"[a-z]{2,64}")
 _CLITIC = re.compile(r"(?<=\w\w)'(?:s|ll|d|ve|re)$")
 _PARTS = re.compile(r"[ -]+")
 _CATEGORY_OF_KIND = {"respelling": "variant", "initialism": "initialism"}
-_SURE_OF_LETTER = 0.5
+_SURE_OF_LETTER = 0.5  # confidence in a meaning, at which a lone letter is likelier a word than a letter
 
 _IN_DICTIONARY = Verdict.certain("standard", "In the dictionary.")
 _LETTER = Verdict.certain("standard", "A single letter.")

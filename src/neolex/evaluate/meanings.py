@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from neolex.model import Model
 
 SURE = 0.8
+"""The confidence from which meanings are also scored apart."""
 ERROR_FIELDS = ("word", "kind", "accepted", "answer", "confidence", "rank_of_right")
 
 

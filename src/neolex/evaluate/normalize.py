@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neolex.metrics.normalization import TokenScores
@@ -58,8 +59,8 @@ def evaluate_normalize(model: Model, gold: Any, keep: Sequence[str] = (), **opti
     results = model.normalize_many([post.text for post in posts], keep=keep, **options)
     outcomes = [list(_outcomes(post, result.edits)) for post, result in zip(posts, results, strict=True)]
     clean = [[outcome for outcome in post if not outcome.is_slur_row] for post in outcomes]
-    scores = (TokenScores.of(outcome for post in which for outcome in post) for which in (outcomes, clean))
-    return NormalizationScores(next(scores), next(scores), _bleu(outcomes), _bleu(clean), _errors(posts, clean))
+    all_rows, without_slurs = TokenScores.of(chain(*outcomes)), TokenScores.of(chain(*clean))
+    return NormalizationScores(all_rows, without_slurs, _bleu(outcomes), _bleu(clean), _errors(posts, clean))
 
 
 def _outcomes(post: Annotated, edits: Iterable[Edit]) -> Iterator[Outcome]:

@@ -18,11 +18,13 @@ from neolex.vectors.space import Space
 from neolex.vectors.units import write_units
 
 MIN_COUNT = 5
+"""Uses that earn a word a vector, as in word2vec; fewer where fewer earn it an entry."""
 DEFAULT_RECIPE = Recipe(window=4, rate=0.03, sample=2e-5, phrase_share=0.4, piece_share=0.05, beside=1)
 """Common words are thinned hard and few words are split, so that the time goes to rare words as wholes."""
 UNTHINNED_USES = 100
 """In a small corpus, thinning by share alone would take from words that have no uses to spare."""
 TOKENS_TO_SEE, FEWEST_EPOCHS, MOST_EPOCHS = 400_000_000, 3, 20
+"""A smaller corpus is read more often."""
 
 
 def train_space(

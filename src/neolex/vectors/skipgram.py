@@ -23,6 +23,7 @@ BLOCKS_PER_WORKER = 8
 FEWEST_DRAWS = 8
 """In an epoch. A small corpus gets shorter blocks, so that the rate still falls smoothly."""
 NOISE_POWER = 0.75
+"""Negatives are drawn by their counts to this power, as in word2vec."""
 ROWS_PER_PART = 500
 """Negatives come from one part, so a part must be a fair sample of the vocabulary."""
 MOST_WORKERS = 32
@@ -70,6 +71,7 @@ class _Trainer:
         self.workers = max(1, min(workers, int(np.count_nonzero(uses)) // ROWS_PER_PART, MOST_WORKERS))
         self.window = min(recipe.window, WIDEST_WINDOW)
         uses[: len(units.marks)] = 0  # marks count only as the tokens beside a word
+        # The chance of keeping a use is that of word2vec's code, which thins less than its paper's formula.
         excess = np.maximum(uses, 1e-9) / (recipe.sample * max(uses.sum(), 1))
         self.keep = np.where(uses > 0, (np.sqrt(excess) + 1) / excess, 0).clip(max=1).astype(np.float32)
 

@@ -22,6 +22,7 @@ _ARRAYS = ("counts", "inherited", "stored", "piece_rows", "topic_ids", "topic_ro
 _MAP_ARRAYS = ("mean", "matrix", "topic_matrix")
 _FEW_QUERIES = 8  # fewer than this don't repay converting every row to floats for good
 _SCORES_AT_ONCE = 1 << 23
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +122,8 @@ class Space:
         return (best[0], cosines[0]) if np.ndim(vectors) == 1 else (best, cosines)
 
     def _streamed_cosines(self, queries: np.ndarray, ids: np.ndarray) -> np.ndarray:
-        return np.hstack([queries @ self.rows(ids[start : start + 2048]).T for start in range(0, len(ids), 2048)])
+        starts = range(0, len(ids), _ROWS_AT_ONCE)
+        return np.hstack([queries @ self.rows(ids[start : start + _ROWS_AT_ONCE]).T for start in starts])
 
     @cached_property
     def _piece_index(self) -> dict[str, int]:

@@ -35,7 +35,7 @@ class Guesser:
         mean, uses = self.mean_context(word, contexts)
         counts = np.array([uses])
         rough = combined(self.from_parts([word]), self.mapping.predict(mean[None]), counts)
-        return self.mapping.restored(self.sharpened([word], counts * 0, rough))[0]
+        return self.mapping.restored(self.sharpened([word], np.zeros(1), rough))[0]
 
     def from_parts(self, words: Sequence[str]) -> np.ndarray:
         """Centred vectors: the mean of each word's parts. Long parts count most, and scraps give a short vector."""
