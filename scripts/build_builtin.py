@@ -20,9 +20,12 @@ from neolex.text.wordlists import wordlists
 CORPORA = ["reddit/*.zst", "twitteraae.*", "tweeteval.*", "sentiment140_100k.*", "semeval2017.*", "reddit_top2013.*"]
 LIMIT = 30_000_000
 WELL_KNOWN = 2.8  # Zipf frequency in general English; a rarer name may be a private person's
-WIDELY_USED = 100
+WIDELY_USED = 100  # uses; a name, hashtag or foreign word this common is no one person's
+WIDELY_SPREAD = 5  # communities
 PHRASE_USES, NAME_PHRASE_USES = 30, 60
-WORTH_KEEPING = 0.1
+WORTH_KEEPING, LIKELY = 0.1, 0.5  # confidence in a meaning
+MOST_MEANINGS = 3
+OFTEN_TITLED = 0.3  # the share of capitalized uses at which a phrase may be a name
 
 
 def shippable(record, model):
@@ -37,8 +40,8 @@ def shippable(record, model):
         return zipf >= WELL_KNOWN or zipf > 0 and record.uses >= WIDELY_USED
     # A handle typed without its @ can pass for a coinage, but it stays in one place and has no meaning.
     spread = model.change.communities(record.word)
-    sure = any(meaning.confidence >= 0.5 for meaning in record.meanings)
-    return zipf > 0 or sure or bool(spread and spread.count >= 5)
+    sure = any(meaning.confidence >= LIKELY for meaning in record.meanings)
+    return zipf > 0 or sure or bool(spread and spread.count >= WIDELY_SPREAD)
 
 
 def words_to_keep(model, records):
@@ -51,7 +54,7 @@ def words_to_keep(model, records):
     for number in range(targets.word_count, len(targets)):
         phrase = targets.texts[number]
         count = space.counts[space.index[phrase]] if phrase in space.index else NAME_PHRASE_USES
-        least = NAME_PHRASE_USES if targets.facts[number, TITLED] > 0.3 else PHRASE_USES
+        least = NAME_PHRASE_USES if targets.facts[number, TITLED] > OFTEN_TITLED else PHRASE_USES
         if count >= least and keep.issuperset(phrase.split(" ")):
             keep.add(phrase)
     return keep
@@ -59,9 +62,10 @@ def words_to_keep(model, records):
 
 def trimmed(record, keep):
     """The best few meanings, made of words that ship; only the first keeps its evidence."""
-    least = WORTH_KEEPING if record.category in (*LISTED, "typo") else 0.5
-    meanings = [m for m in record.meanings if m.confidence >= least and keep.issuperset(m.text.split(" "))][:3]
-    return record._replace(packed_meanings=pack([*meanings[:1], *(replace(m, evidence=()) for m in meanings[1:])]))
+    least = WORTH_KEEPING if record.category in (*LISTED, "typo") else LIKELY
+    meanings = [m for m in record.meanings if m.confidence >= least and keep.issuperset(m.text.split(" "))]
+    others = (replace(m, evidence=()) for m in meanings[1:MOST_MEANINGS])
+    return record._replace(packed_meanings=pack([*meanings[:1], *others]))
 
 
 def compact(model):

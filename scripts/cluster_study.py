@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import neolex
 from neolex.clusters.build import cluster_vocabulary
 from neolex.clusters.cluster import Clusters
 from neolex.clusters.judgments import read_judgments
@@ -19,8 +20,6 @@ from neolex.corpus.pieces import learn_pieces
 from neolex.corpus.store import Corpus
 from neolex.evaluate.clusters import resources, score_clusters, share_with_synonym
 from neolex.evaluate.splits import batch_rows, cluster_rows, in_batches, rank_correlation
-from neolex.folder import MANIFEST, open_model
-from neolex.model import BUILTIN
 from neolex.posts.tables import read_table, read_word_list
 from neolex.report.figures import plot_sizes, plot_splits
 from neolex.settings import Settings
@@ -35,9 +34,9 @@ NAMES = {"kmeans": "k-means", "agglomerative": "agglomerative"}
 
 def table(title: str, rows: list[dict[str, object]]) -> None:
     def cell(value: object) -> str:
-        return (
-            f"{value:.3f}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value or "")
-        )
+        if isinstance(value, float):
+            return f"{value:.3f}"
+        return f"{value:,}" if isinstance(value, int) else str(value or "")
 
     align = ["---" if isinstance(value, str) else "--:" for value in rows[0].values()]
     lines = [list(rows[0]), align, *(map(cell, row.values()) for row in rows)]
@@ -49,10 +48,8 @@ def clusterings(
 ) -> Iterator[tuple[str, str, Clusters]]:
     """The method, the vectors and the result of each run. Only the stages of a build that clusters need are run."""
     folder = corpus.folder.parent
-    phrases, pieces = (
-        find_phrases(corpus, settings, folder / "phrases"),
-        learn_pieces(corpus, settings, folder / "pieces"),
-    )
+    phrases = find_phrases(corpus, settings, folder / "phrases")
+    pieces = learn_pieces(corpus, settings, folder / "pieces")
     recipes = {
         "GloVe": (replace(settings, vectors=str(glove)), None),
         "ours, from the corpus alone": (settings, None),
@@ -69,7 +66,7 @@ def clusterings(
 
 def study(name: str, corpus: Corpus, words: list[str], settings: Settings, given: argparse.Namespace) -> dict:
     """Print the corpus's scores and coverage, and return the sizes of each run's clusters."""
-    start = Space.load(open_model(given.start)[1] / "vectors" if (given.start / MANIFEST).exists() else given.start)
+    start = neolex.load(given.start).space
     tables: dict[str, list[dict[str, object]]] = {}
     sizes = {}
     for method, vectors, found in clusterings(corpus, words, settings, given.glove, start):
@@ -132,7 +129,7 @@ def main() -> None:
     parser.add_argument("--twitteraae", type=Path, required=True, help="TwitterAAE posts")
     parser.add_argument("--glove", type=Path, required=True, help="GloVe Twitter vectors")
     parser.add_argument("--authors", type=Path, required=True, help="the files of ahwang16/senior-thesis-2019")
-    parser.add_argument("--start", type=Path, default=BUILTIN, help="the larger model, or its folder of vectors")
+    parser.add_argument("--start", type=Path, help="the larger model; by default, the built-in one")
     parser.add_argument("--conceptnet", type=Path, help="ConceptNet's assertions dump")
     parser.add_argument("--figures", type=Path, default=Path("docs/figures"))
     parser.add_argument("--workers", type=int, default=2)

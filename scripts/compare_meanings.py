@@ -36,9 +36,8 @@ def main():
     tables["SymSpell"] = symspell(gold).rows()
     print(f"| Kind | Words | {' | '.join(tables)} |\n|---|--:|{'--:|' * len(tables)}")
     for rows in zip(*tables.values(), strict=True):
-        print(
-            f"| {rows[0]['kind']} | {rows[0]['words']} | " + " | ".join(f"{row['accuracy']:.1%}" for row in rows) + " |"
-        )
+        accuracies = " | ".join(f"{row['accuracy']:.1%}" for row in rows)
+        print(f"| {rows[0]['kind']} | {rows[0]['words']} | {accuracies} |")
     print("| BLEU, all | | " + " | ".join(str(rows[0]["bleu"]) for rows in tables.values()) + " |\n")
     for name, (overall, *_) in tables.items():
         if overall["sure_share"]:

@@ -12,6 +12,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,6 +53,10 @@ def months_of(days: np.ndarray) -> np.ndarray:
     return np.asarray(days).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
 
 
+def months_in(corpus: Corpus) -> np.ndarray:
+    return np.unique(np.concatenate([months_of(shard.days) for shard in corpus.shards]))
+
+
 def altered(corpus: Corpus, folder: Path, alter: Callable[[Shard], dict], new_words: Iterable[str] = ()) -> Corpus:
     """A copy with some of each shard's arrays replaced, and its vocabulary counted again."""
     shutil.copytree(corpus.folder, folder, copy_function=lambda source, to: Path(to).symlink_to(Path(source).resolve()))
@@ -90,11 +95,15 @@ def known_words(change: Change) -> None:
 
 
 def permuted(corpus: Corpus, phrases: Phrases, change: Change, settings: Settings, seeds: list[int]) -> None:
+    months = months_in(corpus)
+
     def takeoffs(seed: int) -> int:
-        months = np.unique(np.concatenate([months_of(shard.days) for shard in corpus.shards]))
         days = np.random.default_rng(seed).permutation(months).astype("datetime64[M]").astype("datetime64[D]")
+
+        def moved(shard: Shard) -> dict:
+            return {"days": days[months.searchsorted(months_of(shard.days))].astype(np.int32)}
+
         with TemporaryDirectory() as scratch:
-            moved = lambda shard: {"days": days[months.searchsorted(months_of(shard.days))].astype(np.int32)}  # noqa: E731
             copy = altered(corpus, Path(scratch, "corpus"), moved)
             terms = track_terms(copy, phrases, Cells.of(copy, settings.workers), settings, Path(scratch)).history.terms
         return np.count_nonzero(terms["rise"])
@@ -127,7 +136,7 @@ def second_senses(corpus: Corpus, space: Space, years: np.ndarray, random: np.ra
 def plant(corpus: Corpus, phrases: Phrases, space: Space, settings: Settings, seed: int, retrain: bool) -> tuple:
     """One run: (uses a month, dated within three months) and (uses, ratio, in the top 100, dated within a year)."""
     random, size = np.random.default_rng(seed), len(corpus.vocabulary)
-    months = np.unique(np.concatenate([months_of(shard.days) for shard in corpus.shards]))
+    months = months_in(corpus)
     starts = random.choice(months[len(months) // 10 : -len(months) // 10], MADE_UP)
     monthly = np.exp(random.uniform(np.log(1), np.log(100), MADE_UP))
     senses = second_senses(corpus, space, np.unique(months // 12)[1:], random)
@@ -163,9 +172,7 @@ def plant(corpus: Corpus, phrases: Phrases, space: Space, settings: Settings, se
 
 def planted(runs: dict[int, tuple[np.ndarray, np.ndarray]]) -> None:
     def bands(rows: np.ndarray, column: int, hit: int, limits: tuple[float, ...], unit: str) -> list[tuple[str, str]]:
-        inside = [
-            (a, b, (rows[:, column] >= a) & (rows[:, column] < b)) for a, b in zip(limits, limits[1:], strict=False)
-        ]
+        inside = [(a, b, (rows[:, column] >= a) & (rows[:, column] < b)) for a, b in pairwise(limits)]
         return [(f"{a:,} to {b:,} {unit}", share(rows[among, hit] > 0)) for a, b, among in inside]
 
     words, senses = (np.concatenate(part) for part in zip(*runs.values(), strict=True))

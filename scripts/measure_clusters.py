@@ -8,10 +8,10 @@ from statistics import fmean
 
 import numpy as np
 
+import neolex
 from neolex.clusters.cluster import MEAN_SIZE
 from neolex.clusters.kmeans import kmeans
 from neolex.evaluate.clusters import score_clusters, share_with_synonym
-from neolex.folder import MANIFEST, open_model
 from neolex.posts.tables import read_word_list
 from neolex.vectors.space import Space
 
@@ -38,12 +38,10 @@ def against_wordnet(space: Space, words: list[str], seed: int, workers: int) -> 
 
 def beside_meanings(space: Space, meanings: dict[str, set[str]], seed: int, workers: int) -> dict[str, float]:
     """A labelled word that the vocabulary lacks counts as a miss."""
-    words = space.keys[: space.word_count]
+    words = space.words
     labels = kmeans(space.rows(np.arange(len(words))), round(len(words) / MEAN_SIZE), seed, workers)
-    homes: dict[str, set[int]] = {}
-    for word, label in zip(words, labels.tolist(), strict=True):
-        homes.setdefault(word, set()).add(label)
-    hits = [any(homes.get(word, set()) & homes.get(one, set()) for one in found) for word, found in meanings.items()]
+    homes = dict(zip(words, labels.tolist(), strict=True))
+    hits = [word in homes and homes[word] in map(homes.get, found) for word, found in meanings.items()]
     return {
         "Share of labelled words beside their one-word meaning": fmean(hits),
         "Labelled words with a one-word meaning": len(hits),
@@ -63,14 +61,14 @@ def one_word_meanings(path: Path) -> dict[str, set[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path, help="a model, or its folder of vectors")
+    parser.add_argument("model", type=Path)
     parser.add_argument("--words", type=Path, help="Hwang et al.'s kmeans_glove_brown_words.csv")
     parser.add_argument("--meanings", type=Path, help="JSON Lines with `word` and `normalizations`")
     parser.add_argument("--seeds", type=int, default=1, help="average over this many runs")
     parser.add_argument("--workers", type=int, default=1)
     given = parser.parse_args()
 
-    space = Space.load(open_model(given.model)[1] / "vectors" if (given.model / MANIFEST).exists() else given.model)
+    space = neolex.load(given.model).space
     runs: list[dict[str, float]] = [{} for _ in range(given.seeds)]
     for seed, run in enumerate(runs):
         if given.words:

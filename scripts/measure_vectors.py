@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from neolex.folder import MANIFEST, open_model
-from neolex.vectors.space import Space
+import neolex
 
 RARE = 30
 
@@ -48,14 +47,14 @@ def meaning_ranks(space, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("models", nargs="+", type=Path, help="a model, or its folder of vectors")
+    parser.add_argument("models", nargs="+", type=Path)
     for name in ("men", "simlex", "meanings"):
         parser.add_argument(f"--{name}", required=True)
     given = parser.parse_args()
     print(f"| Vectors | MEN | SimLex | Meaning nearest | In the 10 nearest | The same, under {RARE} uses |")
     print("|---|--:|--:|--:|--:|--:|")
     for folder in given.models:
-        space = Space.load(open_model(folder)[1] / "vectors" if (folder / MANIFEST).exists() else folder)
+        space = neolex.load(folder).space
         men = agreement(men_pairs(given.men), space.index, space.matrix)
         simlex = agreement(simlex_pairs(given.simlex), space.index, space.matrix)
         uses, ranks = meaning_ranks(space, given.meanings)

@@ -30,6 +30,7 @@ from neolex.settings import KINDS
 TRAINING = Path(__file__).parent.parent / "training"
 WRONG_KEPT = 0.3  # of the screen's negative rows
 UNSEEN_SHARE = 0.5  # of the words, also tried without posts
+GLIMPSED_SHARE = 0.15  # and with one use
 SMALL_POSTS, SMALL_USES = 12_000, 4
 
 
@@ -54,10 +55,11 @@ def share_of(word):
 def views(corpus, interpreter, words, unseen):
     index = corpus.vocabulary.index
     ids = np.array(sorted(index[word] for word in words if word in index and corpus.vocabulary.counts[index[word]] > 1))
-    observed = observe(corpus, ids, interpreter)
+    observed = {word: seen for batch in observe(corpus, ids, interpreter) for word, seen in batch.items()}
     yield observed
     if unseen:
-        glimpsed = {w: Observed(1, windows=seen.windows[:1]) for w, seen in observed.items() if share_of(w) > 0.85}
+        few = [word for word in observed if share_of(word) > 1 - GLIMPSED_SHARE]
+        glimpsed = {word: Observed(1, windows=observed[word].windows[:1]) for word in few}
         yield {word: Observed() for word in words if share_of(word) < UNSEEN_SHARE} | glimpsed
 
 
