@@ -37,6 +37,14 @@ def test_a_name_is_judged_from_all_its_uses(tmp_path, uses, builtin):
     assert [entry.word for entry in model.words()] == ["glorpy"]
 
 
+def test_evidence_is_the_same_in_batches(detect, uses, monkeypatch):
+    posts = uses("Zorbton", 9) + uses("glorpy", 5) + uses("BLARG", 3) + uses("snerf", 1)
+    whole = detect(posts).evidence
+    monkeypatch.setattr("neolex.detect.usage._USES_AT_ONCE", 4)
+    batched = detect(posts).evidence
+    assert batched.shares.tolist() == whole.shares.tolist() and batched.weights.tolist() == whole.weights.tolist()
+
+
 def test_capitals_say_nothing_where_every_word_has_one(detect, uses):
     posts = [post.title() for post in uses("glorpy", 12)] + [post.upper() for post in uses("glorpy", 12)]
     assert verdict(detect(posts + uses("glorpy", 4)), "glorpy").category == "coinage"
@@ -95,10 +103,8 @@ def test_words_never_seen(blank, word, category):
 
 def test_dialect_is_neither_error_nor_foreign(tmp_path):
     posts = ["he stay hollerin late", "she be hollerin all day", "dat boy tryna leave", "dey tryna see dat"]
-    words, model = (
-        ["hollerin", "tryna", "dat", "dey"],
-        neolex.build(posts, tmp_path / "model", workers=1, glossary=False),
-    )
+    words = ["hollerin", "tryna", "dat", "dey"]
+    model = neolex.build(posts, tmp_path / "model", workers=1, glossary=False)
     assert {word: model.explain(word).category for word in words} == dict.fromkeys(words, "variant")
 
 
