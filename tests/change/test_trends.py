@@ -71,7 +71,7 @@ def test_counts_are_exact_in_any_order_and_across_shards(posts, rebuild, change,
         "neolex.corpus.build._merged",
         lambda batches: (b[n : n + 2000] for b in batches for n in range(0, len(b), 2000)),
     )
-    shuffled = rebuild(random.Random(1).sample(posts, len(posts)))
+    shuffled = rebuild(random.Random(1).sample(posts, len(posts)), workers=1)
     for word in ("glorpy", "rizzle", "threadword", "touch grass", "the"):
         expected = Counter()
         for post in posts:

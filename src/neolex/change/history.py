@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +13,10 @@ from neolex.change.cells import Cells
 from neolex.change.communities import Reach, characteristic
 from neolex.change.findings import ESTABLISHED, TOO_LITTLE_DATA
 from neolex.change.periods import FEWEST_PERIODS, Calendar
-from neolex.change.records import COUNT, NONE, TERM, by_period
+from neolex.change.records import COUNT, NONE, TERM, USAGE, by_period
 from neolex.change.spill import Spill
 from neolex.change.tally import Tally, tally
-from neolex.change.terms import Run, Terms
+from neolex.change.terms import LONGEST, Run, Terms
 from neolex.corpus.store import Corpus
 
 _TERMS_AT_ONCE = 10_000
@@ -54,12 +54,13 @@ class History:
             series = block.damped[part.terms["status"] != TOO_LITTLE_DATA]
             return part.only((numbers < kept) | (part.changes["rise"] > 0) | (part.changes["fall"] > 0)), series
 
-        parts = []
-        for part, series in tally(corpus, cells, Terms(runs, len(corpus.vocabulary)), summarize, scratch, workers):
-            parts.append(part)
-            if tested is not None:
-                tested.append(series)
-        return cls.joined(parts)
+        def parts() -> Iterator[History]:
+            for part, series in tally(corpus, cells, Terms(runs, len(corpus.vocabulary)), summarize, scratch, workers):
+                if tested is not None:
+                    tested.append(series)
+                yield part
+
+        return cls.joined(parts(), cells.calendar)
 
     @classmethod
     def _of_block(cls, runs: np.ndarray, block: Tally, cells: Cells, reach: Reach) -> History:
@@ -82,15 +83,26 @@ class History:
         return cls(runs, terms, changes, np.rec.fromarrays(columns, COUNT), usages, calendar)
 
     @classmethod
-    def joined(cls, parts: Sequence[History]) -> History:
-        """The parts' terms one after another, renumbered."""
-        first_terms = np.cumsum([0] + [len(part.terms) for part in parts[:-1]])
-        first_counts = np.cumsum([0] + [len(part.counts) for part in parts[:-1]])
-        terms, usages = _stack([part.terms for part in parts]), _stack([part.usages for part in parts])
-        terms["last_count"] += np.repeat(first_counts, [len(part.terms) for part in parts])
-        usages["term"] += np.repeat(first_terms, [len(part.usages) for part in parts])
-        changes, counts = _stack([part.changes for part in parts]), _stack([part.counts for part in parts])
-        return cls(np.concatenate([part.runs for part in parts]), terms, changes, counts, usages, parts[0].calendar)
+    def joined(cls, parts: Iterable[History], calendar: Calendar) -> History:
+        """The parts' terms one after another, renumbered. The tables grow in place, so no part need be kept."""
+        runs, terms, changes, counts, usages = (bytearray() for _ in range(5))
+        for part in parts:
+            own_terms, own_usages = part.terms.copy(), part.usages.copy()
+            own_terms["last_count"] += len(counts) // COUNT.itemsize
+            own_usages["term"] += len(terms) // TERM.itemsize
+            runs += _bytes(part.runs)
+            terms += _bytes(own_terms)
+            changes += _bytes(part.changes)
+            counts += _bytes(part.counts)
+            usages += _bytes(own_usages)
+        return cls(
+            np.frombuffer(runs, np.int32).reshape(-1, LONGEST),
+            np.frombuffer(terms, TERM),
+            np.frombuffer(changes, rises.CHANGE),
+            np.frombuffer(counts, COUNT),
+            np.frombuffer(usages, USAGE),
+            calendar,
+        )
 
     def only(self, keep: np.ndarray) -> History:
         """The terms that are marked, renumbered."""
@@ -135,14 +147,10 @@ def _can_be_tested(series: np.ndarray) -> np.ndarray:
     return (series.sum(axis=1) >= rises.FEWEST_POSTS) & (series.shape[1] >= FEWEST_PERIODS)
 
 
-def _stack(tables: Sequence[np.ndarray]) -> np.ndarray:
-    return np.concatenate([_opaque(table) for table in tables]).view(tables[0].dtype)
+def _bytes(table: np.ndarray) -> memoryview:
+    return np.asarray(table).ravel().view(np.uint8).data
 
 
 def _rows(table: np.ndarray, keep: np.ndarray) -> np.ndarray:
-    return _opaque(table)[keep].view(table.dtype)
-
-
-def _opaque(table: np.ndarray) -> np.ndarray:
-    """Records as plain bytes, since NumPy would copy them a field at a time."""
-    return np.asarray(table).view(f"V{table.itemsize}")
+    """Chosen as plain bytes, since NumPy would copy records a field at a time."""
+    return np.asarray(table).view(f"V{table.itemsize}")[keep].view(table.dtype)

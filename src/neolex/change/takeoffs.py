@@ -51,7 +51,7 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
         # A longer run has only some of the uses of the pair whose rise is already significant.
         more.record(wording.FIXED * rise_bar, fall_bar)
         samples |= {term + len(history.terms): uses for term, uses in _review(corpus, cells, more, settings).items()}
-        history = History.joined([history, more])
+        history = History.joined([history, more], calendar)
 
     terms, english = history.terms, vocabulary.english > _ENGLISH * vocabulary.counts
     chosen = new_expressions(_plain_runs(set(whole), history, samples, vocabulary, english), history, vocabulary)

@@ -111,7 +111,7 @@ def _count(pieces: Iterable[np.ndarray], terms: range, cells: Cells) -> Tally:
     def posts_by_cell(keys: np.ndarray) -> Counts:
         keys -= terms.start << _TERM_SHIFT
         keys.sort()
-        counts = np.zeros(len(keys), np.int32)
+        counts = np.zeros(len(keys), np.int64)
         size = _count_posts(keys, counts, cells.day_periods, uses, posts, first)
         return keys[:size], counts[:size]
 
