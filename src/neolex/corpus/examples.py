@@ -74,7 +74,7 @@ def save_examples(
 ) -> None:
     """Keep the posts that show each word, a random sample, and others that later stages point to."""
     place = {post: rank for rank, post in enumerate(random, 1)}
-    wanted = {*random, *others, *(post for posts in uses.values() for post in posts)}
+    wanted = [*random, *others, *(post for posts in uses.values() for post in posts)]
     folder.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(folder / "examples.sqlite")) as database, database:
         database.executescript(_SCHEMA)

@@ -25,7 +25,7 @@ class Uses:
     awkward: np.ndarray  # a poor example: foreign, hidden, very short or very long
 
     def of(self, word: int) -> slice:
-        return slice(*self.words.searchsorted([word, word + 1]).tolist())
+        return slice(*self.words.searchsorted(np.array([word, word + 1], self.words.dtype)).tolist())
 
 
 def sample_uses(

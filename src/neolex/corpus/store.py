@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -109,11 +107,13 @@ class Corpus:
         shards = [Shard(folder / f"{number:05}", first) for number, first in enumerate(summary.pop("first_posts"))]
         return cls(folder, Vocabulary.load(folder / "vocabulary"), shards=shards, **summary)
 
-    def locate(self, posts: Iterable[int]) -> Iterator[tuple[Shard, np.ndarray]]:
+    def locate(self, posts: Sequence[int] | np.ndarray) -> Iterator[tuple[Shard, np.ndarray]]:
         """The shards that hold these posts, each with the posts' rising numbers within it."""
-        firsts = [shard.first_post for shard in self.shards]
-        for number, found in groupby(sorted(set(posts)), lambda post: bisect_right(firsts, post) - 1):
-            yield self.shards[number], np.fromiter(found, np.int64) - firsts[number]
+        wanted = np.unique(np.asarray(posts, np.int64))
+        cuts = wanted.searchsorted([shard.first_post for shard in self.shards[1:]])
+        for shard, found in zip(self.shards, np.split(wanted, cuts), strict=False):
+            if len(found):
+                yield shard, found - shard.first_post
 
     def text(self, post: int) -> str:
         [(shard, local)] = self.locate([post])

@@ -50,7 +50,7 @@ def _contexts(corpus: Corpus, words: Sequence[str], seed: int) -> Iterator[tuple
     for number, posts in sample_posts(corpus, [vocabulary.index[word] for word in words], _POSTS, seed).items():
         for post in posts:
             wanted[post].append(vocabulary.words[number])
-    for shard, local in corpus.locate(wanted):
+    for shard, local in corpus.locate(list(wanted)):
         for post, text in zip(local.tolist(), shard.texts().take(local).to_pylist(), strict=True):
             tokens = tokenize(text)
             places = {token.key: at for at, token in enumerate(tokens)}

@@ -26,7 +26,6 @@ from neolex.text.tokens import WORDLIKE
 from neolex.vectors.space import Space
 from neolex.workers import processes, spread, using
 
-_WORDS_PER_TASK = 512
 _WORTH_PROCESSES = 3_000  # words; a worker takes about as long to start as to rank a thousand
 _ALIKE_IN_USE = 0.6  # cosine
 _MOSTLY_FOREIGN = 0.2
@@ -60,7 +59,7 @@ def infer_meanings(
         words = [vocabulary.words[i] for i in ids.tolist()]
         meanings = interpreter.rank(dict.fromkeys(words, Observed()), pieces.split)
     else:
-        meanings = linked(_ranked(observe(corpus, ids, interpreter), interpreter, folder.parent), space)
+        meanings = linked(_ranked(corpus, ids, interpreter, folder.parent), space)
     for word, (uses, known) in (base(meanings) if base else {}).items():
         meanings[word] = _pooled(meanings[word], vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
     folder.mkdir(parents=True, exist_ok=True)
@@ -86,13 +85,12 @@ def linked(meanings: Meanings, space: Space) -> Meanings:
     return {word: followed(word, found, lookup)[:MOST] for word, found in meanings.items()}
 
 
-def _ranked(observed: dict[str, Observed], interpreter: Interpreter, parts: Path) -> Meanings:
-    settings, items = interpreter.settings, list(observed.items())
-    if settings.workers == 1 or len(items) < _WORTH_PROCESSES:
-        return interpreter.rank(observed)
-    tasks = (dict(items[start : start + _WORDS_PER_TASK]) for start in range(0, len(items), _WORDS_PER_TASK))
+def _ranked(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path) -> Meanings:
+    settings, batches = interpreter.settings, observe(corpus, ids, interpreter)
+    if settings.workers == 1 or len(ids) < _WORTH_PROCESSES:
+        return {word: meanings for batch in batches for word, meanings in interpreter.rank(batch).items()}
     with using(None), processes(settings.workers):  # never on a cluster, whose workers would keep this model open
-        found = spread(partial(worker.rank, parts, settings), tasks, settings.workers)
+        found = spread(partial(worker.rank, parts, settings), batches, settings.workers)
         return {word: meanings for some in found for word, meanings in some.items()}
 
 

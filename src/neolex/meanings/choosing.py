@@ -22,6 +22,7 @@ from neolex.text.wordlists import ZIPF, wordlists
 from neolex.vectors.space import Space
 
 _LEAST_USES = 5  # for a word outside the dictionary
+_TOKENS_PER_USE = 15_000_000  # a huge corpus asks for more, since every target adds to every word's search
 _LEAST_ZIPF = 1.8  # for a dictionary word that the corpus lacks, or a name that it hardly has
 _CONTRACTION_ZIPF = 4.3
 _PHRASES = 30_000
@@ -44,12 +45,13 @@ def choose_targets(
     canonical = set(language_model.commonest(settings.canonical_words))
     if not settings.reference:
         canonical |= lists.standard
+    least = max(_LEAST_USES, corpus.tokens // _TOKENS_PER_USE)
     english = 2 * vocabulary.english > vocabulary.counts
-    rare = np.flatnonzero(english & (vocabulary.english < _LEAST_USES) & (vocabulary.types == WORD))
+    rare = np.flatnonzero(english & (vocabulary.english < least) & (vocabulary.types == WORD))
     named = vocabulary.cases[rare, TITLE] > vocabulary.cases[rare, LOWER]
     attested = lists.facts([vocabulary.words[i] for i in rare.tolist()])[:, ZIPF] >= _LEAST_ZIPF
     used = [
-        *np.flatnonzero(english & (vocabulary.english >= _LEAST_USES)),
+        *np.flatnonzero(english & (vocabulary.english >= least)),
         *rare[vocabulary.standard[rare] | named & attested],
     ]
     words = {vocabulary.words[i] for i in used} | {word for word in canonical - lists.standard if word not in facts}

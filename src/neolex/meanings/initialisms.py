@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from string import ascii_lowercase
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from neolex.corpus.sampling import Uses
-from neolex.corpus.store import Corpus
+from neolex.corpus.store import END, Corpus, Shard
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.meanings import spans
 from neolex.meanings.candidates import Clues
-from neolex.text.case import LOWER, UPPER
+from neolex.text.case import LOWER, TITLE, UPPER
 from neolex.text.tokens import HYPHENATED, WORD
 from neolex.vectors.space import Space
 
-LONGEST = 7  # letters
+_LONGEST, _LONGEST_IF_TITLED = 7, 4  # letters
+_AS_A_NAME = 0.7  # of its uses inside sentences are capitalized
 _SMALL = {"for", "in", "on", "to", "at", "by", "with", "is", "it", "you", "are", "or", "as"}
 _DANGLING = {"the", "a", "an", "and", "of", "&", "-", "/", "my", "your", "but"}
 _ENDINGS = {"ing", "ion", "ions", "ers", "est", "ent", "ant", "ate", "ted", "red", "led", "ting", "ally", "able", "ist"}
@@ -30,18 +32,38 @@ _TOPIC_DIMENSIONS = 48
 _TOO_COMMON_FOR_A_TOPIC = 2e-4
 
 
-def initialisms(corpus: Corpus, space: Space, word_ids: np.ndarray, uses: Uses) -> dict[str, dict[str, Clues]]:
-    """The most promising expansions of each word that is short enough to be an initialism."""
-    vocabulary = corpus.vocabulary
+@dataclass(frozen=True)
+class Expansions:
+    """A row for each, by word and then by falling promise."""
+
+    spellings: list[str]  # of the vocabulary
+    words: np.ndarray
+    spans: np.ndarray  # token ids, filled up with END
+    clues: dict[str, np.ndarray]
+
+    def of(self, word: int) -> dict[str, Clues]:
+        rows = slice(*self.words.searchsorted(np.array([word, word + 1], self.words.dtype)).tolist())
+        columns = (column[rows].tolist() for column in self.clues.values())
+        found: dict[str, Clues] = {}
+        for rank, (span, *values) in enumerate(zip(self.spans[rows].tolist(), *columns, strict=True), 1):
+            text = " ".join([self.spellings[i] for i in span if i != END]).replace(" - ", " ")
+            found.setdefault(text, {"initials": rank, **dict(zip(self.clues, values, strict=True))})
+        return found
+
+
+def are_short(vocabulary: Vocabulary, word_ids: np.ndarray) -> np.ndarray:
+    """Whether each word is short enough to be an initialism. One that is written as a name must be shorter."""
     words = [vocabulary.words[i] for i in word_ids.tolist()]
-    titled = vocabulary.cases[word_ids, 1] > 0.7 * vocabulary.cases[word_ids].sum(axis=1)
-    short = [
-        2 <= len(w) <= (4 if name else LONGEST) and w.isascii() and w.isalpha()
-        for w, name in zip(words, titled, strict=True)
-    ]
-    sought = word_ids[np.array(short, bool)]
+    titled = vocabulary.cases[word_ids, TITLE] > _AS_A_NAME * vocabulary.cases[word_ids].sum(axis=1)
+    lengths = np.array([len(word) if word.isascii() and word.isalpha() else 0 for word in words])
+    return (lengths >= 2) & (lengths <= np.where(titled, _LONGEST_IF_TITLED, _LONGEST))
+
+
+def find_expansions(corpus: Corpus, space: Space, sought: np.ndarray, uses: Uses) -> Expansions:
+    """The most promising expansions of the words with these rising ids."""
+    vocabulary = corpus.vocabulary
     if not len(sought):
-        return {}
+        return Expansions(vocabulary.words, sought, np.zeros((0, spans.LONGEST), np.int32), {})
     numbers = np.full(len(vocabulary), -1, np.int32)
     numbers[sought] = np.arange(len(sought))
     roles, initials = _initials(vocabulary)
@@ -75,15 +97,18 @@ def initialisms(corpus: Corpus, space: Space, word_ids: np.ndarray, uses: Uses) 
 
     clues = _clues(tallies[:used], keys[:used, 2] % 16, least, size)
     clues["span_promise"] = _promise(clues)
-    found: dict[str, dict[str, Clues]] = {}
-    streams = [shard.ids for shard in shards]
-    for rank, chosen in enumerate(_shortlist(keys[:used, 1], clues["span_promise"]), 1):
-        values = zip(*(column[chosen].tolist() for column in clues.values()), strict=True)
-        for (_, word, place), row in zip(keys[chosen].tolist(), values, strict=True):
-            start, length = (place >> 4) & 0xFFFFFFFF, place % 16
-            text = " ".join(vocabulary.words[i] for i in streams[place >> 36][start : start + length].tolist())
-            own = found.setdefault(vocabulary.words[sought[word]], {})
-            own.setdefault(text.replace(" - ", " "), {"initials": rank, **dict(zip(clues, row, strict=True))})
+    chosen = _shortlist(keys[:used, 1], clues["span_promise"])
+    clues = {name: column[chosen] for name, column in clues.items()}
+    return Expansions(vocabulary.words, sought[keys[chosen, 1]], _spans_at(keys[chosen, 2], shards), clues)
+
+
+def _spans_at(places: np.ndarray, shards: Sequence[Shard]) -> np.ndarray:
+    """A place packs a shard's number, a start of 32 bits and a length of 4."""
+    found, steps = np.zeros((len(places), spans.LONGEST), np.int32), np.arange(spans.LONGEST)
+    for number, shard in enumerate(shards):
+        if len(here := np.flatnonzero(places >> 36 == number)):
+            found[here] = shard.ids.take((places[here, None] >> 4 & 0xFFFFFFFF) + steps, mode="clip")
+    found[steps >= places[:, None] % 16] = END
     return found
 
 
@@ -105,10 +130,11 @@ def _lifts(corpus: Corpus, numbers: np.ndarray, uses: Uses) -> np.ndarray:
     buckets = np.concatenate([shard.communities % _BUCKETS for shard in corpus.shards])
     sought = numbers[uses.words] >= 0
     words, where = numbers[uses.words[sought]], buckets[uses.posts[sought]]
-    cells, counts = np.unique(np.stack([where, words]), axis=1, return_counts=True)
+    pairs, counts = np.unique(words.astype(np.int64) * _BUCKETS + where, return_counts=True)
+    cells = pairs % _BUCKETS, pairs // _BUCKETS
     expected = np.bincount(buckets)[cells[0]] / len(buckets) * np.bincount(words)[cells[1]]
     lifts = np.zeros((_BUCKETS, numbers.max() + 1), np.uint8)
-    lifts[cells[0], cells[1]] = 10 * np.log(np.maximum(counts / (expected + 0.25), 1))
+    lifts[cells] = 10 * np.log(np.maximum(counts / (expected + 0.25), 1))
     return lifts
 
 
@@ -174,9 +200,7 @@ def _promise(clues: dict[str, np.ndarray]) -> np.ndarray:
     return 1.15 * np.log(clues["span_count"]) + 9 * clues["span_topic"] + 0.05 * clues["span_community"] + form + unity
 
 
-def _shortlist(words: np.ndarray, promise: np.ndarray) -> list[np.ndarray]:
-    """The rows that rank first for their word, those that rank second, and so on."""
+def _shortlist(words: np.ndarray, promise: np.ndarray) -> np.ndarray:
+    """Each word's best rows, best first."""
     order = np.argsort(words * 1000.0 - promise)
-    rank = np.arange(len(order)) - np.searchsorted(words[order], words[order])
-    order, rank = order[rank < _SHORTLIST], rank[rank < _SHORTLIST]
-    return [order[rank == place] for place in range(_SHORTLIST)]
+    return order[np.arange(len(order)) - np.searchsorted(words[order], words[order]) < _SHORTLIST]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,53 +11,68 @@ from neolex.corpus.sampling import REACH, sample_uses
 from neolex.corpus.store import Corpus
 from neolex.meanings import explanations
 from neolex.meanings.candidates import Clues, Observed
-from neolex.meanings.collocations import collocations
-from neolex.meanings.company import company
+from neolex.meanings.collocations import add_collocations
+from neolex.meanings.company import Company
 from neolex.meanings.contexts import windows
-from neolex.meanings.initialisms import initialisms
+from neolex.meanings.initialisms import are_short, find_expansions
 from neolex.meanings.interpreter import Interpreter
 
 _USES = 64  # sampled for each word, to see where it is used
-_MOST_CUES = 2_000  # places where a word may be explained; it keeps memory to the size of the vocabulary
 _WINDOWS = 24  # of them, to try its candidates in
+_BATCH = 512  # words
+_MOST_CUES = 2_000  # places where a word may be explained; it keeps memory to the size of the vocabulary
 
 
-def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> dict[str, Observed]:
-    vocabulary = corpus.vocabulary
+def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> Iterator[dict[str, Observed]]:
+    """Batches of words. What is known of them all stays in arrays, which take far less room."""
+    vocabulary, is_short = corpus.vocabulary, are_short(corpus.vocabulary, word_ids)
     uses = sample_uses(corpus, word_ids, _USES, interpreter.settings.seed)
-    around = uses.windows[:, [REACH - 2, REACH - 1, REACH + 1, REACH + 2]]
-    seen, places = np.unique(around, return_inverse=True)
-    places = windows(interpreter.language_model.ids(vocabulary.words[i] for i in seen.tolist())[places].reshape(-1, 4))
-    with ThreadPoolExecutor(1) as aside:  # the search for initials runs outside the interpreter's lock
-        searching = aside.submit(initialisms, corpus, interpreter.space, word_ids, uses)
-        explained, beside = _explained(corpus, word_ids), company(corpus, uses, interpreter.targets)
-        expansions = searching.result()
-    collocations((vocabulary.words[i] for i in word_ids.tolist()), expansions, interpreter.space)
-    observed = {}
-    for number in word_ids.tolist():
+
+    def observed(number: int, found: dict[str, Clues]) -> Observed:
         word = vocabulary.words[number]
-        found = expansions.get(word, {})
-        for text, clues in explained.get(word, {}).items():
+        add_collocations(word, found, interpreter.space)
+        for text, clues in cues.explanations(number).items():
             found[text] = found.get(text, {}) | clues
         counts = int(vocabulary.english[number]), tuple(vocabulary.cases[number].tolist())
-        own = places[uses.of(number)][:_WINDOWS]
-        observed[word] = Observed(*counts, own, found, *interpreter.vectors(word), beside.get(number))
-    return observed
+        around = uses.windows[uses.of(number)][:_WINDOWS, [REACH - 2, REACH - 1, REACH + 1, REACH + 2]]
+        return Observed(*counts, windows(model_ids[around]), found, *interpreter.vectors(word), company.of(number))
+
+    def batches(ids: np.ndarray, expansions: Callable[[int], dict[str, Clues]]) -> Iterator[dict[str, Observed]]:
+        for start in range(0, len(ids), _BATCH):
+            yield {vocabulary.words[i]: observed(i, expansions(i)) for i in ids[start : start + _BATCH].tolist()}
+
+    with ThreadPoolExecutor(1) as aside:  # the longer words are ranked while the short ones' initials are sought
+        searching = aside.submit(find_expansions, corpus, interpreter.space, np.sort(word_ids[is_short]), uses)
+        cues, company = _Cues(corpus, word_ids), Company(corpus, uses, interpreter.targets)
+        model_ids = interpreter.language_model.ids(vocabulary.words)
+        yield from batches(word_ids[~is_short], lambda _: {})
+    yield from batches(word_ids[is_short], searching.result().of)
 
 
-def _explained(corpus: Corpus, word_ids: np.ndarray) -> dict[str, dict[str, Clues]]:
-    words, index, reach = corpus.vocabulary.words, corpus.vocabulary.index, explanations.REACH
-    wanted = np.zeros(len(words), bool)
-    wanted[word_ids] = True
-    cues = [[index[key] for key in keys if key in index] for keys in (explanations.CUES, explanations.WEAK_CUES)]
-    second = [index[key] for key in explanations.AFTER_WEAK_CUES if key in index]
-    uses: dict[int, list[tuple[list[str], list[str]]]] = defaultdict(list)
-    for shard in corpus.shards:
-        ids = shard.ids
-        at = np.flatnonzero(wanted[ids])
-        weak = np.isin(ids[at + 1], cues[1]) & np.isin(ids.take(at + 2, mode="clip"), second)
-        at = at[np.isin(ids[at + 1], cues[0]) | weak]
-        for row in ids.take(at[:, None] + np.arange(-reach, reach + 1), mode="wrap").tolist():
-            if len(found := uses[row[reach]]) < _MOST_CUES:
-                found.append(([words[i] for i in row[:reach]], [words[i] for i in row[reach + 1 :]]))
-    return {words[word]: explanations.explanations(words[word], found) for word, found in uses.items()}
+class _Cues:
+    """The uses of words that a cue follows, such as "stands for" or a bracket."""
+
+    def __init__(self, corpus: Corpus, word_ids: np.ndarray) -> None:
+        self._words, index, reach = corpus.vocabulary.words, corpus.vocabulary.index, explanations.REACH
+        is_cue, is_weak, is_second = marks = np.zeros((3, len(self._words)), bool)
+        for row, keys in zip(
+            marks, (explanations.CUES, explanations.WEAK_CUES, explanations.AFTER_WEAK_CUES), strict=True
+        ):
+            row[[index[key] for key in keys if key in index]] = True
+        room = np.zeros(len(self._words), np.int64)
+        room[word_ids] = _MOST_CUES
+        found = [np.zeros((0, 2 * reach + 1), np.int32)]
+        for shard in corpus.shards:
+            ids = shard.ids
+            at = np.flatnonzero((room > 0)[ids])
+            at = at[is_cue[ids[at + 1]] | is_weak[ids[at + 1]] & is_second[ids.take(at + 2, mode="clip")]]
+            np.subtract.at(room, ids[at], 1)
+            found.append(ids.take(at[:, None] + np.arange(-reach, reach + 1), mode="wrap"))
+        rows = np.concatenate(found)
+        self._rows = rows[rows[:, reach].argsort(kind="stable")]
+        self._bounds = self._rows[:, reach].searchsorted(np.arange(len(self._words) + 1))
+
+    def explanations(self, word: int) -> dict[str, Clues]:
+        rows = self._rows[self._bounds[word] : self._bounds[word + 1]][:_MOST_CUES].tolist()
+        uses, reach = ([self._words[i] for i in row] for row in rows), explanations.REACH
+        return explanations.explanations(self._words[word], ((keys[:reach], keys[reach + 1 :]) for keys in uses))

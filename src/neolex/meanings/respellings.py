@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA, LCSseq
 
 from neolex.meanings.candidates import Search
 from neolex.text.spelling import is_stretched, sound, squeeze, unstretched
@@ -67,18 +65,16 @@ def _near(search: Search, word: str) -> None:
     targets = search.targets
     for phrases in (False, True) if search.similarity is not None else (False,):
         among = targets.starting(word[:1], phrases)
-        choices = targets.section(among)
-        if not choices:
+        if among.start == among.stop:
             continue
         most = 1 + (len(word) > 3) + (len(word) > 6) + phrases
-        edits = process.cdist([word], choices, scorer=OSA.distance, score_cutoff=most, dtype=np.uint8)[0]
+        near = targets.sieve(among).near(word, most)
         for distance in range(1, most + 1):
-            ids = np.flatnonzero(edits == distance) + among.start
+            ids = targets.ids(text for text, edits in near.items() if edits == distance)
             for rank, text in enumerate(search.best_texts(ids, (5, 4, 2, 1)[distance - 1] // (1 + phrases) or 1), 1):
                 search.add(text, "edited", rank)
         if len(word) <= 8:
-            shared = process.cdist([word], choices, scorer=LCSseq.similarity, score_cutoff=len(word), dtype=np.uint8)
-            ids = np.flatnonzero(shared[0]) + among.start
+            ids = targets.ids(targets.sieve(among).holding(word))
             for rank, text in enumerate(search.best_texts(ids, 3 if phrases else 6), 1):
                 search.add(text, "contracted", rank)
     if len(word) > 3:

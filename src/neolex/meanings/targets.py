@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from neolex.text.sieve import Sieve
 from neolex.text.spelling import letters, sound
 
 COLUMNS = ("zipf", "standard", "canonical", "titled", "shouted", "radius")
@@ -50,20 +52,24 @@ class Targets:
     def zipfs(self) -> list[float]:
         return self.facts[:, ZIPF].tolist()
 
+    def ids(self, texts: Iterable[str]) -> np.ndarray:
+        """In rising order."""
+        return np.array(sorted(map(self.index.__getitem__, texts)), np.int64)
+
     def starting(self, prefix: str, phrases: bool = False) -> slice:
         """The ids of the words, or phrases, that start so."""
         low, high = (self.word_count, len(self.texts)) if phrases else (0, self.word_count)
         start = bisect_left(self.texts, prefix, low, high)
         return slice(start, bisect_left(self.texts, prefix + _LAST, start, high))
 
-    def section(self, among: slice) -> list[str]:
-        """The texts with these ids. Each first letter's are asked for again and again, so they are kept."""
-        if (texts := self._sections.get((among.start, among.stop))) is None:
-            texts = self._sections[among.start, among.stop] = self.texts[among]
-        return texts
+    def sieve(self, among: slice) -> Sieve:
+        """For the texts with these ids. Each first letter's are asked for again and again, so they are kept."""
+        if (sieve := self._sieves.get((among.start, among.stop))) is None:
+            sieve = self._sieves[among.start, among.stop] = Sieve(self.texts[among])
+        return sieve
 
     @cached_property
-    def _sections(self) -> dict[tuple[int, int], list[str]]:
+    def _sieves(self) -> dict[tuple[int, int], Sieve]:
         return {}
 
     @cached_property
