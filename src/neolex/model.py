@@ -40,7 +40,7 @@ class Model(Parts):
             raise ModelError(f"{folder.parent}: {cause}") from None
         self.path, self.manifest = path, manifest
         self.glossary = glossary and self.settings.glossary
-        self.reviews = Reviews(path and path / REVIEWS)
+        self.reviews = Reviews(path and path / REVIEWS, self.explain)
         background = builtin() if path and self.settings.builtin else None
         self.lexicon = Lexicon(self, self.reviews, self.glossary, background)
         self._normalizer: tuple[object, Normalizer] | None = None

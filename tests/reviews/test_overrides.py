@@ -60,3 +60,14 @@ def test_an_unclear_command_is_one_line(model, cli, options):
     ran = cli("reviews", "set", model.path, "tmrw", *options)
     assert ran.code == 1 and ran.err.count("\n") == 1
     assert not Path(model.path, "reviews.sqlite").exists()
+
+
+def test_accepting_an_unsure_word_fixes_no_meaning(model):
+    entry = next(entry for entry in model.words() if entry.meanings and not entry.meaning)
+    assert model.reviews.accept(entry).meaning is None
+    assert model.explain(entry.word).meaning is None
+
+
+def test_a_meaning_without_a_kind_takes_that_of_the_models_guess(model):
+    guess = model.explain("barkation").meanings[0]
+    assert model.reviews.define("barkation", guess.text).kind == guess.kind == "blend"

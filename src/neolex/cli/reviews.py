@@ -92,7 +92,7 @@ def set_(
     reviewer: Reviewer = None,
 ) -> None:
     """Decide on one word."""
-    from neolex.lexicon.decisions import guess_kind, review_key
+    from neolex.lexicon.decisions import review_key
 
     asked = {"accept": accept, "reject": reject, "clear": clear}
     asked |= {"define": meaning is not None, "reject-meaning": wrong is not None}
@@ -103,17 +103,13 @@ def set_(
         choices = "--accept, --reject, --category, --meaning, --wrong or --clear"
         raise neolex.InputError(f"give one of {choices}; --kind goes with --meaning")
     loaded, word = neolex.load(model), review_key(word)
-    entry = loaded.explain(word)
     if accept:
+        entry = loaded.explain(word)
         if entry.word != word:
             raise neolex.InputError(f"the model reads {word!r} as {entry.word!r}; accept that, or give --meaning")
         category, meaning, kind = category or entry.category, None, None
         if entry.meaning:
             meaning, kind = entry.meaning.text, entry.meaning.kind
-    elif meaning and not kind:
-        earlier = entry.meanings[0].kind if entry.meanings and entry.word == word else None
-        same = [known for known in entry.meanings if known.text.lower() == meaning.lower()]
-        kind = same[0].kind if same else guess_kind(word, meaning, earlier)
     loaded.reviews.decide(word, actions[0], category, meaning or wrong, kind, _name(reviewer), note)
     say(_state(loaded.explain(word)))
 

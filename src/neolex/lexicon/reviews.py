@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from neolex.errors import InputError
-from neolex.lexicon.decisions import Decision, Review, add_up, review_key, standing
+from neolex.lexicon.decisions import Decision, Review, add_up, guess_kind, review_key, standing
 from neolex.lexicon.logbook import Logbook, not_before, now, person
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ _COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with th
 class Reviews:
     """Each way of deciding returns the saved Decision, whose id `undo` takes."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, explain: Callable[[str], Entry] | None = None) -> None:
         """The file is made by the first decision. None is for the built-in model, which takes none."""
-        self.logbook = Logbook(path)
+        self.logbook, self._explain = Logbook(path), explain
         self._lock = Lock()
         self._current: Mapping[str, Review] = MappingProxyType({})
         self._log: list[Decision] = []
@@ -71,8 +71,8 @@ class Reviews:
         return [decision for decision in self._log if key in (None, decision.word)]
 
     def accept(self, entry: Entry, reviewer: str = "", note: str = "") -> Decision:
-        """Fix the entry's category and best meaning as they are now, whatever a rebuild finds."""
-        text, kind = (entry.meanings[0].text, entry.meanings[0].kind) if entry.meanings else (None, None)
+        """Fix the entry's category, and its meaning unless that is unsure, whatever a rebuild finds."""
+        text, kind = (entry.meaning.text, entry.meaning.kind) if entry.meaning else (None, None)
         return self.decide(entry.word, "accept", entry.category, text, kind, reviewer, note)
 
     def reject(self, word: str, category: str = "junk", reviewer: str = "", note: str = "") -> Decision:
@@ -83,7 +83,7 @@ class Reviews:
         return self.decide(word, "recategorize", category, reviewer=reviewer, note=note)
 
     def define(self, word: str, meaning: str, kind: str | None = None, reviewer: str = "", note: str = "") -> Decision:
-        """Write the meaning. Without a kind, one is guessed from the spelling."""
+        """Write the meaning. Without a kind, one is guessed from the spelling and the model's own guesses."""
         return self.decide(word, "define", None, meaning, kind, reviewer, note)
 
     def reject_meaning(self, word: str, meaning: str, reviewer: str = "", note: str = "") -> Decision:
@@ -101,7 +101,10 @@ class Reviews:
         note: str = "",
     ) -> Decision:
         """Any of ACTIONS. "clear" hands the word back to the model."""
-        return self._append([Decision(word, action, category, meaning, kind, note, reviewer).checked()])[0]
+        decision = Decision(word, action, category, meaning, kind, note, reviewer).checked()
+        if decision.kind and decision.meaning and not kind and self._explain:
+            decision = decision._replace(kind=_kind_of(decision.meaning, decision.word, self._explain(decision.word)))
+        return self._append([decision])[0]
 
     def undo(self, word: str | None = None, reviewer: str = "", id: int | None = None) -> Decision:
         """Take back the decision with this id, else the latest on this word, else the reviewer's latest.
@@ -138,6 +141,12 @@ class Reviews:
                 timed = decision._replace(time=not_before(latest, decision.time or now()))
                 saved.append(timed._replace(id=database.execute(_ADD, timed[:-1]).lastrowid or 0))
         return saved
+
+
+def _kind_of(meaning: str, word: str, entry: Entry) -> str:
+    known = entry.meanings if entry.word == word else ()
+    same = (its.kind for its in known if its.text.lower() == meaning.lower())
+    return next(same, None) or guess_kind(word, meaning, known[0].kind if known else None)
 
 
 def _by_word(decisions: Iterable[Decision]) -> History:
