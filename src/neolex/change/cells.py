@@ -78,16 +78,17 @@ def _day_numbers(days: np.ndarray, dates: np.ndarray) -> np.ndarray:
 
 
 def _post_words(counted: np.ndarray, shard: Shard) -> np.ndarray:
-    words, filled = np.zeros(len(shard.days), np.int32), np.diff(shard.starts) > 0
-    words[filled] = np.add.reduceat(counted.take(shard.ids), shard.starts[:-1][filled], dtype=np.int32)
+    starts = shard.starts
+    words, filled = np.zeros(len(starts) - 1, np.int32), np.diff(starts) > 0
+    words[filled] = np.add.reduceat(counted.take(shard.ids), starts[:-1][filled], dtype=np.int32)
     return words
 
 
 def _sizes(counted: np.ndarray, communities: int, shard: Shard) -> tuple[np.ndarray, Counts]:
     """The shard's words in each community, and its (posts, words) on each day."""
-    words = _post_words(counted, shard)
-    dated = (shard.days != NO_DATE) & (words > 0)
-    dates, day, posts = np.unique(shard.days[dated], return_inverse=True, return_counts=True)
+    words, days = _post_words(counted, shard), shard.days
+    dated = (days != NO_DATE) & (words > 0)
+    dates, day, posts = np.unique(days[dated], return_inverse=True, return_counts=True)
     by_day = dates, np.column_stack([posts, np.bincount(day, words[dated])])
     return np.bincount(shard.communities + 1, words, communities + 1)[1:], by_day
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -124,7 +125,7 @@ def _against_wordnet(profiles: Profiles, space: Space, words: np.ndarray, alike:
         synsets = lexicon.synsets(text)
         if not synsets or lexicon.offset_id(synsets[0]).endswith("r"):  # WordNet gives adverbs hardly any relatives
             continue
-        others = list(dict.fromkeys(other for synset in synsets for other in relatives(synset)))
+        others = list(dict.fromkeys(chain.from_iterable(map(relatives, synsets))))
         # A relative may be near the word, or near those like it, which a rare word's own vector can fail to show.
         vectors = space.matrix[ids[[word, *alike[at]]]]
         likeness = (space.matrix[others] @ vectors.T).max(axis=1)

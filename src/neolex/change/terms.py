@@ -86,7 +86,7 @@ def _hash_table(runs: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     hashes = np.zeros(len(runs), np.int64)
     for column in runs.T:
         hashes = (hashes + column + 1) * _MIX
-    table = np.full((1 << max(14, (2 * len(runs)).bit_length()), 2), NONE, np.int64)
+    table = np.full((1 << max(14, (3 * len(runs)).bit_length()), 2), NONE, np.int64)
     slots = hashes >> _SLOT_SHIFT
     while len(numbers):
         slots %= len(table)
