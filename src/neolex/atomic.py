@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,11 +12,14 @@ from typing import Any
 
 from neolex.errors import InputError
 
+_SCHEME = re.compile(r"[a-zA-Z][\w+.-]+:[/\\]")  # as a Path spells it, with one slash; a drive has one letter
+
 
 @contextmanager
 def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
     """An open file that takes the place of `path` only when all is written. Text is UTF-8, line ends as given."""
     text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "errors": "replace", "newline": ""}
+    refuse_url(path)
     with explaining_disk_faults(path, InputError):
         if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device can't be replaced
             with open(path, mode, **text) as file:
@@ -35,6 +39,12 @@ def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
             os.replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def refuse_url(path: str | os.PathLike[str]) -> None:
+    """Or s3://bucket/model would become a local folder named "s3:"."""
+    if scheme := _SCHEME.match(str(path)):
+        raise InputError(f"this can't be written to a {scheme[0][:-2]} URL; write it to a disk, then copy it")
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from neolex.atomic import explaining_disk_faults, sync
+from neolex.atomic import explaining_disk_faults, refuse_url, sync
 from neolex.errors import ModelError
 from neolex.folder import (
     FORMAT_VERSION,
@@ -137,6 +137,7 @@ def building(out: str | os.PathLike[str], fingerprint: object = None) -> Iterato
     """
     from filelock import FileLock, Timeout
 
+    refuse_url(out)
     folder = Path(os.path.realpath(Path(out).expanduser()))
     with explaining_disk_faults(out, ModelError):
         _check_destination(folder)

@@ -115,6 +115,31 @@ def test_urls_of_files_folders_and_patterns(tmp_path):
             corpus_of(url, tmp_path / "bad")
 
 
+def test_normalize_reads_and_writes_urls(cli, tmp_path):
+    memory = fsspec.filesystem("memory")
+    memory.pipe({"/bulk/in.csv": b"text\nsee u tmrw\n", "/bulk/bad.csv": b"%PDF-1.7"})
+    done = cli("normalize", "memory://bulk/in.csv", "-o", "memory://bulk/out.csv")
+    assert "wrote memory://bulk/out.csv" in done.err
+    assert memory.cat("/bulk/out.csv") == b"text,normalized\nsee u tmrw,see you tomorrow\n"
+    assert "bulk/bad.csv: this is a PDF" in cli("normalize", "memory://bulk/bad.csv", "-o", "memory://bulk/no.csv").err
+    assert not memory.exists("/bulk/no.csv")
+    assert "more than one file" in cli("normalize", "memory://bulk").err
+    (tmp_path / "in.txt").write_text("u\n")
+    for file, out in (
+        ("memory://bulk/in.csv", "memory:///bulk/in.csv"),
+        (tmp_path / "in.txt", f"file://{tmp_path}/in.txt"),
+    ):
+        assert "never writes over it" in cli("normalize", file, "-o", out).err
+
+
+def test_a_model_or_an_export_is_not_written_to_a_url(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.txt").write_text("so glorpy\n")
+    for command in ["build", "in.txt", "-o", "memory://bucket/model"], ["export", "-o", "memory://bucket/words.csv"]:
+        assert "can't be written to a memory URL" in cli(*command).err
+    assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
+
+
 def test_a_post_that_is_a_link_is_no_input():
     assert with_urls(["http://127.0.0.1/posts.json"]) is None
     assert with_urls(["memory://scale/nba.txt", "so glorpy"]) is None

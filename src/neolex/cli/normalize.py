@@ -7,7 +7,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ import neolex
 from neolex.atomic import replacing
 from neolex.cli.output import ModelOption, NoGlossary, counted, say
 from neolex.errors import InputError
+from neolex.posts.remote import Url, downloaded, is_same_file, path_or_url, shown, uploading
 
 if TYPE_CHECKING:
     from neolex.model import Model
@@ -30,10 +31,10 @@ if TYPE_CHECKING:
 
 def normalize(
     file: Annotated[
-        Path | None, Argument(help="Text, CSV, TSV, JSON, JSON Lines, xlsx or Parquet. Default: standard input.")
-    ] = None,
+        str, Argument(help="Text, CSV, TSV, JSON, JSON Lines, xlsx or Parquet: a path, a URL, or - for standard input.")
+    ] = "-",
     model: ModelOption = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="Write here instead of to standard output.")] = None,
+    output: Annotated[str, Option("--output", "-o", help="A path, a URL, or - for standard output.")] = "-",
     gloss: Annotated[bool, Option("--gloss", help="Keep each word, and add its meaning in brackets.")] = False,
     keep: Annotated[
         list[str] | None, Option(metavar="KIND", help="Leave a kind (initialism) or a word alone. Repeatable.")
@@ -53,9 +54,7 @@ def normalize(
     from neolex.posts.files import open_input
     from neolex.posts.rewrite import Rewriter
 
-    source = str(file or "-")
-    output = None if str(output) == "-" else output
-    _protect(source, output, edits, arpa)
+    _protect(file, output, edits, arpa)
     if lattices and os.path.exists(lattices) and not (lattices.is_dir() and not any(lattices.iterdir())):
         raise InputError("--lattices needs a new or empty folder", lattices)
     loaded = neolex.load(model, glossary=not no_glossary)
@@ -64,29 +63,30 @@ def normalize(
 
         with replacing(arpa) as text:
             write_arpa(loaded.language_model, text)
-    if source == "-" and sys.stdin.isatty():
+    if file == "-" and sys.stdin.isatty():
         if arpa:
             return
         say("Type a line and press Enter. Ctrl-D ends.")
         plain = True
     options: dict[str, Any] = {"keep": tuple(keep or ()), "paraphrase": paraphrase, "min_confidence": min_confidence}
     normalize_many: NormalizeMany = partial(loaded.normalize_many, gloss=gloss, **options)
-    with open_input(source, live=_identity(source) is None) as posts, ExitStack() as stack:
+    with ExitStack() as stack:
+        source, target = stack.enter_context(_local(file, output))
+        posts = stack.enter_context(open_input(source, live=_identity(source) is None))
         if scheduler:
             from neolex.bulk import on_cluster
 
             normalize_many = stack.enter_context(on_cluster(normalize_many, loaded.path, scheduler))
         change = _Change(loaded, normalize_many, stack.enter_context(replacing(edits)) if edits else None, lattices)
         rewriter = Rewriter(posts, change, text_field, plain)
-        _check_format(rewriter.format, output)
-        if output:
-            with replacing(output, "wb") as draft, compressed(draft, output.name) as out:
+        _check_format(rewriter.format, target)
+        if target:
+            with replacing(target, "wb") as draft, compressed(draft, target.name) as out:
                 rewriter.write(out)
         else:
-            shown = partial(str.encode, errors="replace") if sys.stdout.isatty() else None
-            rewriter.write(sys.stdout.buffer, shown)
+            rewriter.write(sys.stdout.buffer, partial(str.encode, errors="replace") if sys.stdout.isatty() else None)
             sys.stdout.buffer.flush()
-    for line in _summary(rewriter, change, output):
+    for line in _summary(rewriter, change, shown(output) if target else None):
         say(line)
 
 
@@ -117,6 +117,18 @@ class _Change:
         return [result.text for result in results]
 
 
+@contextmanager
+def _local(file: str, output: str) -> Iterator[tuple[str, Path | None]]:
+    """The input and the output as files on this machine. None is standard output."""
+    source, target = path_or_url(file), path_or_url(output)
+    with ExitStack() as stack:
+        if isinstance(target, Url):
+            target = stack.enter_context(uploading(target))
+        if isinstance(source, Url):
+            source = stack.enter_context(downloaded(source))
+        yield str(source), None if output == "-" else Path(target)
+
+
 def _identity(file: str | Path | IO[Any]) -> tuple[int, int] | None:
     """Which file this is on disk, whatever link or redirection leads to it. None for a pipe or a terminal."""
     with suppress(OSError, ValueError):
@@ -127,14 +139,17 @@ def _identity(file: str | Path | IO[Any]) -> tuple[int, int] | None:
     return None
 
 
-def _protect(source: str, output: Path | None, *others: Path | None) -> None:
-    given = [path for path in (output, *others) if path]
-    if identity := _identity(source):
-        for path in given:
-            if _identity(path) == identity:
-                raise InputError("this is the input, and neolex never writes over it; choose another name", path)
-        if not output and _identity(sys.stdout) == identity:
-            raise InputError("standard output goes to the input file; write to another file with -o", source)
+def _protect(source: str, output: str, *others: Path | None) -> None:
+    given = [path for path in (output != "-" and path_or_url(output), *others) if path]
+    file, identity = path_or_url(source), _identity(source)
+    for path in given:
+        by_url = isinstance(file, Url) or isinstance(path, Url)
+        if is_same_file(file, path) if by_url else identity and _identity(path) == identity:
+            raise InputError(
+                "this is the input, and neolex never writes over it; choose another name", shown(str(path))
+            )
+    if identity and output == "-" and _identity(sys.stdout) == identity:
+        raise InputError("standard output goes to the input file; write to another file with -o", source)
     if len(set(map(os.path.realpath, given))) < len(given):
         raise InputError("-o, --edits and --arpa each need a file of their own")
 
@@ -148,7 +163,7 @@ def _check_format(format: str, output: Path | None) -> None:
         raise InputError(f"{format} can't be shown in a terminal; name the new file with -o")
 
 
-def _summary(rewriter: Rewriter, change: _Change, output: Path | None) -> Iterator[str]:
+def _summary(rewriter: Rewriter, change: _Change, output: str | None) -> Iterator[str]:
     """Plain text in a pipe gets no remarks, like any other filter."""
     from neolex.posts.report import describe_skipped
 

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neolex.errors import InputError
 from neolex.posts.read import SCHEMA, Selection, read_posts, read_source
-from neolex.posts.remote import Url, fetch, with_urls
+from neolex.posts.remote import Url, fetch, scratch_space, with_urls
 from neolex.posts.report import LISTED_ROWS, ReadReport
 from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
@@ -30,18 +27,14 @@ def read_anywhere(
     source: object, settings: Settings, report: ReadReport, scratch: Path
 ) -> Iterator[Iterator[pa.RecordBatch]]:
     """The batches of `read_posts`, from URLs too, and read on the pool in use where that pays."""
-    with TemporaryDirectory(dir=scratch.absolute(), ignore_cleanup_errors=True) as name:
-        spool = Path(name)
+    with scratch_space(scratch.absolute()) as spool:
         if inputs := with_urls(source):
             source = [
                 path
                 for number, given in enumerate(inputs)
                 for path in (fetch(given, spool / str(number), settings.workers) if isinstance(given, Url) else [given])
             ]
-        try:
-            yield _read(source, settings, report, spool)
-        except InputError as error:
-            raise InputError(re.sub(rf"{re.escape(name)}[/\\]\d+[/\\]\d+[/\\]", "", str(error))) from None
+        yield _read(source, settings, report, spool)
 
 
 def _read(source: object, settings: Settings, report: ReadReport, spool: Path) -> Iterator[pa.RecordBatch]:

@@ -1,11 +1,14 @@
-"""Inputs given as fsspec URLs. They are copied to scratch space, and then read like any other file."""
+"""Files given as fsspec URLs. They pass through scratch space, where they are like any other file."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from neolex.errors import InputError, MissingExtra
@@ -47,7 +50,7 @@ def fetch(url: Url, folder: Path, workers: int) -> list[Path]:
     system, path = _attempt(url, _file_system, url)
     matches = _attempt(url, system.glob, path) if "*" in path else [path]
     if not matches:
-        raise InputError("no file matches", _shown(url))
+        raise InputError("no file matches", shown(url))
     copies, places = [], []
     for number, match in enumerate(matches):
         # The parent's name is kept too, since it tells apart communities whose files have one name.
@@ -55,9 +58,45 @@ def fetch(url: Url, folder: Path, workers: int) -> list[Path]:
         members = _attempt(url, system.find, match) if _attempt(url, system.isdir, match) else [match]
         copies += [(member, places[-1].joinpath(*_safe(member.removeprefix(match)))) for member in members]
         if not members:
-            raise InputError("the folder is empty", _shown(url))
+            raise InputError("the folder is empty", shown(url))
     list((spread if has_cluster() else in_order)(partial(_copy, url), copies, workers))
     return places
+
+
+@contextmanager
+def scratch_space(within: Path | None = None) -> Iterator[Path]:
+    """A folder to `fetch` into, by numbered subfolders. An error names a fetched file without them."""
+    with TemporaryDirectory(dir=within, ignore_cleanup_errors=True) as name:
+        try:
+            yield Path(name)
+        except InputError as error:
+            raise InputError(re.sub(rf"{re.escape(name)}([/\\]\d+){{2}}[/\\]", "", str(error))) from None
+
+
+@contextmanager
+def downloaded(url: Url) -> Iterator[Path]:
+    """A copy of one file."""
+    with scratch_space() as folder:
+        place, *others = fetch(url, folder / "0", 1)
+        if others or place.is_dir():
+            raise InputError("this is more than one file; give them one at a time", shown(url))
+        yield place
+
+
+@contextmanager
+def uploading(url: Url) -> Iterator[Path]:
+    """A place for a file, which goes to the URL only when all is written."""
+    system, path = _attempt(url, _file_system, url)
+    with scratch_space() as folder:
+        place = folder.joinpath("0", "0", *_safe(path.partition("?")[0])[-1:])
+        yield place
+        _attempt(url, system.put_file, str(place), path, doing="written")
+
+
+def is_same_file(first: Path | Url, second: Path | Url) -> bool:
+    """Whether two names, at least one of them a URL, are of one file in one store."""
+    one, other = (_attempt(str(name), _file_system, str(name)) for name in (first, second))
+    return one[0].protocol == other[0].protocol and os.path.realpath(one[1]) == os.path.realpath(other[1])
 
 
 def _file_system(url: str) -> tuple[Any, str]:
@@ -79,19 +118,19 @@ def _safe(path: str) -> list[str]:
     return [part for part in PurePosixPath(re.sub(r"[\\:]", "_", path)).parts if part.strip("./")]
 
 
-def _shown(url: str) -> str:
+def shown(url: str) -> str:
     """Without any password or signature."""
     return re.sub(r"(?<=://)[^/@]*@|\?.*", "", url)
 
 
-def _attempt(url: str, action: Any, *arguments: str) -> Any:
+def _attempt(url: str, action: Any, *arguments: str, doing: str = "read") -> Any:
     try:
         return action(*arguments)
     except ImportError as error:
         advice = "pip install 'neolex[dask]'" if error.name == "fsspec" else str(error)
-        raise MissingExtra(f"{_shown(url)}: a package is needed to read this: {advice}") from None
+        raise MissingExtra(f"{shown(url)}: this needs a package: {advice}") from None
     except FileNotFoundError:
-        raise InputError("there is no such file or folder", _shown(url)) from None
+        raise InputError("there is no such file or folder", shown(url)) from None
     except Exception as error:  # each store has errors of its own
-        cause = _shown(" ".join(str(error).split()))[:200] or type(error).__name__
-        raise InputError(f"can't be read ({cause})", _shown(url)) from None
+        cause = shown(" ".join(str(error).split()))[:200] or type(error).__name__
+        raise InputError(f"can't be {doing} ({cause})", shown(url)) from None
