@@ -1,39 +1,44 @@
 """Our skip-gram beside gensim's, on the same words with the same settings.
 
-python benchmarks/skipgram.py CORPUS_FOLDER --men MEN.dev [--shards 4] [--epochs 5] [--also-workers 1 8]
-
 gensim runs in its fastest mode, `corpus_file`, and only its `train` call is timed. Ours includes rewriting the corpus
-into rows. Compiling is left out.
+into rows.
 """
 
-import argparse
-import runpy
-import time
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from gensim.models import Word2Vec
 
+from benchmarks.bench import Race, timed
 from neolex.corpus.phrases import find_phrases
 from neolex.corpus.pieces import Pieces
-from neolex.corpus.store import Corpus
 from neolex.settings import Settings
 from neolex.vectors.kernels import NEGATIVES
 from neolex.vectors.skipgram import Recipe, train_skipgram
 from neolex.vectors.units import POST_END, write_units
+from scripts.measure_vectors import agreement, men_pairs
 
 MIN_COUNT = 5
+SHARDS = 3  # of about two million tokens each
 PLAIN = Recipe(dimensions=128, phrase_share=0.0, piece_share=0.0)
-QUALITY = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "measure_vectors.py"))
 
 
-def gensim_epoch_seconds(corpus_folder, workers=2):
-    """The wall-clock time of one gensim epoch over the words of a corpus's English posts."""
-    with TemporaryDirectory() as scratch:
-        units = plain_units(Corpus.load(corpus_folder), Path(scratch), workers)
-        return train_gensim(units, replace(PLAIN, epochs=1), workers)[0]
+def races(bench):
+    corpus, pairs, scratch = part_of(bench.corpus, SHARDS), men_pairs(bench.given.men), bench.scratch / "skipgram"
+    units = plain_units(corpus, scratch, bench.workers)
+    train_skipgram(replace(units, length=1000), PLAIN, 0, 1)  # loads the kernels
+    theirs, its_vectors = train_gensim(units, PLAIN, bench.workers)
+    ours, vectors = timed(train_ours, corpus, scratch, bench.workers)
+    one, eight = (agreement(pairs, *train_ours(corpus, scratch, workers)) for workers in (1, 8))
+    men = f"MEN {agreement(pairs, *vectors):.3f} and {agreement(pairs, *its_vectors):.3f}"
+    job = f"Skip-gram, {units.counts[len(units.marks) :].sum() / 1e6:.1f} million words"
+    yield Race(job, "gensim", ours, theirs, 5, f"{men}; ours is {one:.3f} with one worker and {eight:.3f} with eight")
+
+
+def gensim_epoch_seconds(bench):
+    """One epoch over the words of the corpus's English posts."""
+    units = plain_units(bench.corpus, bench.scratch / "epoch", bench.workers)
+    return train_gensim(units, replace(PLAIN, epochs=1), bench.workers)[0]
 
 
 def part_of(corpus, shards):
@@ -49,14 +54,8 @@ def plain_units(corpus, scratch, workers):
     return write_units(corpus, no_phrases, Pieces(), MIN_COUNT, scratch / "units", workers)
 
 
-def timed(function, *arguments, **named):
-    wall, cpu = time.perf_counter(), time.process_time()
-    result = function(*arguments, **named)
-    return time.perf_counter() - wall, time.process_time() - cpu, result
-
-
 def train_gensim(units, recipe, workers):
-    """Seconds, CPU seconds, and the vectors as (index, matrix)."""
+    """Seconds, and the vectors as (index, matrix)."""
     path = units.path.with_suffix(".txt")
     spellings = np.array([""] * len(units.marks) + [f"{word} " for word in units.words] + ["\n", ""], object)
     with path.open("w", encoding="utf-8") as file:
@@ -75,41 +74,11 @@ def train_gensim(units, recipe, workers):
     )
     counts = dict(zip(units.words, units.counts[len(units.marks) :].tolist(), strict=True))
     model.build_vocab_from_freq(counts)
-    seconds, cpu, _ = timed(model.train, corpus_file=str(path), total_words=sum(counts.values()), epochs=recipe.epochs)
-    return seconds, cpu, (model.wv.key_to_index, model.wv.vectors)
+    seconds, _ = timed(model.train, corpus_file=str(path), total_words=sum(counts.values()), epochs=recipe.epochs)
+    return seconds, (model.wv.key_to_index, model.wv.vectors)
 
 
-def train_ours(corpus, scratch, recipe, workers):
+def train_ours(corpus, scratch, workers):
     units = plain_units(corpus, scratch, workers)
-    inputs, _ = train_skipgram(units, recipe, 0, workers)
+    inputs, _ = train_skipgram(units, PLAIN, 0, workers)
     return {key: row for row, key in enumerate(units.keys)}, inputs
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--men", required=True)
-    parser.add_argument("--shards", type=int, help="use only this many, of about two million tokens each")
-    parser.add_argument("--epochs", type=int, default=PLAIN.epochs)
-    parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--also-workers", type=int, nargs="*", default=[], help="run ours with these counts too")
-    given = parser.parse_args()
-    corpus = Corpus.load(given.corpus)
-    corpus = part_of(corpus, given.shards) if given.shards else corpus
-    recipe, pairs = replace(PLAIN, epochs=given.epochs), QUALITY["men_pairs"](given.men)
-    with TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        units = plain_units(corpus, scratch, given.workers)
-        train_skipgram(replace(units, length=1000), recipe, 0, 1)  # compiles
-        runs = [("gensim", given.workers, *train_gensim(units, recipe, given.workers))]
-        for workers in [given.workers, *given.also_workers]:
-            runs.append(("neolex", workers, *timed(train_ours, corpus, scratch, recipe, workers)))
-    print(f"{units.counts[len(units.marks) :].sum():,} words, {recipe.epochs} epochs, {recipe.dimensions} dimensions\n")
-    print("| Trainer | Threads | Seconds | Times as fast | CPU seconds | MEN |\n|---|--:|--:|--:|--:|--:|")
-    for name, workers, seconds, cpu, vectors in runs:
-        men = QUALITY["agreement"](pairs, *vectors)
-        print(f"| {name} | {workers} | {seconds:.1f} | {runs[0][2] / seconds:.1f} | {cpu:.1f} | {men:.3f} |")
-
-
-if __name__ == "__main__":
-    main()
