@@ -14,7 +14,7 @@ from neolex.meanings.targets import TITLED
 from neolex.model import BUILTIN
 from neolex.settings import LISTED
 from neolex.staging import building
-from neolex.text.tokens import EMOJI, tokenize_chunk
+from neolex.text.tokens import EMOJI, type_of
 from neolex.text.wordlists import wordlists
 
 CORPORA = ["reddit/*.zst", "twitteraae.*", "tweeteval.*", "sentiment140_100k.*", "semeval2017.*", "reddit_top2013.*"]
@@ -49,7 +49,7 @@ def words_to_keep(model, records):
     keep = {record.word for record in records} | lists.standard
     for word, count in zip(space.words, space.counts.tolist(), strict=False):
         plain = all(map(lists.is_standard, word.split("-"))) or word.isdigit() and len(word) <= 4
-        if count >= PHRASE_USES and (plain or [token.type for token in tokenize_chunk(word)] == [EMOJI]):
+        if count >= PHRASE_USES and (plain or type_of(word) == EMOJI):
             keep.add(word)
     for number in range(targets.word_count, len(targets)):
         phrase = targets.texts[number]

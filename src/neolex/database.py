@@ -7,6 +7,8 @@ from typing import Any
 
 from neolex.errors import ModelError
 
+_MAPPED = 1 << 30  # bytes of the file that are read without a system call
+
 
 class ReadOnly:
     """One connection that threads share. It writes nothing, so it works on a read-only disk."""
@@ -16,6 +18,7 @@ class ReadOnly:
         try:
             uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
             self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            self._connection.execute(f"PRAGMA mmap_size = {_MAPPED}")
         except sqlite3.Error as error:
             raise self._damaged(error) from None
 

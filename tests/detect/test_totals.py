@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neolex.detect.totals import add_up, folded
+from neolex.corpus.totals import add_up, folded
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -60,6 +60,24 @@ def test_many_threads_and_order_give_the_same_answers(model):
     assert list(model.normalize_many(iter(texts))) == one_by_one
 
 
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(TEXTS, max_size=6))
+def test_a_batch_gives_what_its_posts_give_alone(model, texts):
+    assert list(model.normalize_many(texts)) == list(map(model.normalize, texts))
+
+
+def test_words_join_within_a_post_and_never_across_two(model):
+    results = model.normalize_many(["i will go to morrow", "i will go to", "morrow"])
+    assert [result.text for result in results] == ["i will go tomorrow", "i will go to", "morrow"]
+
+
+def test_forgetting_chunks_changes_no_answer(model, monkeypatch):
+    texts = [case[0] for case in CASES]
+    expected = list(model.normalize_many(texts))
+    monkeypatch.setattr("neolex.normalize.words._REMEMBERED", 30)
+    assert list(map(model.normalize, texts)) == expected
+
+
 def test_an_endless_stream_is_read_a_batch_at_a_time(model):
     assert next(model.normalize_many(iter(lambda: "see u there " * 50, None))).edits[0].replacement == "you"
 

@@ -11,7 +11,7 @@ from neolex.change.periods import Calendar
 from neolex.change.records import community_key
 from neolex.change.terms import is_word
 from neolex.corpus.store import NO_DATE, Corpus, Shard
-from neolex.detect.totals import Counts, add_up
+from neolex.corpus.totals import Counts, add_up
 from neolex.workers import in_order
 
 COMMUNITY_BITS = 21

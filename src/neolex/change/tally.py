@@ -19,7 +19,7 @@ from neolex.change.spill import Spill, spill
 from neolex.change.terms import Terms
 from neolex.compiling import njit
 from neolex.corpus.store import Corpus, Shard
-from neolex.detect.totals import Counts, add_up
+from neolex.corpus.totals import Counts, add_up
 from neolex.workers import in_order
 
 Result = TypeVar("Result")

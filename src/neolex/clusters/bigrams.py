@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from neolex.corpus.store import END, Corpus
-from neolex.detect.totals import folded
+from neolex.corpus.totals import folded
 from neolex.errors import InputError
 from neolex.workers import in_order
 

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 from neolex.clusters.cluster import Clusters
 from neolex.errors import InputError
-from neolex.posts.tables import open_text
+from neolex.posts.files import open_input
 
 ROW = re.compile(r"([01]*)\t([^\t]+)\t(\d{1,18})\s*")
 
@@ -22,7 +22,7 @@ class Leaf(NamedTuple):
 def read_paths(path: Path, bits: int | None = None) -> list[Leaf]:
     """With `bits`, paths are cut to that length, which merges the clusters below."""
     leaves: dict[str, Leaf] = {}
-    with open_text(path) as file:
+    with open_input(path) as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
                 continue

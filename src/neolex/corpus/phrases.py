@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from neolex.corpus.store import Corpus, Shard
+from neolex.corpus.totals import Counts, add_up
 from neolex.settings import Settings
 from neolex.text.tokens import ALNUM, HYPHENATED, WORD
 from neolex.workers import spread
@@ -19,6 +20,7 @@ MOST_PAIRS = 20_000_000
 ATTRACTED_USES, ATTRACTED_RATIO = 8, 3
 """Two words attract each other if they meet this often, and this many times as often as by chance."""
 
+_SIEVE_BITS = 21
 _ARRAYS = ("left", "right", "counts", "scores", "attracted")
 
 
@@ -103,13 +105,13 @@ def find_phrases(corpus: Corpus, settings: Settings, folder: Path) -> Phrases:
     return phrases
 
 
-def _pairs_in(joinable: np.ndarray, shard: Shard) -> tuple[np.ndarray, np.ndarray]:
+def _pairs_in(joinable: np.ndarray, shard: Shard) -> Counts:
     ids = shard.ids
     usable = joinable[ids] & np.repeat(~shard.foreign, np.diff(shard.starts))
     return np.unique(_pair_keys(ids[:-1], ids[1:])[usable[:-1] & usable[1:]], return_counts=True)
 
 
-def _count_pairs(shards: list[Shard], joinable: np.ndarray, workers: int) -> tuple[np.ndarray, np.ndarray]:
+def _count_pairs(shards: list[Shard], joinable: np.ndarray, workers: int) -> Counts:
     tables = [(np.zeros(0, np.int64), np.zeros(0, np.int64))]
     for table in spread(partial(_pairs_in, joinable), shards, workers):
         tables.append(table)
@@ -118,12 +120,8 @@ def _count_pairs(shards: list[Shard], joinable: np.ndarray, workers: int) -> tup
     return _merged(tables)
 
 
-def _merged(tables: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
-    keys, counts = map(np.concatenate, zip(*tables, strict=True))
-    order = np.argsort(keys, kind="stable")  # merges the sorted runs
-    keys, counts = keys[order], counts[order]
-    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    keys, counts = keys[firsts], np.add.reduceat(counts, firsts)
+def _merged(tables: list[Counts]) -> Counts:
+    keys, counts = add_up(tables)
     if len(keys) > MOST_PAIRS:
         kept = counts > np.partition(counts, -MOST_PAIRS)[-MOST_PAIRS]
         return keys[kept], counts[kept]
@@ -142,9 +140,6 @@ def _stronger_than_neighbours(scores: np.ndarray, touches: np.ndarray) -> np.nda
 
 def _pair_keys(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return left.astype(np.int64) << 32 | right
-
-
-_SIEVE_BITS = 21
 
 
 def _hashed(keys: np.ndarray) -> np.ndarray:

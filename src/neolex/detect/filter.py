@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from neolex.corpus.store import Corpus, Shard
+from neolex.corpus.totals import Counts, add_up
 from neolex.detect.entities import named_entities
 from neolex.detect.exclusions import Rule
-from neolex.detect.totals import Counts, add_up
 from neolex.errors import InputError
 from neolex.ngrams.model import LanguageModel
-from neolex.posts.tables import open_text, read_word_list
+from neolex.posts.files import open_input
+from neolex.posts.tables import read_word_list
 from neolex.settings import Settings
 from neolex.text.tokens import key_of
 from neolex.text.wordlists import wordlists
@@ -27,7 +28,7 @@ def read_exclusion_list(path: str) -> list[str]:
     """The keys in a plain list, a glossary's table, or a Brown clusters `paths` file such as Owoputi et al.'s."""
     words = read_word_list(path)
     if words and not "".join(words).strip("01"):  # the first column of a paths file
-        with open_text(path) as file:
+        with open_input(path) as file:
             words = _CLUSTER_PATH.findall(file.read()) or words
     if not words:
         raise InputError("this list of words to exclude is empty", path)

@@ -11,7 +11,8 @@ from neolex.clusters.paths import ROW, read_paths
 from neolex.errors import InputError
 from neolex.evaluate.conceptnet import related_words
 from neolex.metrics.clusters import chance_overlap, overlap
-from neolex.posts.tables import open_text, read_table
+from neolex.posts.files import open_input
+from neolex.posts.tables import read_table
 from neolex.text.tokens import key_of
 from neolex.text.wordlists import stem
 from neolex.text.wordnet import wordnet
@@ -79,7 +80,7 @@ def share_with_synonym(clusters: Iterable[Iterable[str]]) -> float:
 
 def read_clusters(path: Path) -> list[Sequence[str]]:
     """From a `paths` file, or from a table with a cluster's `words` on each row, as `neolex cluster` writes."""
-    with open_text(path) as file:
+    with open_input(path) as file:
         first = next((line for line in file if line.strip()), "")
     if not ROW.fullmatch(first):
         rows = read_table(path, "words", optional=["k"])

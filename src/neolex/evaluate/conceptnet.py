@@ -13,7 +13,7 @@ from pathlib import Path
 from neolex.atomic import replacing
 from neolex.database import ReadOnly
 from neolex.errors import InputError
-from neolex.posts.tables import open_text
+from neolex.posts.files import open_input
 
 # A node may go on with a part of speech and a sense: /c/en/test/n/wikt/en_1.
 _EDGE = re.compile(r"\t/r/RelatedTo\t/c/en/([^/\t\n]+)[^\t\n]*\t/c/en/([^/\t\n]+)")
@@ -47,7 +47,7 @@ def _make_index(dump: Path, index: Path) -> None:
 
 
 def _edges(dump: Path) -> Iterator[tuple[str, str]]:
-    with open_text(dump) as file:
+    with open_input(dump) as file:
         for block in file.blocks():
             for edge in _EDGE.findall(block):
                 start, end = (node.replace("_", " ").encode(errors="replace").decode() for node in edge)

@@ -21,7 +21,7 @@ from neolex.meanings.reading import Reading
 from neolex.settings import LISTED
 from neolex.text.interjections import is_interjection
 from neolex.text.spelling import is_stretched, unstretched
-from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, tokenize_chunk
+from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
 from neolex.text.wordlists import wordlists
 
 
@@ -171,8 +171,7 @@ def _plain(word: str) -> Record | None:
     if parts and all(map(wordlists().is_standard, parts)):
         reason = "It is in the dictionary." if len(parts) == 1 else "Its words are in the dictionary."
         return Record(word, 0, "standard", reason, 0.0, 0.0, word, 0.0)
-    tokens = tokenize_chunk(word) if " " not in word else []
-    if len(tokens) != 1 or tokens[0].type not in (*WORDLIKE, HYPHENATED) or tokens[0].key != word:
+    if type_of(word) not in (*WORDLIKE, HYPHENATED):
         reason = "It isn't one word; explain its words one by one." if len(parts) > 1 else "It isn't a word."
         return Record(word, 0, "junk", reason, 0.0, 0.0, word, 0.0)
     return None

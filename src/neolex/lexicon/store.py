@@ -16,7 +16,7 @@ from neolex.meanings.meaning import Meaning
 
 _FILE = "lexicon.sqlite"
 _MEANINGS = msgspec.json.Decoder(tuple[Meaning, ...])
-_AMONG = "word IN (SELECT value FROM json_each(?))"
+_ROWS_FOR = "SELECT {0}.* FROM json_each(?) CROSS JOIN {0} ON word = value"
 
 
 class Record(NamedTuple):
@@ -59,12 +59,12 @@ class Store:
         return list(map(Record._make, self._database.rows("SELECT * FROM entries")))
 
     def records(self, words: Iterable[str]) -> dict[str, Record]:
-        rows = self._database.rows(f"SELECT * FROM entries WHERE {_AMONG}", json.dumps(list(words)))
+        rows = self._database.rows(_ROWS_FOR.format("entries"), json.dumps(list(words)))
         return {row[0]: Record._make(row) for row in rows}
 
     def counts(self, words: Iterable[str]) -> dict[str, tuple[int, int]]:
         """Each word's uses in all posts and in English ones."""
-        rows = self._database.rows(f"SELECT * FROM counts WHERE {_AMONG}", json.dumps(list(words)))
+        rows = self._database.rows(_ROWS_FOR.format("counts"), json.dumps(list(words)))
         return {word: (count, english) for word, count, english in rows}
 
     def forms(self, headword: str) -> list[str]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from neolex.errors import InputError
 from neolex.ngrams.model import NEVER, SPECIAL, LanguageModel, Level
-from neolex.posts.tables import open_text
+from neolex.posts.files import open_input
 from neolex.text.tokens import key_of
 
 _LN_10 = math.log(10)
@@ -74,7 +74,7 @@ def read_arpa(path: str | Path) -> LanguageModel:
 
 def _entries(path: str | Path) -> Iterator[tuple[int, list[str], float, float]]:
     order = 0
-    with open_text(path) as file:
+    with open_input(path) as file:
         for line, text in enumerate(file, 1):
             if text.startswith("\\"):
                 section = _SECTION.match(text)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.text.tokens import NUMBER, tokenize_chunk
+from neolex.text.tokens import NUMBER, type_of
 
 SPECIAL = ("</s>", "<s>", "<unk>", "<num>")
 END, START, UNKNOWN, NUMERAL = range(4)
@@ -168,5 +168,5 @@ def _class_of(word: str) -> int:
     if word == SPECIAL[END]:
         return END
     if word[:1].isdigit() or word[1:2].isdigit():
-        return NUMERAL if [token.type for token in tokenize_chunk(word)] == [NUMBER] else UNKNOWN
+        return NUMERAL if type_of(word) == NUMBER else UNKNOWN
     return UNKNOWN

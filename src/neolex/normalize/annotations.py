@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import Indel, Levenshtein
 
 from neolex.errors import InputError
-from neolex.posts.tables import open_text, read_pairs
+from neolex.posts.files import open_input
+from neolex.posts.tables import read_pairs
 from neolex.text.tokens import BREAK, PUNCT, WORDLIKE, Token, key_of, tokenize
 from neolex.text.wordlists import wordlists
 
@@ -78,7 +79,7 @@ def _from_pair(pair: Any, number: int) -> Annotated:
 def _read_file(path: str | os.PathLike[str]) -> list[Annotated]:
     suffixes = set(Path(str(path).lower()).suffixes)
     if suffixes.isdisjoint(_TABLES):
-        with open_text(path) as file:
+        with open_input(path) as file:
             lines = [line.rstrip("\r\n").split("\t") for line in file]
         if ".norm" in suffixes or _look_like_tokens(lines):
             return _multilexnorm(lines, path)

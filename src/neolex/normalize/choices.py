@@ -8,10 +8,11 @@ against how often the word is used in its own right.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from math import exp, inf, log
 from pathlib import Path
+
+from msgspec import Struct
 
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
@@ -38,25 +39,23 @@ _MOST_OPTIONS = 5
 _GLOSSARY_LEAD = 2  # the power that a later meaning's relative confidence is raised to
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(Struct, frozen=True, gc=False):
     meaning: Meaning
     ids: tuple[int, ...]
     odds: float  # log odds against leaving the word, in a casual post
     commoner: float  # log of how much commoner it is than the word itself, which the language model will count again
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, gc=False):
     options: tuple[Option, ...]
     reading: Reading
     certainty: float | None  # the chance that some option is right, if context has no say in that
     own: tuple[int, ...] = ()  # the ids of the words as written
     apostrophe: bool = False  # the best option only puts one back
-    odds: float = field(init=False)  # the best option's
+    odds: float = -inf  # the best option's
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "odds", max((option.odds for option in self.options), default=-inf))
+        self.odds = max([option.odds for option in self.options], default=-inf)
 
 
 class Chooser:
@@ -120,9 +119,13 @@ class Chooser:
         return self.walker.alone(ids) + outside + ids.count(NUMERAL) * log(_ONE_NUMBER)
 
     def _can_replace(self, key: str, guess: Meaning) -> bool:
-        """*nah* explains *nahhh* but is no more standard, and *watching* loses part of what *rewatching* says."""
+        """*nah* explains *nahhh* but is no more standard, and *five* loses part of what *fived* says."""
         text = guess.text.lower()
-        if key in (f"re{text}", f"un{text}") or key == f"{text}s" and not text.endswith("s"):
+        if (
+            key in (f"re{text}", f"un{text}", f"{text.removesuffix('e')}ed")
+            or key == f"{text}s"
+            and not text.endswith("s")
+        ):
             return False
         words = text.replace("-", " ").split()
         return all(self.id(word) != NOTHING or wordlists().is_standard(word) for word in words)

@@ -106,7 +106,7 @@ class Normalizer:
         return chain.from_iterable(self._results(batch, request) for batch in _batches(texts))
 
     def _results(self, texts: Sequence[str], request: _Request) -> list[Result]:
-        """A batch makes many objects and no cycles, so the collector, which would take a third of the time, waits."""
+        """A batch makes many objects and no cycles, so the collector, which would take a sixth of the time, waits."""
         collecting = gc.isenabled()
         gc.disable()
         try:

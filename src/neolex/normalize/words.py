@@ -28,7 +28,7 @@ FREE, ATTACHED, FIXED = range(3)
 EDITABLE = (WORD, ALNUM, NUMBER, CODE, HYPHENATED)
 STOPS = (".", "!", "?")
 
-_CHUNKS_REMEMBERED = 500_000  # about 200 MB
+_REMEMBERED = 1_200_000  # chunks and their words together; about 200 MB
 _CHAT = 0.8  # the chance of being informal from which a word marks its post as casual
 _CODE_BEFORE = re.compile(r"(?:[=\\$#@]|[^\W_]\.)\Z")
 _CODE_AFTER = re.compile(r"[=\\@]|\((?!\s*\Z)|\.[^\W_]")
@@ -98,7 +98,7 @@ class Words:
         self._word_rows = array("i")  # for each known word, the last four fields of `Running`
 
     def read(self, masked: str) -> Running:
-        if len(self._numbers) > _CHUNKS_REMEMBERED:
+        if len(self._numbers) + len(self.known) > _REMEMBERED:
             self._forget()
         chunks = masked.replace("\n", " \n ").split(" ")
         numbers = np.fromiter(map(self._numbers.__getitem__, chunks), np.int64, len(chunks))

@@ -17,9 +17,6 @@ from neolex.posts.delimited import read_delimited
 from neolex.posts.files import UNDECODED, InputFile, open_input
 from neolex.posts.workbooks import open_sheets
 
-open_text = open_input
-"""`with open_text(path) as file:` then iterate over its lines, or `file.read()`."""
-
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
 _WORD_COLUMN = "word|words|term|terms|token|entry"
 _TOTAL_LABELS = {"total", "totals", "grandtotal", "sum"}

@@ -117,15 +117,21 @@ def tokenize(text: str) -> list[Token]:
     ]
 
 
-def tokenize_chunk(chunk: str) -> list[Token]:
-    """The tokens of one run of text without spaces."""
+def tokenize_chunk(chunk: str) -> list[tuple[int, int, str, int]]:
+    """The tokens of one run of text without spaces, as plain tuples, which are quicker to make."""
     if chunk.isascii() and len(chunk) <= LONGEST_WORD:
         if chunk.isalpha():
-            return [Token(0, len(chunk), chunk.lower(), WORD)]
+            return [(0, len(chunk), chunk.lower(), WORD)]
         if chunk[-1:] in ',.?!)"' and len(chunk) > 2 and (word := chunk[:-1]).isalpha():
-            return [Token(0, len(word), word.lower(), WORD), Token(len(word), len(chunk), chunk[-1], PUNCT)]
+            return [(0, len(word), word.lower(), WORD), (len(word), len(chunk), chunk[-1], PUNCT)]
     matches = token_pattern().finditer(chunk)
-    return [Token(*match.span(), *found) for match in matches if (found := identify(match[0], match.lastindex))]
+    return [match.span() + found for match in matches if (found := identify(match[0], match.lastindex))]
+
+
+def type_of(key: str) -> int | None:
+    """The type of the token that has this key, or None if it isn't one token's key."""
+    tokens = tokenize_chunk(key)
+    return tokens[0][3] if len(tokens) == 1 and tokens[0][2] == key else None
 
 
 def identify(spelling: str, pattern: int | None) -> tuple[str, int] | None:
