@@ -1,6 +1,8 @@
 import json
+import random
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +16,7 @@ from neolex.corpus.store import Shard
 from neolex.corpus.tokenizing import tokenize_shard
 from neolex.posts.report import ReadReport
 from neolex.settings import Settings
+from neolex.text import tokens
 from neolex.text.case import case_of
 from neolex.text.tokens import tokenize
 
@@ -31,12 +34,21 @@ def test_a_shard_has_the_tokenizers_tokens(tmp_path_factory, draw):
     found, types = tokenize_shard(shard), {"\n": tokenize("a\nb")[1].type}
     keys = found.keys.to_pylist()
     for post, start, stop in zip(posts, found.starts, found.starts[1:], strict=False):
-        tokens = tokenize(post)
-        expected = [(key, case_of(post[first:last])) for first, last, key, _ in tokens] + [("\n", 0)]
+        alone = tokenize(post)
+        expected = [(key, case_of(post[first:last])) for first, last, key, _ in alone] + [("\n", 0)]
         assert [(keys[found.ids[at]], found.case[at]) for at in range(start, stop)] == expected, post
-        for token in tokens:
+        for token in alone:
             types.setdefault(token.key, token.type)
     assert list(zip(keys, found.types, strict=True)) == list(types.items())
+
+
+def test_the_tokenizers_shortcuts_change_no_token(monkeypatch):
+    draw = random.Random(0)
+    posts = ["".join(draw.choices([*PARTS, "...", "”", "42", "and"], k=draw.randint(1, 6))) for _ in range(20_000)]
+    quick = list(map(tokenize, posts))
+    monkeypatch.setattr(tokens, "_SHORTCUTS", [(None, "(?!)")] * len(tokens._SHORTCUTS))
+    monkeypatch.setattr(tokens, "token_pattern", cache(tokens.token_pattern.__wrapped__))
+    assert list(map(tokenize, posts)) == quick
 
 
 def test_worker_processes_give_the_corpus_and_report_of_one(rows, tmp_path, monkeypatch):

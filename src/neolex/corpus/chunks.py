@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from string import ascii_lowercase, ascii_uppercase
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from neolex.compiling import njit
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
 from neolex.text.tokens import LONGEST_WORD
 
-# The patterns of text.tokens let a chunk be cut without changing a token: after a plain word that a stop follows, or
-# nothing but trailing marks; and after the brackets that open one. A test holds the two to the same answers.
+# The patterns of text.tokens let a chunk be cut without changing a token: after a plain word that has only trailing
+# marks before a stop or a space, and after the brackets that open one. A test holds the two to the same answers.
 _SMALL, _CAPITAL, _SPACE, _STOP, _TRAILING, _BRACKET = (1 << bit for bit in range(6))
 _LETTER = _SMALL | _CAPITAL
 _MEMBERS = {
@@ -25,9 +27,14 @@ _MEMBERS = {
     _BRACKET: ',()[]"*',
 }
 _CLASSES = np.array([sum(bit for bit, marks in _MEMBERS.items() if chr(byte) in marks) for byte in range(256)], "u1")
-_NEWLINE, _APOSTROPHE = ord("\n"), ord("'")
-_LOWERING = np.uint64(0x2020202020202020)  # the bit that makes an ASCII letter small, in each of eight bytes
-_BYTES_PER_SLOT = 32  # enough for prose; the table grows for anything denser
+_NEWLINE, _BLANK, _APOSTROPHE = b"\n '"
+# Eight bytes at once: the bit that makes an ASCII letter small, and what sets the top bit of a byte from a, or past z.
+_LOWERING, _TOP_BITS, _FROM_A, _PAST_Z = (
+    np.array([32, 128, 128 - ord("a"), 127 - ord("z")], np.uint8).repeat(8).view("u8")
+)
+_SLOT = np.dtype([("start", "u8"), ("length", "u4"), ("number", "i4")])  # so a short chunk is known by its slot alone
+_trailing_zeros: Any = trailing_zeros  # numba types it with a parameter that callers leave out
+_BYTES_PER_SLOT = 64  # enough for prose; the table grows for anything denser
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,7 @@ def split_chunks(texts: pa.Array) -> Chunks:
     starts, slots, found = np.zeros(len(offsets), np.int64), 64 << (len(data) // _BYTES_PER_SLOT >> 6).bit_length(), 0
     while not found:
         bounds, plain = np.zeros(slots // 2 + 1, np.int32), np.ones(slots // 2, bool)
-        table = np.zeros(slots, np.int32)
+        table = np.zeros(slots, _SLOT)
         found = _split(data, _eights(data), offsets, _CLASSES, table, _eights(text), bounds, plain, codes, starts)
         slots *= 4
     distinct = pa.StringArray.from_buffers(found, pa.py_buffer(bounds), pa.py_buffer(text))
@@ -75,27 +82,45 @@ def _first(eight: np.uint64, count: np.uint64) -> np.uint64:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _plain_word(data: np.ndarray, start: int, stop: int, classes: np.ndarray) -> tuple[int, int]:
+def _are_equal(eights: np.ndarray, one: np.uint64, other: np.uint64, length: np.uint64) -> bool:
+    differences = np.uint64(0)
+    for place in range(np.uint64(0), length, np.uint64(8)):
+        differences |= _first(eights[one + place] ^ eights[other + place], length - place)
+    return differences == 0
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _letters(eights: np.ndarray, start: int, stop: int) -> tuple[int, bool, bool]:
+    """The end of the ASCII letters from `start`, and whether any is small, and any a capital."""
+    end, count, small, capital = start, 8, np.uint64(0), np.uint64(0)
+    while count == 8:
+        eight = eights[np.uint64(end)]
+        low = (eight | _LOWERING) & ~_TOP_BITS
+        others = (eight | ~(low + _FROM_A) | (low + _PAST_Z)) & _TOP_BITS
+        count = min(int(np.int64(_trailing_zeros(others))) >> 3, stop - end)
+        case_bits = _first(_LOWERING, np.uint64(count)) if count else np.uint64(0)
+        small, capital, end = small | eight & case_bits, capital | ~eight & case_bits, end + count
+    return end, small != 0, capital != 0
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _plain_word(data: np.ndarray, eights: np.ndarray, start: int, stop: int, classes: np.ndarray) -> tuple[int, int]:
     """The end and the case of the plain word at `start`. The end is `start` if there is none."""
-    end, apostrophes, first, rest = start + 1, 0, classes[data[start]], 0
+    first = classes[data[np.uint64(start)]]
     if not first & _LETTER:
         return start, LOWER
-    while end < stop:
-        kind = classes[data[np.uint64(end)]]
-        if not kind & _LETTER:
-            if data[end] != _APOSTROPHE or apostrophes or end + 1 == stop or not classes[data[end + 1]] & _LETTER:
-                break
-            apostrophes = 1
-        rest |= kind
-        end += 1
+    end, small, capital = _letters(eights, start + 1, stop)
+    if data[np.uint64(end)] == _APOSTROPHE and end + 1 < stop and classes[data[end + 1]] & _LETTER:
+        end, small_too, capital_too = _letters(eights, end + 1, stop)
+        small, capital = small | small_too, capital | capital_too
     after = end
-    while after < stop and classes[data[after]] & _TRAILING:
+    while after < stop and classes[data[np.uint64(after)]] & _TRAILING:
         after += 1
-    if end - start > LONGEST_WORD or after < stop and not classes[data[after]] & (_SPACE | _STOP * (after == end)):
+    if end - start > LONGEST_WORD or after < stop and not classes[data[np.uint64(after)]] & (_SPACE | _STOP):
         return start, LOWER
-    if rest & _CAPITAL:
-        return end, MIXED if (first | rest) & _SMALL else UPPER
-    return end, TITLE if first & _CAPITAL else LOWER
+    if capital:
+        return end, MIXED if small or first & _SMALL else UPPER
+    return end, TITLE * (first == _CAPITAL)
 
 
 @njit(cache=True, nogil=True, _nrt=False)  # it allocates nothing, and counting references would add half to its time
@@ -117,12 +142,12 @@ def _split(
     for post in range(len(offsets) - 1):
         at, stop = np.int64(offsets[post]), np.int64(offsets[post + 1])
         while at < stop:
-            if classes[data[at]] & _SPACE:
+            if classes[data[np.uint64(at)]] & _SPACE:
                 codes[size] = 0
                 size += data[at] == _NEWLINE
                 at += 1
                 continue
-            end, case = _plain_word(data, at, stop, classes)
+            end, case = _plain_word(data, eights, at, stop, classes)
             lowering = _LOWERING * np.uint64(end > at)
             if end == at:
                 while end < stop and classes[data[end]] & _BRACKET:
@@ -137,21 +162,22 @@ def _split(
                 text[tail + place] = eight = eights[np.uint64(at) + place] | lowering
                 key = (key >> np.uint64(29) ^ _first(eight, length - place)) * np.uint64(0x9E3779B97F4A7C15)
             slot = (key ^ key >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32) & last_slot
-            while table[slot]:
-                known, same = np.uint64(bounds[table[slot]]), np.uint64(0)
-                if np.uint64(bounds[table[slot] + 1]) - known == length:
-                    while same < length and not _first(text[known + same] ^ text[tail + same], length - same):
-                        same += np.uint64(8)
-                    if same >= length:
-                        break
+            start = _first(text[tail], length)
+            entry = table[slot]
+            while entry.number:
+                alike = entry.start == start and entry.length == length
+                if alike and (length <= 8 or _are_equal(text, np.uint64(bounds[entry.number]), tail, length)):
+                    break
                 slot = (slot + np.uint64(1)) & last_slot
-            if not table[slot]:
+                entry = table[slot]
+            if not entry.number:
                 if found == len(plain):
                     return 0
-                table[slot], plain[found], bounds[found + 1] = found, lowering > 0, tail + length
+                entry.start, entry.length, entry.number = start, length, found
+                plain[found], bounds[found + 1] = lowering > 0, tail + length
                 found += 1
-            codes[size] = table[slot] * 4 + case
-            size, at = size + 1, end
+            codes[size] = entry.number * 4 + case
+            size, at = size + 1, end + (data[np.uint64(end)] == _BLANK)
         codes[size] = 0
         size += 1
         starts[post + 1] = size

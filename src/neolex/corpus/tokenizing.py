@@ -43,15 +43,16 @@ def tokenize_posts(texts: pa.Array) -> Tokenized:
     source = np.repeat(np.arange(len(lengths)), lengths)
     source[~chunks.plain[source]] = len(lengths) + spellings
     coded = pa.concat_arrays([chunks.distinct, keys]).take(source).dictionary_encode()
-    numbers = coded.indices.to_numpy().copy()
+    numbers = coded.indices.to_numpy()
     types = np.append(np.full(len(lengths), WORD, np.uint8), kinds)[source]
     types[END] = BREAK
     own_case = np.append(np.full(len(lengths), LOWER, np.uint8), cases)[source]
     is_first = np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0
 
-    most = len(chunks.codes) + int(np.maximum(lengths - 1, 0).astype(np.int32)[chunks.codes >> 2].sum())
+    most = texts.nbytes + len(texts)  # a token takes a byte at least, and only the pages written to take memory
     ids, case, starts = np.empty(most, np.int32), np.empty(most, np.uint8), np.zeros_like(chunks.starts)
-    _expand(chunks.codes, chunks.starts, np.append(0, np.cumsum(lengths)), numbers, own_case, ids, case, starts)
+    bounds = np.append(0, lengths).cumsum(dtype=np.int32)
+    _expand(chunks.codes, chunks.starts, bounds, numbers * 4 + own_case, ids, case, starts)
     return Tokenized(coded.dictionary, types[is_first], ids[: starts[-1]], case[: starts[-1]], starts)
 
 
@@ -84,18 +85,17 @@ def _expand(
     codes: np.ndarray,
     post_codes: np.ndarray,
     bounds: np.ndarray,
-    numbers: np.ndarray,
-    own_case: np.ndarray,
+    tokens: np.ndarray,  # each one's id * 4 + its own case
     ids: np.ndarray,
     case: np.ndarray,
     starts: np.ndarray,
 ) -> None:
     """Fills in the last three arrays, by putting each chunk's tokens in its place."""
-    size = 0
+    size = np.uint64(0)
     for post in range(len(post_codes) - 1):
         for at in range(post_codes[post], post_codes[post + 1]):
-            chunk = codes[at] >> 2
-            for token in range(bounds[chunk], bounds[chunk + 1]):
-                ids[size], case[size] = numbers[token], own_case[token] | codes[at] & 3
-                size += 1
+            chunk = np.uint32(codes[at] >> 2)
+            for token in range(np.uint32(bounds[chunk]), np.uint32(bounds[chunk + 1])):
+                ids[size], case[size] = tokens[token] >> 2, (tokens[token] | codes[at]) & 3
+                size += np.uint64(1)
         starts[post + 1] = size

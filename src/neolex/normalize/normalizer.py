@@ -24,7 +24,7 @@ from neolex.settings import KINDS, PARAPHRASES, Settings
 from neolex.text.case import LOWER, UPPER, match_case
 from neolex.text.tokens import key_of
 
-_BATCH = 200_000  # characters whose new words are looked up together
+_BATCH = 1_000_000  # characters whose new words are looked up together
 _KEPT_CATEGORIES = ("typo", "variant", "coinage")
 _KEPT_CLASSES = frozenset((*KINDS, *_KEPT_CATEGORIES))
 _BY_CONTEXT = ("the words around it favour this reading",)

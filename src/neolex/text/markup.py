@@ -2,12 +2,13 @@
 
 import re
 from functools import cache
-from itertools import compress
+
+_QUOTED = r"(?![!.:_<=>-]|&gt;)[^\n]*"  # the rest of a quoted line, but of no spoiler, emoticon or arrow
 
 # Each pattern comes with a string that all its matches hold, so that most are never tried.
 _NOT_PROSE = (
-    (">", r"^ {0,3}>(?![!.:_<=>-]|&gt;)[^\n]*"),  # a quoted line, but no spoiler, emoticon or arrow
-    ("&gt;", r"^ {0,3}&gt;(?![!.:_<=>-]|&gt;)[^\n]*"),
+    (">", rf">(?:(?<=^.)|(?<=^ .)|(?<=^  .)|(?<=^   .)){_QUOTED}"),
+    ("&gt;", rf"^ {{0,3}}&gt;{_QUOTED}"),
     ("```", r"```(?:[^`]|`(?!``))*+```"),  # fenced code
     ("`", r"`(?<![\w`]`)[^`\n]++`(?![\w`])"),  # inline code, but not ` typed as an apostrophe
     ("\n\n    ", r"(?<=\n\n)(?: {4}[^\n]*+\n?)++"),  # indented code
@@ -20,16 +21,14 @@ _SIGNS = [sign for sign, _ in _NOT_PROSE]
 
 MAY_HOLD_MARKUP = "|".join(map(re.escape, _SIGNS))
 """Matches every post that `mask` changes, and is simple enough for any engine to test in bulk."""
-_may_hold_markup = re.compile(MAY_HOLD_MARKUP).search
 
 
 def mask(text: str) -> str:
     """Blank out quotations, code and cut words. The length stays, so spans still point into the text as given."""
-    if not _may_hold_markup(text):
-        return text
-    return _pattern(*map(text.__contains__, _SIGNS)).sub(lambda match: " " * len(match[0]), text)
+    signs = [sign for sign in _SIGNS if sign in text]
+    return _pattern(*signs).sub(lambda match: " " * len(match[0]), text) if signs else text
 
 
 @cache
-def _pattern(*wanted: bool) -> re.Pattern[str]:
-    return re.compile("|".join(pattern for _, pattern in compress(_NOT_PROSE, wanted)), re.MULTILINE)
+def _pattern(*signs: str) -> re.Pattern[str]:
+    return re.compile("|".join(pattern for sign, pattern in _NOT_PROSE if sign in signs), re.MULTILINE)

@@ -40,11 +40,19 @@ _PARTS = {
     "PICTURE": r"[\U0001f000-\U0001faff\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff©®™‼⁉]"
     r"[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*+",
 }
+# These only spare the commonest tokens a walk through all the patterns. A test checks that they change no token.
+_SHORTCUTS = [
+    (BREAK, r"\n"),
+    (
+        WORD,
+        r"(?-i:[a-zA-Z])[^\W_]*+(?:['’-][^\W_]++)*+"
+        r"""(?=[,!?;()\[\]"”]|[.:*]*+$|\.["”)]|\.\.++\w*+$|(?<=[a-z]{2})/)""",
+    ),
+    (PUNCT, r"""[,()\[\]"“”]|[.…]++|[!?]$|/(?=\w\w++[.,]?$)"""),
+    (NUMBER, r"\d++(?=[,.)]?$)"),
+]
 _PATTERNS = [
     (BREAK, r"[\n\u2028\u2029]"),
-    # The next two only spare the commonest tokens a walk through all the others.
-    (WORD, r"""[a-z]++(?:['’][a-z]++)?(?=[,!?;()\[\]"”]|[.:*]*+$)"""),
-    (PUNCT, r"""[,()\[\]"“”]|[.!?]$"""),
     (
         None,  # markdown, spoiler marks, and characters that don't show
         r"&(?:amp;)*+(?:#x200b|#8203|nbsp);|>!|!<"
@@ -75,7 +83,7 @@ _PATTERNS = [
     (EMOJI, r"[:;=]['-]?(?:[)(]++|[dpo3/\]\[]++<END>)|(?:<|&lt;)/?3++<END>|[>-][._]++[<-]"),
     (PUNCT, r"&(?:amp;)*+(?:[a-z]{2,6}|#\d{2,6}|#x[\da-f]{2,5});|&(?:amp;)++|[!?]++|[.…]++|[-–—]++|\S"),
 ]
-_TYPES = [None, *(kind for kind, _ in _PATTERNS)]
+_TYPES = [None, *(kind for kind, _ in _SHORTCUTS + _PATTERNS)]
 _CHUNK = re.compile(r"[^ \t\n\r\f\v]+|\n")
 _HANDLE = re.compile(
     rf"(?<!\w){_PARTS['EMAIL']}|{_PARTS['MENTION']}|\b(u/|user/|(?:twitter|x|instagram)\.com/)[\w\\-]{{2,}}+", re.I
@@ -89,7 +97,7 @@ _ENTITY_KEYS = {"gt;": ">", "lt;": "<", "quot;": '"', "#39;": "'"}
 @cache
 def token_pattern() -> re.Pattern[str]:
     """A match's `lastindex` tells which pattern it is. Compiled on first use, which outlasts most one-word commands."""
-    groups = "|".join(f"(?:{pattern})()" for _, pattern in _PATTERNS)  # a group that opens first would be slower
+    groups = "|".join(f"(?:{pattern})()" for _, pattern in _SHORTCUTS + _PATTERNS)  # quicker than a group around each
     return re.compile(re.sub(r"<([A-Z]+)>", lambda part: _PARTS[part[1]], groups), re.IGNORECASE | re.MULTILINE)
 
 
