@@ -9,7 +9,7 @@ demo: .venv/.runs
 	echo "Tbh ur dog is sooo cute, ion know how u do it" | $(BIN)/neolex normalize -m demo-model
 
 test: .venv/.tests
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/.tests
 	$(BIN)/ruff check .

@@ -1,10 +1,11 @@
-"""`normalize` with the built-in model beside symspellpy, on posts that no cache has seen."""
+"""`normalize` beside symspellpy, on posts that no cache has seen."""
 
 import gc
 import re
 import statistics
 import time
 from importlib.resources import files
+from itertools import product
 
 import numpy as np
 from symspellpy import SymSpell, Verbosity
@@ -21,8 +22,8 @@ RUNS = 9
 
 
 def races(bench):
-    for path in bench.given.fresh:
-        yield in_new_process(_many, path)
+    for model, path in product((None, bench.large.model), bench.given.fresh):
+        yield in_new_process(_many, model, path)
     yield in_new_process(_one_by_one, bench.given.fresh[0])
     runs = [
         (
@@ -37,20 +38,20 @@ def races(bench):
     yield Race("`neolex normalize`, one line, whole process", "loading symspellpy", normalizing, loading, 2)
 
 
-def _many(path):
-    model, peer, texts = _warmed(path)
+def _many(model, path):
+    model, peer, texts = _warmed(model, path)
     turns = [(some, _words_of(some)) for some in _turns(texts)]
     seconds = _in_turns(
         turns,
         lambda some: sum(len(result.edits) for result in model.normalize_many(some)),
         lambda words: sum(len(peer.lookup(word, Verbosity.TOP, 2)) for word in words),
     )
-    job = f"`normalize_many`, {sum(len(words) for _, words in turns):,} words of {path.name.partition('.')[0]}"
-    return Race(job, "symspellpy's `lookup`", *seconds, 4)
+    job = f"`normalize_many`, {path.name.partition('.')[0]}, {'large' if model.path else 'built-in'} model"
+    return Race(job, "symspellpy's `lookup`", *seconds, 4, f"{sum(len(words) for _, words in turns):,} words")
 
 
 def _one_by_one(path):
-    model, peer, texts = _warmed(path)
+    model, peer, texts = _warmed(None, path)
     short = [text for text in texts if 5 <= len(text.split()) <= 20][:SHORT_POSTS]
     seconds = _in_turns(
         [(some, some) for some in _turns(short)],
@@ -60,9 +61,9 @@ def _one_by_one(path):
     return Race("`normalize`, one short post", "symspellpy's `lookup_compound`", *np.divide(seconds, len(short)), 5)
 
 
-def _warmed(path):
+def _warmed(model, path):
     """Both sides after the file's first posts, and the other posts."""
-    model, peer, texts = neolex.load(), SymSpell(2, 7), texts_of(path)
+    model, peer, texts = neolex.load(model), SymSpell(2, 7), texts_of(path)
     peer.load_dictionary(DICTIONARY, 0, 1)
     list(model.normalize_many(texts[:WARM_UP]))
     for text in texts[:100]:

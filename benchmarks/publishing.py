@@ -35,7 +35,7 @@ def small_and_large(title, small, large):
 
 
 def table_of(races):
-    header = ["Job", "neolex:", "Peer", "Its time:", "Times as fast:", "Goal:", "In the same run, neolex first"]
+    header = ["Job", "neolex:", "Peer", "Its time:", "Times as fast:", "Goal:", "Also measured, neolex first"]
     rows = ([r.job, duration(r.ours), r.peer, duration(r.theirs), f"**{r.ratio:.1f}**", r.goal, r.note] for r in races)
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     machine = f"On {processor[1] if processor else platform.machine()}, with Python {platform.python_version()}:"

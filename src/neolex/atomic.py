@@ -43,8 +43,8 @@ def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
 
 def refuse_url(path: str | os.PathLike[str]) -> None:
     """Or s3://bucket/model would become a local folder named "s3:"."""
-    if scheme := _SCHEME.match(str(path)):
-        raise InputError(f"this can't be written to a {scheme[0][:-2]} URL; write it to a disk, then copy it")
+    if _SCHEME.match(str(path)):
+        raise InputError("this output can't go to a URL; write it to a disk, then copy it")
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def detect(tmp_path):
     return run
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def uses():
     """Makes posts that each use a word mid-sentence, no two alike."""
     openings = ["I think", "Honestly", "My sister said", "We all know", "Yesterday it was", "They call it", "It is"]

@@ -52,7 +52,7 @@ def test_capitals_say_nothing_where_every_word_has_one(detect, uses):
 
 def test_opening_a_sentence_makes_no_name(detect, uses):
     posts = [f"Glorpy {post.lower()}" for post in uses("fine", 20)] + uses("glorpy", 4)
-    assert "lower case in 100%" in verdict(detect(posts), "glorpy").reason
+    assert verdict(detect(posts), "glorpy").category in LISTED
 
 
 def test_a_lower_cased_corpus_takes_case_from_the_base(detect, uses):

@@ -136,7 +136,7 @@ def test_a_model_or_an_export_is_not_written_to_a_url(cli, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.txt").write_text("so glorpy\n")
     for command in ["build", "in.txt", "-o", "memory://bucket/model"], ["export", "-o", "memory://bucket/words.csv"]:
-        assert "can't be written to a memory URL" in cli(*command).err
+        assert "can't go to a URL" in cli(*command).err
     assert [path.name for path in tmp_path.iterdir()] == ["in.txt"]
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neolex.text.case import match_case
-from neolex.text.tokens import EMOJI, WORD, tokenize, without_handles
+from neolex.text.tokens import EMOJI, WORD, find_keys, tokenize, without_handles
 
 
 def words(text):
@@ -80,3 +80,18 @@ def test_handles_are_replaced_everywhere():
 )
 def test_case_is_carried_over(original, expected):
     assert match_case(original, "tomorrow") == expected
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from(["ab", "Ab", "abc", "cab", "ain’t", "é", "İ", " ", " ", "\n", ">", "`", ".", "#"]), min_size=1
+    )
+)
+def test_finding_keys_agrees_with_tokenizing_the_whole_text(parts):
+    tokens = tokenize(text := "".join(parts))
+    for size in 1, 2:
+        runs = [tokens[at : at + size] for at in range(len(tokens) - size + 1)]
+        for keys, span in {tuple(its.key for its in run): (run[0].start, run[-1].end) for run in runs[::-1]}.items():
+            assert find_keys(text, list(keys)) == span
+    assert find_keys(text, ["absent"]) is None

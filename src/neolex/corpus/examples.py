@@ -10,7 +10,7 @@ from pathlib import Path
 
 from neolex.corpus.store import NO_DATE, Corpus
 from neolex.database import ReadOnly
-from neolex.text.tokens import tokenize, without_handles
+from neolex.text.tokens import find_keys, without_handles
 
 _EPOCH = datetime.date(1970, 1, 1)
 _REACH = 200  # characters shown on each side of a word
@@ -98,13 +98,11 @@ def _date(day: int | None) -> datetime.date | None:
 
 
 def _example(word: str, text: str, day: int | None, community: str | None) -> Example | None:
-    tokens, keys = tokenize(text), word.split(" ")
-    for at, token in enumerate(tokens):
-        if token.key == keys[0] and [other.key for other in tokens[at : at + len(keys)]] == keys:
-            start, end = token.start, tokens[at + len(keys) - 1].end
-            left = text.find(" ", start - _REACH, start) + 1 or start if start > _REACH else 0
-            right = max(text.rfind(" ", end, end + _REACH), end) if len(text) > end + _REACH else len(text)
-            before = "… " * (left > 0) + text[left:start]
-            shown = before + text[start:right] + " …" * (right < len(text))
-            return Example(shown, len(before), len(before) + end - start, _date(day), community)
-    return None
+    if not (span := find_keys(text, word.split(" "))):
+        return None
+    start, end = span
+    left = text.find(" ", start - _REACH, start) + 1 or start if start > _REACH else 0
+    right = max(text.rfind(" ", end, end + _REACH), end) if len(text) > end + _REACH else len(text)
+    before = "… " * (left > 0) + text[left:start]
+    shown = before + text[start:right] + " …" * (right < len(text))
+    return Example(shown, len(before), len(before) + end - start, _date(day), community)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,6 +24,7 @@ from neolex.text.tokens import without_handles
 _BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".xml": "wn-lmf", ".arpa": "arpa"}
 _BY_SUFFIX |= {".vec": "word2vec", ".bin": "word2vec"}
 _EXAMPLES = 3
+_BREAKS = re.compile("[\x85\u2028\u2029]")  # escaped in JSON Lines, since many readers take them for line breaks
 
 
 @dataclass(frozen=True)
@@ -77,9 +79,8 @@ def export(
 
 def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int) -> Exported:
     if to == "jsonl":
-        # Escaped, since many readers take these for line breaks.
-        breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-        file.writelines(msgspec.json.encode(row).decode().translate(breaks) + "\n" for row in rows(entries, examples))
+        for row in rows(entries, examples):
+            file.write(_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(row).decode()) + "\n")
     elif to == "csv":
         write_csv(map(flat, rows(entries, min(examples, 1))), file, list(COLUMNS))
     else:

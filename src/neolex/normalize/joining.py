@@ -17,10 +17,14 @@ def fingerprint(key: str) -> tuple[int, int]:
     return int.from_bytes(spelt) % _PRIME, (1 << 8 * len(spelt)) % _PRIME
 
 
+def residues_of(strings: Iterable[str]) -> np.ndarray:
+    return np.array([int.from_bytes(string.encode("utf-8", "replace")) % _PRIME for string in strings], np.int64)
+
+
 class Joinable:
-    def __init__(self, strings: Iterable[str]) -> None:
+    def __init__(self, *residues: np.ndarray) -> None:
         self._wanted = np.zeros(_PRIME, bool)
-        self._wanted[[int.from_bytes(string.encode("utf-8", "replace")) % _PRIME for string in strings]] = True
+        self._wanted[np.concatenate(residues)] = True
 
     def find(self, residues: np.ndarray, factors: np.ndarray) -> np.ndarray:
         """The place of each word that makes one of the strings with the next, and of a few that don't."""

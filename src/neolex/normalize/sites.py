@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product, takewhile
 from math import log
 from string import ascii_lowercase
 
+import numpy as np
+
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Choice, Chooser, informal_shares
-from neolex.normalize.joining import Joinable
+from neolex.normalize.joining import Joinable, residues_of
 from neolex.normalize.post import Post, Site
 from neolex.normalize.words import FREE, Lexeme, Word, Words
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
@@ -113,8 +115,7 @@ class SiteFinder:
     @cached_property
     def joinable(self) -> Joinable:
         """Every string that two neighbouring keys must make, for there to be a longer site."""
-        bare = [word.replace("'", "") for word in self._standard if "'" in word]
-        return Joinable([*self._standard, *bare, *self._expressions, *_LETTER_PAIRS])
+        return Joinable(_mergeable(), residues_of(self._expressions))
 
     def _may_join(self, left: str, right: str) -> bool:
         return left + right in self._expressions or left + right in _LETTER_PAIRS or bool(self._merger(left, right))
@@ -124,6 +125,12 @@ class SiteFinder:
         joined = contraction if keys[-1] in _CLITICS and contraction in self._standard else "".join(keys)
         choice = self._chooser.merger(keys, joined) if joined in self._standard else None
         return choice if choice and choice.odds > _HOPELESS_MERGER - 1 else None
+
+
+@cache
+def _mergeable() -> np.ndarray:
+    words = wordlists().by_frequency
+    return residues_of([*words, *(word.replace("'", "") for word in words if "'" in word), *_LETTER_PAIRS])
 
 
 def _is_letter(key: str) -> bool:

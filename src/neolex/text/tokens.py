@@ -6,6 +6,8 @@ once. Every pattern is possessive or bounded, which keeps the time linear in the
 
 import re
 import unicodedata
+from collections import deque
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -85,6 +87,7 @@ _PATTERNS = [
 ]
 _TYPES = [None, *(kind for kind, _ in _SHORTCUTS + _PATTERNS)]
 _CHUNK = re.compile(r"[^ \t\n\r\f\v]+|\n")
+_ASCII_START = re.compile(r"^[a-z0-9]*")
 _HANDLE = re.compile(
     rf"(?<!\w){_PARTS['EMAIL']}|{_PARTS['MENTION']}|\b(u/|user/|(?:twitter|x|instagram)\.com/)[\w\\-]{{2,}}+", re.I
 )
@@ -118,11 +121,25 @@ def tokenize(text: str) -> list[Token]:
     >>> [token.key for token in tokenize("Tmrw, @sam? :p")]
     ['tmrw', ',', '<user>', '?', ':p']
     """
-    return [
-        Token(chunk.start() + start, chunk.start() + end, key, kind)
-        for chunk in _CHUNK.finditer(mask(text))
-        for start, end, key, kind in tokenize_chunk(chunk[0])
-    ]
+    return list(_tokens_from(mask(text), 0))
+
+
+def find_keys(text: str, keys: list[str]) -> tuple[int, int] | None:
+    """The span of the first tokens in a row that have these keys. It skips to where the first key's letters occur."""
+    lowered = (masked := mask(text)).lower()
+    first = max(lowered.find(_ASCII_START.findall(keys[0])[0]), 0) if len(lowered) == len(masked) else 0
+    recent: deque[Token] = deque(maxlen=len(keys))
+    for token in _tokens_from(masked, masked.rfind(" ", 0, first) + 1):
+        recent.append(token)
+        if [its.key for its in recent] == keys:
+            return recent[0].start, token.end
+    return None
+
+
+def _tokens_from(masked: str, first: int) -> Iterator[Token]:
+    for chunk in _CHUNK.finditer(masked, first):
+        for start, end, key, kind in tokenize_chunk(chunk[0]):
+            yield Token(chunk.start() + start, chunk.start() + end, key, kind)
 
 
 def tokenize_chunk(chunk: str) -> list[tuple[int, int, str, int]]:

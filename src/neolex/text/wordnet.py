@@ -2,7 +2,7 @@
 
 import lzma
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 
 from neolex.text.wordlists import DATA
 
@@ -18,19 +18,26 @@ _DETACHMENTS = {part: [rule.split(":") for rule in rules.split()] for part, rule
 class WordNet:
     def __init__(self) -> None:
         synsets, irregular = lzma.decompress((DATA / "wordnet.tsv.xz").read_bytes()).decode().split("\n\n")
-        self._rows = [line.split("\t") for line in synsets.split("\n")]
+        self._lines = synsets.split("\n")
         self._irregular: dict[tuple[str, str], list[str]] = {
             (form, part): bases for part, form, *bases in (line.split("\t") for line in irregular.split("\n"))
         }
+
+    def _row(self, synset: int) -> list[str]:
+        return self._lines[synset].split("\t")
+
+    @cached_property
+    def _senses(self) -> dict[tuple[str, str], list[tuple[int, int]]]:
+        """For each lemma and part of speech, its senses' ranks and synsets."""
         senses = defaultdict(list)
-        for synset, (identifier, lemmas, ranks, *_) in enumerate(self._rows):
+        for synset, (identifier, lemmas, ranks, *_) in enumerate(map(self._row, range(len(self)))):
             part = identifier[-1].replace("s", "a")
             for lemma, rank in zip(lemmas.lower().split("|"), ranks.split(), strict=True):
                 senses[lemma, part].append((int(rank), synset))
-        self._senses = dict(senses)
+        return dict(senses)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._lines)
 
     def _bases(self, word: str) -> list[tuple[str, str]]:
         word = word.lower().replace("_", " ")
@@ -50,17 +57,17 @@ class WordNet:
 
     def offset_id(self, synset: int) -> str:
         """As in "01234567-n"; satellite adjectives end in "s"."""
-        return self._rows[synset][0]
+        return self._row(synset)[0]
 
     def lemmas(self, synset: int) -> list[str]:
         """In WordNet's letter case, with spaces between words."""
-        return self._rows[synset][1].split("|")
+        return self._row(synset)[1].split("|")
 
     def hypernyms(self, synset: int) -> list[int]:
-        return [int(other) for other in self._rows[synset][3].split()]
+        return [int(other) for other in self._row(synset)[3].split()]
 
     def definition(self, synset: int) -> str:
-        return self._rows[synset][4]
+        return self._row(synset)[4]
 
 
 @cache

@@ -116,9 +116,9 @@ class Space:
         for start in range(0, len(queries) if k else 0, step):
             batch = slice(start, start + step)
             scores = self._streamed_cosines(queries, ids) if rows is None else queries[batch] @ rows.T
-            top = np.sort(np.argpartition(scores, -k, axis=1)[:, -k:], axis=1)
-            top = np.take_along_axis(top, np.argsort(-np.take_along_axis(scores, top, 1), axis=1, kind="stable"), 1)
-            best[batch], cosines[batch] = ids[top], np.take_along_axis(scores, top, 1)
+            for number, row in enumerate(scores, start):
+                top = _greatest(row, k)
+                best[number], cosines[number] = ids[top], row[top]
         return (best[0], cosines[0]) if np.ndim(vectors) == 1 else (best, cosines)
 
     def _streamed_cosines(self, queries: np.ndarray, ids: np.ndarray) -> np.ndarray:
@@ -169,3 +169,10 @@ class Space:
         arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS + _MAP_ARRAYS}
         mapping = ContextMap(*map(arrays.pop, _MAP_ARRAYS))
         return cls(mapping=mapping, pieces=Pieces.load(folder), **lists, **arrays)  # type: ignore[arg-type]
+
+
+def _greatest(scores: np.ndarray, k: int) -> np.ndarray:
+    """The places of the k greatest, greatest first. The kth of an even sample rules out nearly all the others."""
+    sample = scores[:: max(int((len(scores) / k / 16) ** 0.5), 1)]
+    places = np.flatnonzero(scores >= np.partition(sample, -k)[-k])
+    return places[np.argsort(-scores[places], kind="stable")[:k]]

@@ -30,6 +30,7 @@ MIN_CONFIDENCE = 0.5
 """A tuned model edits when that is likelier right than wrong, by the user's own measure."""
 
 _WORTH_A_SITE = -3.0  # log odds
+_POSTS_AT_ONCE = 1_000  # their rows of features take far more room than they do
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,10 @@ class Reviser:
         self._describer, self._forest = Describer(candidates, chooser), forest
 
     def revise(self, posts: Sequence[Post]) -> None:
+        for start in range(0, len(posts), _POSTS_AT_ONCE):
+            self._revise(posts[start : start + _POSTS_AT_ONCE])
+
+    def _revise(self, posts: Sequence[Post]) -> None:
         places = [self._describer.places(post) for post in posts]
         rows = np.array([row for its in places for place in its for row in place.rows], np.float32)
         rows = rows.reshape(-1, len(FEATURES))
