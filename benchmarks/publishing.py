@@ -57,7 +57,11 @@ def draw(races):
     bars = axes.barh(places, [race.ratio - 1 for race in races], left=1, height=0.6, color="#0072b2")
     axes.bar_label(bars, [f"{race.ratio:.1f}×" for race in races], padding=4)
     axes.set_yticks(places, [f"{race.job}\nagainst {race.peer}".replace("`", "") for race in races])
-    axes.set(xscale="log", xlim=(1, 1.4 * max(race.ratio for race in races)), ylim=(len(races) - 0.5, -0.5))
+    axes.set(
+        xscale="log",
+        xlim=(min(1, *(race.ratio / 1.4 for race in races)), 1.4 * max(race.ratio for race in races)),
+        ylim=(len(races) - 0.5, -0.5),
+    )
     ticks = [tick for tick in (1, 2, 5, 10, 20, 50) if tick <= axes.get_xlim()[1]]
     axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])
     axes.minorticks_off()
