@@ -1,7 +1,7 @@
 """Run the benchmark, and write its tables into docs/speed.md and its chart to docs/speed.svg.
 
-Each part replaces its own tables when it ends. On the Reddit corpus and two cores, `peers` and `interfaces` take about
-ten minutes each, and `scaling` half an hour and 25 GB of scratch space.
+Each part replaces its own table when it ends. On the Reddit corpus and two cores, all of them take over an hour, half
+of it for `scaling`, which also needs 25 GB of scratch space.
 """
 
 import argparse
@@ -10,26 +10,31 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import neolex
-from benchmarks import building, calls, clustering, commands, normalizing, publishing, scaling, serving, skipgram
+from benchmarks import (
+    building,
+    calls,
+    clustering,
+    commands,
+    normalizing,
+    publishing,
+    scaling,
+    serving,
+    skipgram,
+    tokenizing,
+)
 from benchmarks.bench import Bench
 
-
-def peers(bench):
-    parts = building.races, skipgram.races, normalizing.races, clustering.races
-    races = [race for part in parts for race in part(bench)]
-    publishing.draw(races)
-    return {"peers": publishing.table_of(races), "clustering": clustering.memory(bench)}
-
-
-def interfaces(bench):
-    return {"commands": commands.table(bench), "python": calls.table(bench), "http": serving.table(bench)}
-
-
-def scaled(bench):
-    return {"scaling": scaling.table(bench)}
-
-
-PARTS = {"peers": peers, "interfaces": interfaces, "scaling": scaled}
+PARTS = {
+    "building": building.table,
+    "tokenizing": tokenizing.table,
+    "skipgram": skipgram.table,
+    "normalizing": normalizing.table,
+    "clustering": clustering.table,
+    "commands": commands.table,
+    "python": calls.table,
+    "http": serving.table,
+    "scaling": scaling.table,
+}
 
 
 def main():
@@ -53,7 +58,7 @@ def main():
     with TemporaryDirectory(dir=given.scratch) as scratch:
         bench = Bench(given, Path(scratch))
         for part in given.parts:
-            publishing.write(PARTS[part](bench))
+            publishing.publish(part, PARTS[part](bench))
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ class Bench:
             while process.poll() is None:
                 with suppress(psutil.NoSuchProcess):
                     peak = max(peak, sum(its.memory_info().rss for its in [process, *process.children(True)]))
-                time.sleep(0.1)
+                time.sleep(0.25)  # looking takes time from the build
 
         seconds = process_seconds(*arguments, watch=watch, **environment)
         return Build(self.scratch / name, seconds, peak)

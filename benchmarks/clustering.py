@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 import neolex
 from benchmarks.bench import Race, in_new_process, timed
-from benchmarks.publishing import duration, markdown
+from benchmarks.publishing import duration, markdown, table_of
 from neolex.clusters.agglomerative import agglomerate
 from neolex.clusters.brown import brown_classes, mutual_information
 from neolex.clusters.geometry import squared_error
@@ -30,17 +30,12 @@ BROWN_MIN_COUNT = 3
 NOISE = 0.05  # in each dimension of a repeated vector; it leaves a cosine of about 0.87 to the original
 
 
-def races(bench):
-    yield _kmeans(bench.large.model, bench.workers)
-    yield _average_linkage(bench.large.model, bench.workers)
-    if bench.given.wcluster:
-        yield _brown(bench)
-
-
-def memory(bench):
-    sizes = ("kmeans", 550_000), ("agglomerative", 100_000)
-    rows = [in_new_process(_whole_run, bench.large.model, *size) for size in sizes]
-    return markdown(["Method", "Vectors:", "Clusters:", "Time:", "Peak memory:"], rows)
+def table(bench):
+    model = bench.large.model
+    races = [_kmeans(model, bench.workers), _average_linkage(model, bench.workers)]
+    races += [_brown(bench)] if bench.given.wcluster else []
+    rows = [in_new_process(_whole_run, model, *size) for size in (("kmeans", 550_000), ("agglomerative", 100_000))]
+    return f"{table_of(races)}\n\n{markdown(['Method', 'Vectors:', 'Clusters:', 'Time:', 'Peak memory:'], rows)}"
 
 
 def _vectors(model, count):

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 import neolex
 from benchmarks.bench import LINE, Race, in_new_process, process_seconds, texts_of, timed
+from benchmarks.publishing import table_of
 
 DICTIONARY = str(files("symspellpy") / "frequency_dictionary_en_82_765.txt")
 LOAD_PEER = f"from symspellpy import SymSpell; SymSpell(2, 7).load_dictionary({DICTIONARY!r}, 0, 1)"
@@ -21,7 +22,11 @@ TURNS = 10  # that the two sides take, so that a machine's changing speed touche
 RUNS = 9
 
 
-def races(bench):
+def table(bench):
+    return table_of(_races(bench))
+
+
+def _races(bench):
     for model, path in product((None, bench.large.model), bench.given.fresh):
         yield in_new_process(_many, model, path)
     yield in_new_process(_one_by_one, bench.given.fresh[0])

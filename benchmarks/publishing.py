@@ -1,8 +1,6 @@
 """Putting the results into the docs."""
 
-import platform
 import re
-from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -10,6 +8,7 @@ from matplotlib.figure import Figure
 from benchmarks.bench import ROOT
 
 PAGE, CHART = ROOT / "docs" / "speed.md", ROOT / "docs" / "speed.svg"
+_RACE = re.compile(r"^\| ([^|]+) \|[^|]+\| ([^|]+) \|[^|]+\| \*\*([\d.]+)\*\*", re.MULTILINE)  # a row of `table_of`
 
 
 def duration(seconds):
@@ -37,31 +36,25 @@ def small_and_large(title, small, large):
 def table_of(races):
     header = ["Job", "neolex:", "Peer", "Its time:", "Times as fast:", "Goal:", "Also measured, neolex first"]
     rows = ([r.job, duration(r.ours), r.peer, duration(r.theirs), f"**{r.ratio:.1f}**", r.goal, r.note] for r in races)
-    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    machine = f"On {processor[1] if processor else platform.machine()}, with Python {platform.python_version()}:"
-    return f"{machine}\n\n{markdown(header, rows)}"
+    return markdown(header, rows)
 
 
-def write(sections):
-    """Replace what stands between each section's two comments."""
-    for name, text in sections.items():
-        print(text, end="\n\n", flush=True)
-        before, opening, rest = PAGE.read_text("utf-8").partition(f"<!-- {name} -->\n")
-        PAGE.write_text(f"{before}{opening}{text}\n\n{rest[rest.index('<!-- end -->') :]}", "utf-8")
+def publish(part, text):
+    """Replace what stands between the part's two comments, and draw the page's ratios again."""
+    print(text, end="\n\n", flush=True)
+    before, opening, rest = PAGE.read_text("utf-8").partition(f"<!-- {part} -->\n")
+    page = f"{before}{opening}{text}\n\n{rest[rest.index('<!-- end -->') :]}"
+    PAGE.write_text(page, "utf-8")
+    _draw({f"{job}\nagainst {peer}".replace("`", ""): float(ratio) for job, peer, ratio in _RACE.findall(page)})
 
 
 @matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "neolex", "font.size": 9})
-def draw(races):
-    figure = Figure(figsize=(8, 0.7 + 0.38 * len(races)), layout="constrained")
-    axes, places = figure.subplots(), range(len(races))
-    bars = axes.barh(places, [race.ratio - 1 for race in races], left=1, height=0.6, color="#0072b2")
-    axes.bar_label(bars, [f"{race.ratio:.1f}×" for race in races], padding=4)
-    axes.set_yticks(places, [f"{race.job}\nagainst {race.peer}".replace("`", "") for race in races])
-    axes.set(
-        xscale="log",
-        xlim=(min(1, *(race.ratio / 1.4 for race in races)), 1.4 * max(race.ratio for race in races)),
-        ylim=(len(races) - 0.5, -0.5),
-    )
+def _draw(ratios):
+    figure = Figure(figsize=(8, 0.7 + 0.38 * len(ratios)), layout="constrained")
+    axes, values = figure.subplots(), list(ratios.values())
+    bars = axes.barh(list(ratios), [value - 1 for value in values], left=1, height=0.6, color="#0072b2")
+    axes.bar_label(bars, [f"{value:.1f}×" for value in values], padding=4)
+    axes.set(xscale="log", xlim=(min(1, min(values) / 1.4), 1.4 * max(values)), ylim=(len(values) - 0.5, -0.5))
     ticks = [tick for tick in (1, 2, 5, 10, 20, 50) if tick <= axes.get_xlim()[1]]
     axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])
     axes.minorticks_off()

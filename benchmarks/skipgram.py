@@ -10,6 +10,7 @@ import numpy as np
 from gensim.models import Word2Vec
 
 from benchmarks.bench import Race, timed
+from benchmarks.publishing import table_of
 from neolex.corpus.phrases import find_phrases
 from neolex.corpus.pieces import Pieces
 from neolex.settings import Settings
@@ -23,7 +24,7 @@ SHARDS = 3  # of about two million tokens each
 PLAIN = Recipe(dimensions=128, phrase_share=0.0, piece_share=0.0)
 
 
-def races(bench):
+def table(bench):
     corpus, pairs, scratch = part_of(bench.corpus, SHARDS), men_pairs(bench.given.men), bench.scratch / "skipgram"
     units = plain_units(corpus, scratch, bench.workers)
     train_skipgram(replace(units, length=1000), PLAIN, 0, 1)  # loads the kernels
@@ -32,7 +33,8 @@ def races(bench):
     one, eight = (agreement(pairs, *train_ours(corpus, scratch, workers)) for workers in (1, 8))
     men = f"MEN {agreement(pairs, *vectors):.3f} and {agreement(pairs, *its_vectors):.3f}"
     job = f"Skip-gram, {units.counts[len(units.marks) :].sum() / 1e6:.1f} million words"
-    yield Race(job, "gensim", ours, theirs, 5, f"{men}; ours is {one:.3f} with one worker and {eight:.3f} with eight")
+    note = f"{men}; ours is {one:.3f} with one worker and {eight:.3f} with eight"
+    return table_of([Race(job, "gensim", ours, theirs, 5, note)])
 
 
 def gensim_epoch_seconds(bench):
