@@ -2,7 +2,7 @@
 
 Rows are dealt into as many parts as there are workers. In each turn a worker takes the examples whose centre is in its
 own part and whose contexts are in a part that no other worker has, as Gemulla et al. (2011) do for matrix
-factorization. Nothing is locked, copied or merged, so the result is repeatable and as good as one thread's.
+factorization. Nothing is locked, copied or merged, so the result is repeatable.
 """
 
 from __future__ import annotations
