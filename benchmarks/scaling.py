@@ -17,7 +17,7 @@ import neolex
 from benchmarks.publishing import markdown
 from neolex.corpus.chunks import utf8
 from neolex.corpus.store import NO_DATE
-from neolex.workers import in_order
+from neolex.parallel.workers import in_order
 
 STRIDE = 5  # under the six words that make a sentence a repeat
 GOAL = 2e9  # tokens

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.trees import Forest
+from neolex.learning.forests import Forest
 
 
 def to_forest(models, names) -> Forest:

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import neolex
+from neolex.english.wordlists import wordlists
+from neolex.labels import LISTED
 from neolex.lexicon.store import Store, pack
 from neolex.meanings.targets import TITLED
 from neolex.model import BUILTIN
-from neolex.settings import LISTED
-from neolex.staging import building
+from neolex.storage.staging import building
 from neolex.text.tokens import EMOJI, type_of
-from neolex.text.wordlists import wordlists
 
 CORPORA = ["reddit/*.zst", "twitteraae.*", "tweeteval.*", "sentiment140_100k.*", "semeval2017.*", "reddit_top2013.*"]
 LIMIT = 30_000_000

@@ -8,10 +8,10 @@ The default detector learns from the labels that it would be scored on here: tra
 import argparse
 
 import neolex
+from neolex.english.wordlists import wordlists
 from neolex.evaluate.words import evaluate_words, read_categories
+from neolex.labels import LISTED
 from neolex.metrics.detection import Detection
-from neolex.settings import LISTED
-from neolex.text.wordlists import wordlists
 
 
 def main():

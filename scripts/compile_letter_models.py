@@ -11,7 +11,7 @@ import wordfreq
 from compile_wordlists import FAMILIES, lines
 
 from neolex.detect import letters
-from neolex.text.wordlists import wordlists
+from neolex.english.wordlists import wordlists
 
 WORDS_PER_LANGUAGE = 10_000
 PRIOR = 10  # a context's counts are smoothed with this many letters drawn from the shorter context

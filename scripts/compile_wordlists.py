@@ -1,4 +1,4 @@
-"""Compile SCOWL, WordNet 3.0 and wordfreq into src/neolex/text/data.
+"""Compile SCOWL, WordNet 3.0 and wordfreq into src/neolex/english/data.
 
 Needs Debian's `scowl` and `wordnet-base`, and the `train` extra.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import wordfreq
 
-from neolex.text import wordlists as lists
+from neolex.english import wordlists as lists
 from neolex.text.tokens import key_of
 
 # Close relatives share many words, so they vote together.

@@ -19,13 +19,13 @@ from catboost import CatBoostClassifier
 import neolex
 from neolex.corpus.sampling import sample_posts
 from neolex.corpus.store import Corpus
+from neolex.labels import KINDS
 from neolex.meanings import ranker
 from neolex.meanings.candidates import Observed
 from neolex.meanings.features import Table
 from neolex.meanings.observations import observe
 from neolex.metrics.matching import relaxed
 from neolex.posts.tables import read_table, read_word_list
-from neolex.settings import KINDS
 
 TRAINING = Path(__file__).parent.parent / "training"
 WRONG_KEPT = 0.3  # of the screen's negative rows

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
     from neolex.meanings.meaning import Meaning
     from neolex.model import Model, load
-    from neolex.pipeline import build
+    from neolex.pipeline.build import build
 
 __version__ = "0.1.0"
 __all__ = ["Entry", "InputError", "Meaning", "MissingExtra", "Model", "ModelError", "NeolexError", "build", "load"]
@@ -19,7 +19,7 @@ _HOMES = {
     "Meaning": "meanings.meaning",
     "Model": "model",
     "load": "model",
-    "build": "pipeline",
+    "build": "pipeline.build",
 }
 
 

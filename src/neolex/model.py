@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neolex.errors import InputError, ModelError
-from neolex.folder import REPORT, REVIEWS, open_model
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
 from neolex.lexicon.notebook import Entries
 from neolex.lexicon.parts import Parts
-from neolex.lexicon.reviews import Reviews
+from neolex.reviews.reviews import Reviews
 from neolex.settings import Settings
-from neolex.staging import building
+from neolex.storage.folder import REPORT, REVIEWS, open_model
+from neolex.storage.staging import building
 
 if TYPE_CHECKING:
     from neolex.clusters.cluster import Clusters
@@ -118,7 +118,7 @@ class Model(Parts):
     ) -> Iterator[Result]:
         """`normalize` for each text, streamed and several times as fast. `scheduler` is a Dask cluster's address."""
         if scheduler and not isinstance(texts, str):
-            from neolex.bulk import normalize_on_cluster
+            from neolex.normalize.distributed import normalize_on_cluster
 
             task = partial(self.normalize_many, keep=keep, paraphrase=paraphrase, **options)
             return normalize_on_cluster(task, self.path, scheduler, texts)

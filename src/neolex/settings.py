@@ -8,14 +8,6 @@ from typing import Any
 
 from neolex.errors import InputError
 
-CATEGORIES = ("coinage", "variant", "initialism", "typo", "name", "foreign", "standard", "junk")
-LISTED = CATEGORIES[:3]
-"""The categories that make up the lexicon proper."""
-
-KINDS = ("respelling", "clipping", "initialism", "compound", "blend", "affixed", "nickname", "novel")
-PARAPHRASES = ("blend", "affixed", "novel")
-"""Kinds whose meanings explain a word but can't stand in for it."""
-
 
 @dataclass(frozen=True)
 class Settings:

@@ -12,8 +12,9 @@ from neolex.detect.build import detect_words
 from neolex.detect.detector import Detector
 from neolex.detect.neighbours import _region
 from neolex.detect.spelling import speller
+from neolex.labels import CATEGORIES, LISTED
 from neolex.meanings.meaning import Meaning
-from neolex.settings import CATEGORIES, LISTED, Settings
+from neolex.settings import Settings
 
 
 def verdict(detector, word, meanings=()):

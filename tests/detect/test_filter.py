@@ -4,7 +4,7 @@ import pytest
 
 import neolex
 from neolex.detect import entities
-from neolex.settings import LISTED
+from neolex.labels import LISTED
 
 
 def judged(detector, *words):

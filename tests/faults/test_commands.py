@@ -15,8 +15,8 @@ import numpy as np
 import pytest
 
 import neolex
-from neolex.folder import open_model
-from neolex.staging import building
+from neolex.storage.folder import open_model
+from neolex.storage.staging import building
 
 ROOT = Path(__file__).parents[2]
 POSTS = ROOT / "examples" / "posts.jsonl"
@@ -98,7 +98,7 @@ def test_questions_write_nothing_so_a_model_may_be_read_only(model, cli):
 def test_kernels_load_where_no_cache_can_be_written():
     """With only this locator and no folder for it, numba is as badly off as in a read-only container."""
     nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    program = "import neolex.pipeline, neolex.clusters.brown, neolex.clusters.methods"
+    program = "import neolex.pipeline.build, neolex.clusters.brown, neolex.clusters.methods"
     ran = subprocess.run([sys.executable, "-c", program], env=nowhere, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (0, "")
 

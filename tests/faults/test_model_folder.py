@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from neolex.atomic import replacing
 from neolex.errors import InputError, ModelError
-from neolex.folder import open_model
-from neolex.staging import building
+from neolex.storage.atomic import replacing
+from neolex.storage.folder import open_model
+from neolex.storage.staging import building
 
 
 def build(out, content="one", fingerprint=None, stop_at=None, error=KeyboardInterrupt):
@@ -83,7 +83,7 @@ def test_a_damaged_stage_is_made_again_with_those_after_it(model):
 
 KILLED = """
 import os, sys
-from neolex.staging import building
+from neolex.storage.staging import building
 steps = int(sys.argv[2])
 def die(event, arguments):
     global steps

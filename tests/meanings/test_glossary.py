@@ -1,5 +1,5 @@
+from neolex.english.offensive import allowed, is_slur
 from neolex.meanings.glossary import GLOSSARY, Term, glossary
-from neolex.text.offensive import allowed, is_slur
 
 KINDS = {"respelling", "clipping", "initialism", "compound", "blend", "affixed", "nickname", "novel"}
 

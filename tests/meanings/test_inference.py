@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neolex
+from neolex.english.offensive import allowed, is_slur
+from neolex.labels import KINDS
 from neolex.meanings import scores
-from neolex.settings import KINDS
-from neolex.text.offensive import allowed, is_slur
 
 
 @pytest.fixture(scope="module")

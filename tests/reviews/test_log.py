@@ -10,13 +10,13 @@ from contextlib import closing
 import pytest
 
 from neolex import InputError, Meaning, ModelError
-from neolex.lexicon.decisions import guess_kind
-from neolex.lexicon.logbook import Logbook
-from neolex.lexicon.reviews import Reviews
+from neolex.reviews.decisions import guess_kind
+from neolex.reviews.logbook import Logbook
+from neolex.reviews.reviews import Reviews
 
 GUESSES = (Meaning("finland", 0.7, "clipping"), Meaning("fixing to", 0.2, "respelling", ("sounds alike",)))
 PRELUDE = (
-    "import os, sys, pathlib; from neolex.lexicon.reviews import Reviews; r = Reviews(pathlib.Path(sys.argv[1]))\n"
+    "import os, sys, pathlib; from neolex.reviews.reviews import Reviews; r = Reviews(pathlib.Path(sys.argv[1]))\n"
 )
 
 
@@ -192,6 +192,6 @@ def test_adopting_merges_two_logs_by_time(reviews, tmp_path):
 
 def test_a_clock_that_was_set_back_loses_no_decision(reviews, monkeypatch):
     reviews.define("finna", "first")
-    monkeypatch.setattr("neolex.lexicon.reviews.now", lambda: "2001-01-01T00:00:00.000000+00:00")
+    monkeypatch.setattr("neolex.reviews.reviews.now", lambda: "2001-01-01T00:00:00.000000+00:00")
     reviews.define("finna", "second")
     assert reviews.current()["finna"].meaning == "second"

@@ -6,7 +6,7 @@ import pytest
 import neolex
 from neolex import InputError
 from neolex.export.sheets import import_sheet, write_sheet
-from neolex.lexicon.reviews import Reviews
+from neolex.reviews.reviews import Reviews
 
 AWKWARD = {"1e5": "1/2", "=1+1": "=2", "true": "TRUE story", "-ish": "+about", "007": "true", "né🔥": "fire 🔥"}
 

@@ -9,8 +9,8 @@ import pytest
 
 import neolex
 from neolex.corpus.build import corpus_of
+from neolex.parallel.scheduler import connect
 from neolex.posts.remote import with_urls
-from neolex.scheduler import connect
 
 distributed = pytest.importorskip("distributed")
 fsspec = pytest.importorskip("fsspec")
@@ -67,7 +67,7 @@ def test_a_build_equals_the_local_one(cluster, halves, local, tmp_path, cli):
 
 
 def test_normalizing_equals_the_local_one(cluster, demo, rows, halves, cli, monkeypatch):
-    monkeypatch.setattr("neolex.bulk._TASK_CHARACTERS", 5000)
+    monkeypatch.setattr("neolex.normalize.distributed._TASK_CHARACTERS", 5000)
     texts, before = [row["text"] for row in rows], tasks_run(cluster)
     results = list(demo.normalize_many(iter(texts), gloss=True, scheduler=cluster.address))
     assert results == list(demo.normalize_many(texts, gloss=True)) and any(result.edits for result in results)

@@ -75,7 +75,7 @@ def test_worker_processes_give_the_corpus_and_report_of_one(rows, tmp_path, monk
 def test_workers_end_with_a_killed_build():
     script = """
 import os
-from neolex.workers import processes, spread
+from neolex.parallel.workers import processes, spread
 with processes(2):
     print(*spread(abs, [-1, -2], 2), flush=True)
     os.kill(os.getpid(), 9)

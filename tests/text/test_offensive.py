@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from neolex.text.offensive import allowed, is_obscene, is_slur, mask, slur_spans
+from neolex.english.offensive import allowed, is_obscene, is_slur, mask, slur_spans
 
 INNOCENT = """niger Nigeria snigger sniggering niggardly niggle raccoon tycoon con spice spices spicy woop japan
 pakistan homogeneous retardant mustard class assess assassin as cocktail peacock Scunthorpe shiitake Shiite Fukushima

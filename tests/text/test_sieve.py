@@ -2,8 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA, LCSseq
 
-from neolex.text.lookalikes import with_other_start, with_same_start
-from neolex.text.sieve import Sieve
+from neolex.spelling.lookalikes import with_other_start, with_same_start
+from neolex.spelling.sieve import Sieve
 
 SPELLINGS = st.text("abcdeA1 'é", min_size=1, max_size=7)
 

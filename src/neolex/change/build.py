@@ -18,9 +18,9 @@ from neolex.change.store import Change
 from neolex.change.takeoffs import track_terms
 from neolex.corpus.phrases import Phrases
 from neolex.corpus.store import Corpus
+from neolex.parallel.workers import in_order
 from neolex.settings import Settings
 from neolex.vectors.space import Space
-from neolex.workers import in_order
 
 
 def track_change(

@@ -12,7 +12,7 @@ from neolex.change.records import community_key
 from neolex.change.terms import is_word
 from neolex.corpus.store import NO_DATE, Corpus, Shard
 from neolex.corpus.totals import Counts, add_up
-from neolex.workers import in_order
+from neolex.parallel.workers import in_order
 
 COMMUNITY_BITS = 21
 DAY_BITS = 16

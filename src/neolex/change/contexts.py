@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from neolex.change.uses import REACH
-from neolex.compiling import njit
 from neolex.corpus.vocabulary import Vocabulary
+from neolex.parallel.compiling import njit
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
 

@@ -11,9 +11,9 @@ import numpy as np
 from neolex.change.history import History
 from neolex.change.terms import Run
 from neolex.corpus.vocabulary import Vocabulary
+from neolex.english.wordlists import stem
+from neolex.english.wordnet import wordnet
 from neolex.text.case import LOWER
-from neolex.text.wordlists import stem
-from neolex.text.wordnet import wordnet
 
 _EVIDENCE = 13.0  # most of the false takeoffs lie just above the bar, and an entry should be surer than that
 _NEW = 10.0  # times as common as before its takeoff

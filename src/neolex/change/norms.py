@@ -15,10 +15,10 @@ from neolex.change.expressions import function_words
 from neolex.change.findings import COMPARISONS
 from neolex.change.profiles import Batch, Profiles, cosines
 from neolex.change.records import EXAMPLES, NONE, RELATED, SHIFT
+from neolex.english.offensive import is_slur
+from neolex.english.wordlists import stem
+from neolex.english.wordnet import wordnet
 from neolex.text.case import LOWER
-from neolex.text.offensive import is_slur
-from neolex.text.wordlists import stem
-from neolex.text.wordnet import wordnet
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
 

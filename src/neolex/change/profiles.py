@@ -12,14 +12,14 @@ from neolex.change.contexts import Contexts
 from neolex.change.records import EXAMPLES, NONE
 from neolex.change.terms import Terms, is_word, padded
 from neolex.change.uses import HIDDEN, REACH, Uses, sample_uses
-from neolex.compiling import njit
 from neolex.corpus.store import Corpus
+from neolex.english.offensive import is_slur
+from neolex.english.wordlists import stem
+from neolex.parallel.compiling import njit
+from neolex.parallel.workers import in_order
 from neolex.settings import Settings
-from neolex.text.offensive import is_slur
-from neolex.text.wordlists import stem
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
-from neolex.workers import in_order
 
 _FEWEST_USES = 30  # for a typical context
 _SAMPLE = 450  # uses of a word; a sense with a tenth of them still stands out

@@ -12,8 +12,8 @@ import numpy as np
 from neolex.change.findings import EMERGING, ESTABLISHED, FADING
 from neolex.change.periods import Calendar
 from neolex.change.spill import Spill
-from neolex.compiling import njit
-from neolex.workers import in_order
+from neolex.parallel.compiling import njit
+from neolex.parallel.workers import in_order
 
 FALSE_DISCOVERY_RATE = 0.05
 FEWEST_POSTS = 8

@@ -13,7 +13,7 @@ from neolex.change.periods import FEWEST_PERIODS
 from neolex.change.profiles import Batch, Profiles
 from neolex.change.records import NONE, RELATED, SHIFT
 from neolex.change.uses import REACH
-from neolex.text.wordlists import wordlists
+from neolex.english.wordlists import wordlists
 from neolex.vectors.rows import unit
 
 _MOST_DOUBT = 0.5  # beyond it, a row is likelier false than true

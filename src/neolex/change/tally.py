@@ -17,10 +17,10 @@ import numpy as np
 from neolex.change.cells import COMMUNITY_BITS, DAY_BITS, Cells
 from neolex.change.spill import Spill, spill
 from neolex.change.terms import Terms
-from neolex.compiling import njit
 from neolex.corpus.store import Corpus, Shard
 from neolex.corpus.totals import Counts, add_up
-from neolex.workers import in_order
+from neolex.parallel.compiling import njit
+from neolex.parallel.workers import in_order
 
 Result = TypeVar("Result")
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from neolex.change.records import NONE
-from neolex.compiling import njit
 from neolex.corpus.vocabulary import END, Vocabulary
+from neolex.parallel.compiling import njit
 from neolex.text.tokens import ALNUM, EMOJI, HASHTAG, HYPHENATED, WORD
 
 Run = tuple[int, ...]

@@ -11,7 +11,7 @@ from neolex.change.cells import Cells
 from neolex.change.terms import Terms
 from neolex.corpus.store import LOWER, Corpus, Shard
 from neolex.corpus.vocabulary import END
-from neolex.workers import in_order
+from neolex.parallel.workers import in_order
 
 REACH = 5
 """Tokens on either side of a use's first word."""

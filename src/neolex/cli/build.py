@@ -73,9 +73,9 @@ def build(
     given["communities"] = given.pop("community")
     del given["inputs"], given["out"]
 
-    from neolex.folder import REPORT
     from neolex.posts.remote import path_or_url
     from neolex.posts.report import describe
+    from neolex.storage.folder import REPORT
 
     with _saying_when_compiling():
         model = neolex.build(list(map(path_or_url, inputs)), out, progress=_progress, **given)
@@ -89,8 +89,8 @@ def build(
 
 
 def _before_sharing(model: neolex.Model, out: Path) -> str | None:
-    from neolex.folder import REVIEWS
     from neolex.lexicon.annotations import Annotations
+    from neolex.storage.folder import REVIEWS
 
     if model.settings.examples:
         return "The model holds your posts, and its report quotes them. For one that you can share, add --no-examples."

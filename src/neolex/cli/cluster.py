@@ -45,9 +45,9 @@ def cluster(
     format: FormatOption = Format.table,
 ) -> None:
     """Group the words that are used alike."""
-    from neolex.atomic import replacing
     from neolex.clusters.methods import cluster_vectors, describe_paths
     from neolex.clusters.paths import read_paths, write_paths
+    from neolex.storage.atomic import replacing
 
     cuts = sorted(set(k or ()), reverse=True)
     if from_paths and (method or cuts or linkage or vectors):

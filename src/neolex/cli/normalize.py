@@ -16,10 +16,10 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import neolex
-from neolex.atomic import replacing
 from neolex.cli.output import ModelOption, NoGlossary, counted, say
 from neolex.errors import InputError
 from neolex.posts.remote import Url, downloaded, is_same_file, path_or_url, shown, uploading
+from neolex.storage.atomic import replacing
 
 if TYPE_CHECKING:
     from neolex.model import Model
@@ -74,7 +74,7 @@ def normalize(
         source, target = stack.enter_context(_local(file, output))
         posts = stack.enter_context(open_input(source, live=_identity(source) is None))
         if scheduler:
-            from neolex.bulk import on_cluster
+            from neolex.normalize.distributed import on_cluster
 
             normalize_many = stack.enter_context(on_cluster(normalize_many, loaded.path, scheduler))
         change = _Change(loaded, normalize_many, stack.enter_context(replacing(edits)) if edits else None, lattices)

@@ -10,7 +10,7 @@ import typer
 
 import neolex
 from neolex.cli.output import Format, FormatOption, counted, say, show
-from neolex.settings import CATEGORIES, KINDS, PARAPHRASES
+from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
@@ -92,7 +92,7 @@ def set_(
     reviewer: Reviewer = None,
 ) -> None:
     """Decide on one word."""
-    from neolex.lexicon.decisions import review_key
+    from neolex.reviews.decisions import review_key
 
     asked = {"accept": accept, "reject": reject, "clear": clear}
     asked |= {"define": meaning is not None, "reject-meaning": wrong is not None}

@@ -14,7 +14,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from neolex.clusters.tree import Tree, components
-from neolex.workers import in_order
+from neolex.parallel.workers import in_order
 
 LINKAGES = ("average", "complete", "single", "ward")
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from neolex.corpus.store import END, Corpus
 from neolex.corpus.totals import folded
 from neolex.errors import InputError
-from neolex.workers import in_order
+from neolex.parallel.workers import in_order
 
 OTHER = "<other words>"
 """Stands for every word that is too rare to keep. It is the last word."""

@@ -18,7 +18,7 @@ import numpy as np
 from scipy import sparse
 
 from neolex.clusters.tree import Tree
-from neolex.compiling import njit
+from neolex.parallel.compiling import njit
 
 CONTEXT_WORDS = 200
 """So many of the commonest tokens that aren't being clustered (punctuation, say) still serve as contexts."""

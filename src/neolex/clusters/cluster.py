@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, overload
 
+from neolex.english.offensive import is_slur, mask
+from neolex.english.wordlists import wordlists
 from neolex.errors import InputError
-from neolex.text.offensive import is_slur, mask
-from neolex.text.wordlists import wordlists
 
 MEAN_SIZE = 10  # Hwang et al. found that clusters of about ten words show the clearest relations
 NO_VECTOR = "no usable vector"

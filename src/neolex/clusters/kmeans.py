@@ -10,8 +10,8 @@ import numpy as np
 
 from neolex.clusters.geometry import centres_of
 from neolex.clusters.search import nearest
-from neolex.compiling import njit
-from neolex.workers import in_order
+from neolex.parallel.compiling import njit
+from neolex.parallel.workers import in_order
 
 LARGEST_TO_MEAN = 12
 """No cluster grows past this many times the mean size. Rare words have alike vectors, and would gather in heaps."""

@@ -6,8 +6,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from neolex.clusters.geometry import sums_by_label
-from neolex.compiling import njit
-from neolex.workers import in_order
+from neolex.parallel.compiling import njit
+from neolex.parallel.workers import in_order
 
 EXACT_ROWS = 8000  # up to here, comparing with every row costs little more than building cells
 PROBES = 8  # cells searched for each query; more finds more true neighbours but barely moves the k-means objective

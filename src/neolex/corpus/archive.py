@@ -16,10 +16,10 @@ import pyarrow as pa
 import zstandard
 
 from neolex.corpus.store import Corpus, Shard
-from neolex.database import ReadOnly
 from neolex.errors import ModelError
+from neolex.parallel.workers import in_order
 from neolex.settings import Settings
-from neolex.workers import in_order
+from neolex.storage.database import ReadOnly
 
 NUMBERING = "numbering"
 """The corpus's subfolder for what only an update needs."""

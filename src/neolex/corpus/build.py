@@ -17,9 +17,9 @@ from neolex.corpus.reading import read_anywhere
 from neolex.corpus.store import NO_DATE, Corpus, Shard
 from neolex.corpus.tokenizing import Tokenized, tokenize_shard
 from neolex.corpus.vocabulary import END
+from neolex.parallel.workers import has_cluster, processes, spread
 from neolex.posts.read import ReadReport
 from neolex.settings import Settings
-from neolex.workers import has_cluster, processes, spread
 
 SHARD_BYTES = 10_000_000  # about two million tokens
 _SHARDS_AT_HOME = 3  # tokenizing this many takes about as long as starting a process

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from neolex.compiling import njit
+from neolex.parallel.compiling import njit
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
 from neolex.text.tokens import LONGEST_WORD
 

@@ -7,14 +7,14 @@ from itertools import islice, repeat
 
 import numpy as np
 
-from neolex.compiling import njit
 from neolex.corpus.repeats import LETTERS, OTHER, STOP, Repeats
 from neolex.corpus.store import Shard
 from neolex.corpus.tokenizing import Tokenized
 from neolex.corpus.vocabulary import END, Vocabulary
+from neolex.english.wordlists import wordlists
+from neolex.parallel.compiling import njit
 from neolex.text import language
 from neolex.text.tokens import BREAK, WORD
-from neolex.text.wordlists import wordlists
 
 _STOPS = (".", "!", "?")
 _OPENS = 4  # in place of a case, for the token that opens a sentence

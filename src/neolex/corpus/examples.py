@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from neolex.corpus.store import NO_DATE, Corpus
-from neolex.database import ReadOnly
+from neolex.storage.database import ReadOnly
 from neolex.text.tokens import find_keys, without_handles
 
 _EPOCH = datetime.date(1970, 1, 1)

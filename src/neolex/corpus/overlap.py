@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from neolex.compiling import njit
 from neolex.corpus.chunks import utf8
 from neolex.corpus.store import NO_DATE
+from neolex.parallel.compiling import njit
 from neolex.posts.report import ReadReport
 
 KNOWN = "already in the model"

@@ -10,9 +10,9 @@ import numpy as np
 
 from neolex.corpus.store import Corpus, Shard
 from neolex.corpus.totals import Counts, add_up
+from neolex.parallel.workers import spread
 from neolex.settings import Settings
 from neolex.text.tokens import ALNUM, HYPHENATED, WORD
-from neolex.workers import spread
 
 MOST_PAIRS = 20_000_000
 """Beyond this many distinct pairs the rarest are forgotten, as gensim does, so that memory stays bounded."""

@@ -12,12 +12,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from neolex.parallel.workers import current_pool, spread
 from neolex.posts.read import SCHEMA, Selection, read_posts, read_source
 from neolex.posts.remote import Url, fetch, scratch_space, with_urls
 from neolex.posts.report import LISTED_ROWS, ReadReport
 from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
-from neolex.workers import current_pool, spread
 
 _WORTH_PROCESSES = 16_000_000  # bytes on disk
 

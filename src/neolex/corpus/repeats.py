@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from neolex.compiling import njit
 from neolex.corpus.vocabulary import END
+from neolex.parallel.compiling import njit
 
 SHORTEST_REPEAT = 6
 """Words. Different people type the same shorter sentence by chance, and each of them counts."""

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neolex.compiling import njit
 from neolex.corpus.chunks import split_chunks
 from neolex.corpus.store import END, Shard
+from neolex.parallel.compiling import njit
 from neolex.text.case import LOWER, case_of
 from neolex.text.markup import MAY_HOLD_MARKUP, mask
 from neolex.text.tokens import BREAK, WORD, identify, token_pattern

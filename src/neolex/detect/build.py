@@ -12,8 +12,9 @@ from neolex.detect.entities import require_spacy
 from neolex.detect.exclusions import Exclusions
 from neolex.detect.neighbours import add_neighbours
 from neolex.detect.usage import candidates, usage_evidence
+from neolex.labels import LISTED
 from neolex.ngrams.model import LanguageModel
-from neolex.settings import LISTED, Settings
+from neolex.settings import Settings
 
 if TYPE_CHECKING:
     from neolex.vectors.space import Space

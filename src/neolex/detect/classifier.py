@@ -12,8 +12,8 @@ import numpy as np
 from neolex.detect.corrections import corrected
 from neolex.detect.lists import DATA
 from neolex.detect.signals import Signals
-from neolex.settings import LISTED
-from neolex.trees import Forest, softmax
+from neolex.labels import LISTED
+from neolex.learning.forests import Forest, softmax
 
 _SPECIALIST_SAY = 0.7  # it is the more accurate, but an average errs less on corpora unlike its own
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from neolex.detect.signals import Signals
-from neolex.settings import CATEGORIES, LISTED
+from neolex.labels import CATEGORIES, LISTED
 
 _DISCOUNT = 0.15  # what is left of a category that the reasoning speaks against; each has its exceptions
 _ENOUGH_USES = 10  # mid-sentence

@@ -17,10 +17,10 @@ from neolex.detect.reasons import Case, reason
 from neolex.detect.signals import all_signals
 from neolex.detect.spelling import speller
 from neolex.detect.verdict import Verdict
+from neolex.english.wordlists import wordlists
+from neolex.labels import CATEGORIES, LISTED
 from neolex.meanings.meaning import Meaning
-from neolex.settings import CATEGORIES, LISTED
 from neolex.text.tokens import HYPHENATED, WORDLIKE, tokenize
-from neolex.text.wordlists import wordlists
 
 Meanings = Mapping[str, Sequence[Meaning]]
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from neolex.detect.evidence import find, keys_of
 from neolex.detect.verdict import Verdict
-from neolex.text.wordlists import stem
+from neolex.english.wordlists import stem
 
 _STEM = "stem "  # keeps a stem's key apart from that of the word with the same letters
 

@@ -12,14 +12,14 @@ from neolex.corpus.store import Corpus, Shard
 from neolex.corpus.totals import Counts, add_up
 from neolex.detect.entities import named_entities
 from neolex.detect.exclusions import Rule
+from neolex.english.wordlists import wordlists
+from neolex.english.wordnet import wordnet
 from neolex.errors import InputError
 from neolex.ngrams.model import LanguageModel
 from neolex.posts.files import open_input
 from neolex.posts.tables import read_word_list
 from neolex.settings import Settings
 from neolex.text.tokens import key_of
-from neolex.text.wordlists import wordlists
-from neolex.text.wordnet import wordnet
 
 _CLUSTER_PATH = re.compile(r"^[01]+\t([^\t\n]+)\t\d+\s*?$", re.MULTILINE)
 

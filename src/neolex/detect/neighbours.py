@@ -15,9 +15,9 @@ from neolex.detect.classifier import classifier
 from neolex.detect.evidence import REGIONS, Evidence, find, keys_of
 from neolex.detect.signals import MEASURABLE_TOKENS, Signals, all_signals, zipf_of
 from neolex.detect.spelling import speller
-from neolex.settings import CATEGORIES, LISTED
+from neolex.english.wordlists import ZIPF, wordlists
+from neolex.labels import CATEGORIES, LISTED
 from neolex.text.case import TITLE, UPPER
-from neolex.text.wordlists import ZIPF, wordlists
 
 if TYPE_CHECKING:
     from neolex.vectors.space import Space

@@ -13,11 +13,11 @@ from neolex.detect.evidence import Evidence
 from neolex.detect.letters import letter_signals
 from neolex.detect.lists import classes
 from neolex.detect.spelling import Kin
+from neolex.english.interjections import is_interjection
+from neolex.english.offensive import is_obscene
+from neolex.english.wordlists import ABBREVIATION, FOREIGN_ZIPF, LEVEL, NAME_LEVEL, ZIPF, wordlists
+from neolex.labels import KINDS
 from neolex.meanings.meaning import Meaning
-from neolex.settings import KINDS
-from neolex.text.interjections import is_interjection
-from neolex.text.offensive import is_obscene
-from neolex.text.wordlists import ABBREVIATION, FOREIGN_ZIPF, LEVEL, NAME_LEVEL, ZIPF, wordlists
 
 Signals = dict[str, np.ndarray]
 

@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from neolex.detect.lists import classes
-from neolex.text.lookalikes import with_other_start, with_same_start
-from neolex.text.wordlists import wordlists
+from neolex.english.wordlists import wordlists
+from neolex.spelling.lookalikes import with_other_start, with_same_start
 
 _COMMON = 25_000  # a rarer word is seldom the one that was misspelt, clipped or joined
 _RUN = re.compile(r"(.)\1+")

@@ -11,9 +11,9 @@ from neolex.corpus.store import END, LOWER, MIXED, TITLE, UPPER, Corpus, Shard
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.detect.evidence import AFTER, BEFORE, FULL, GROUPS, Evidence, keys_of
 from neolex.detect.lists import classes
+from neolex.parallel.workers import spread
 from neolex.text import language
 from neolex.text.tokens import CODE, NUMBER, PUNCT, URL, WORD, WORDLIKE
-from neolex.workers import spread
 
 SAMPLE = 100
 """About how many of a common word's uses are looked at. More would move no share by over a few points."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from neolex.settings import CATEGORIES, LISTED
+from neolex.labels import CATEGORIES, LISTED
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from typing import Any
 
 from neolex.clusters.judgments import listed_words
 from neolex.clusters.paths import ROW, read_paths
+from neolex.english.wordlists import stem
+from neolex.english.wordnet import wordnet
 from neolex.errors import InputError
 from neolex.evaluate.conceptnet import related_words
 from neolex.metrics.clusters import chance_overlap, overlap
 from neolex.posts.files import open_input
 from neolex.posts.tables import read_table
 from neolex.text.tokens import key_of
-from neolex.text.wordlists import stem
-from neolex.text.wordnet import wordnet
 
 Related = Mapping[str, Set[str]]
 

@@ -9,10 +9,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from neolex.errors import InputError
+from neolex.labels import KINDS
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import agreed, is_right, relaxed
 from neolex.posts.tables import read_table
-from neolex.settings import KINDS
 
 if TYPE_CHECKING:
     from neolex.model import Model

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from neolex.english.offensive import allowed, is_slur, mask
 from neolex.metrics.normalization import TokenScores
 from neolex.normalize.annotations import Annotated, read_annotations
 from neolex.normalize.edits import Edit
-from neolex.text.offensive import allowed, is_slur, mask
 from neolex.text.tokens import key_of
 
 if TYPE_CHECKING:

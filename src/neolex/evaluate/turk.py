@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from neolex.atomic import replacing
 from neolex.clusters.judgments import Task
 from neolex.errors import InputError
 from neolex.posts.tables import write_csv
+from neolex.storage.atomic import replacing
 
 TEMPLATE = Path(__file__).with_name("turk_task.html")
 

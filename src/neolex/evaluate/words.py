@@ -8,9 +8,9 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from neolex.errors import InputError
+from neolex.labels import CATEGORIES, LISTED
 from neolex.metrics.detection import Detection
 from neolex.posts.tables import read_table
-from neolex.settings import CATEGORIES, LISTED
 from neolex.text.tokens import key_of
 
 if TYPE_CHECKING:

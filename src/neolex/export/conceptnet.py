@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from neolex.export.links import Link, lost_without_punctuation
-from neolex.settings import PARAPHRASES
+from neolex.labels import PARAPHRASES
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from neolex.atomic import replacing
 from neolex.errors import InputError
-from neolex.folder import MANIFEST, PEOPLES_WORK
 from neolex.model import Model
+from neolex.storage.atomic import replacing
+from neolex.storage.folder import MANIFEST, PEOPLES_WORK
 
 Destination = str | os.PathLike[str]
 

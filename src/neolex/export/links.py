@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from neolex.lexicon.decisions import INFORMAL
+from neolex.english.interjections import is_interjection
+from neolex.labels import PARAPHRASES
 from neolex.lexicon.entry import Entry
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
-from neolex.settings import PARAPHRASES
-from neolex.text.interjections import is_interjection
+from neolex.reviews.decisions import INFORMAL
 
 Skipped = list[tuple[str, str]]
 """Words, each with why it was left out."""

@@ -18,7 +18,12 @@ from neolex.errors import InputError
 from neolex.export.cells import unchanged
 from neolex.export.destination import Destination, opened
 from neolex.export.workbook import write_workbook
-from neolex.lexicon.decisions import (
+from neolex.labels import CATEGORIES, KINDS
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.queue import review_queue
+from neolex.model import Model
+from neolex.posts.tables import Row, read_table, write_csv
+from neolex.reviews.decisions import (
     INFORMAL,
     Decision,
     Review,
@@ -28,12 +33,7 @@ from neolex.lexicon.decisions import (
     review_key,
     standing,
 )
-from neolex.lexicon.entry import Entry
-from neolex.lexicon.queue import review_queue
-from neolex.lexicon.reviews import History
-from neolex.model import Model
-from neolex.posts.tables import Row, read_table, write_csv
-from neolex.settings import CATEGORIES, KINDS
+from neolex.reviews.reviews import History
 from neolex.text.tokens import key_of
 
 VERDICTS = ("accept", "reject", "clear")

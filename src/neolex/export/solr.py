@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import IO
 
 from neolex.export.links import Link, lost_without_punctuation
-from neolex.settings import PARAPHRASES
+from neolex.labels import PARAPHRASES
 
 _LONGEST_PARAPHRASE = 3  # words; a longer one is a definition, which no document will hold
 _SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")

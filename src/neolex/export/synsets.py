@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from neolex.english.wordnet import wordnet
 from neolex.lexicon.entry import Entry
 from neolex.meanings.meaning import Meaning
-from neolex.text.wordnet import wordnet
 
 _RANK_PENALTY = 0.02  # in cosine, for each place down WordNet's order, which puts common senses first
 

@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from typing import IO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from neolex.english.wordnet import wordnet
 from neolex.export.links import Link
 from neolex.export.synsets import candidates, closest
 from neolex.export.workbook import xml_text
-from neolex.text.wordnet import wordnet
 
 BASE, BASE_VERSION = "omw-en", "2.0"
 """WordNet 3.0, as the `wn` library publishes it."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from neolex.lexicon.decisions import INFORMAL
 from neolex.meanings.reading import Reading
 from neolex.model import Model
 from neolex.normalize.edits import Edit, Result
+from neolex.reviews.decisions import INFORMAL
 from neolex.text.tokens import HYPHENATED, WORDLIKE, key_of, tokenize
 
 

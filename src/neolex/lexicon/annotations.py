@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from neolex.errors import InputError
+from neolex.labels import KINDS
 from neolex.lexicon.audits import shuffled
-from neolex.lexicon.decisions import checked_choice, checked_meaning, guess_kind, review_key
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
-from neolex.lexicon.logbook import person
 from neolex.metrics.matching import agreed
-from neolex.settings import KINDS
+from neolex.reviews.decisions import checked_choice, checked_meaning, guess_kind, review_key
+from neolex.reviews.logbook import person
 from neolex.text.tokens import key_of, tokenize
 
 MOST = 5

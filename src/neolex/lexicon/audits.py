@@ -16,13 +16,13 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from neolex.errors import InputError
-from neolex.lexicon.decisions import checked_meaning, review_key
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
-from neolex.lexicon.logbook import person
-from neolex.lexicon.reviews import Reviews
 from neolex.metrics.intervals import effective_size, wilson
 from neolex.metrics.matching import relaxed
+from neolex.reviews.decisions import checked_meaning, review_key
+from neolex.reviews.logbook import person
+from neolex.reviews.reviews import Reviews
 from neolex.text.tokens import tokenize
 
 if TYPE_CHECKING:

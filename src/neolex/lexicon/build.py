@@ -13,14 +13,15 @@ from neolex.corpus.examples import Examples, save_examples
 from neolex.corpus.sampling import random_posts, sample_posts
 from neolex.corpus.store import Corpus
 from neolex.detect.detector import Detector
+from neolex.english.wordlists import wordlists
+from neolex.labels import LISTED
 from neolex.lexicon.headwords import headwords
 from neolex.lexicon.store import Record, Store, pack
 from neolex.meanings.build import candidate_words
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
-from neolex.settings import LISTED, Settings
+from neolex.settings import Settings
 from neolex.text.tokens import HYPHENATED, WORDLIKE
-from neolex.text.wordlists import wordlists
 from neolex.vectors.space import Space
 
 CONCORDANCE = 20  # posts kept for a listed word

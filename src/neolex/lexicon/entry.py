@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from neolex.english.offensive import is_slur
+from neolex.labels import LISTED
 from neolex.meanings.meaning import Meaning
-from neolex.settings import LISTED
-from neolex.text.offensive import is_slur
 
 if TYPE_CHECKING:
     from neolex.change.findings import Sense, Shift, Spread, Trend

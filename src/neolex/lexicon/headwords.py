@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from neolex.english.inflection import uninflect
+from neolex.english.interjections import is_interjection
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
-from neolex.text.inflection import uninflect
-from neolex.text.interjections import is_interjection
-from neolex.text.spelling import is_stretched, overlap, squeeze
+from neolex.spelling.similarity import is_stretched, overlap, squeeze
 
 _ALIKE_IN_USE = 0.45  # cosine; look-alikes such as *dp* and *dps* fall below it
 _SHORT_ALIKE_IN_USE = 0.65  # words of up to three letters collide far more often

@@ -6,23 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from neolex.english.interjections import is_interjection
+from neolex.english.wordlists import wordlists
+from neolex.labels import LISTED
 from neolex.lexicon import prior
-from neolex.lexicon.decisions import Review
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
-from neolex.lexicon.reviews import Reviews
 from neolex.lexicon.store import Record, pack
 from neolex.meanings.chains import followed
 from neolex.meanings.contexts import in_context
 from neolex.meanings.glossary import Term, glossary
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
-from neolex.settings import LISTED
-from neolex.text.interjections import is_interjection
-from neolex.text.spelling import is_stretched, unstretched
+from neolex.reviews.decisions import Review
+from neolex.reviews.reviews import Reviews
+from neolex.spelling.similarity import is_stretched, unstretched
 from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
-from neolex.text.wordlists import wordlists
 
 
 class Lexicon:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from neolex.errors import InputError
+from neolex.labels import CATEGORIES
 from neolex.lexicon.entry import Entry
-from neolex.settings import CATEGORIES
 
 
 def _particular(entry: Entry) -> float:

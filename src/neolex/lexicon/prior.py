@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from neolex.labels import LISTED
 from neolex.lexicon.store import Record
 from neolex.meanings.glossary import Term
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
-from neolex.settings import LISTED
 
 TRUST = 0.93
 """The confidence given to a term's first meaning. Each later one gets a quarter less."""

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from neolex.database import ReadOnly
 from neolex.meanings.meaning import Meaning
+from neolex.storage.database import ReadOnly
 
 _FILE = "lexicon.sqlite"
 _MEANINGS = msgspec.json.Decoder(tuple[Meaning, ...])

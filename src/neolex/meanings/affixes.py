@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from neolex.english.inflection import inflect, stems, uninflect
 from neolex.meanings.candidates import Search
-from neolex.text.inflection import inflect, stems, uninflect
 
 _SLOT = re.compile(r"\{(\w*)\}")
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from neolex.english.inflection import inflect
 from neolex.meanings.candidates import Search
 from neolex.meanings.targets import ZIPF
-from neolex.text.inflection import inflect
 
 _KEPT = 24
 _KEPT_WITHOUT_POSTS = 5

@@ -21,10 +21,10 @@ from neolex.meanings.observations import observe
 from neolex.meanings.targets import Targets
 from neolex.metrics.matching import relaxed
 from neolex.ngrams.model import LanguageModel
+from neolex.parallel.workers import processes, spread, using
 from neolex.settings import Settings
 from neolex.text.tokens import WORDLIKE
 from neolex.vectors.space import Space
-from neolex.workers import processes, spread, using
 
 _WORTH_PROCESSES = 3_000  # words; a worker takes about as long to start as to rank a thousand
 _ALIKE_IN_USE = 0.6  # cosine

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from neolex.english.inflection import inflect
+from neolex.english.offensive import allowed
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
-from neolex.text.inflection import inflect
-from neolex.text.offensive import allowed
 
 _SURE = 0.5
 _SAME_SENSE = 0.85  # the chance that a form in -s is its base's plural

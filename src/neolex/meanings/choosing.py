@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from neolex.corpus.store import Corpus
+from neolex.english.interjections import is_interjection
+from neolex.english.offensive import is_slur
+from neolex.english.wordlists import ZIPF, wordlists
 from neolex.meanings.scores import radii
 from neolex.meanings.targets import RADIUS, Targets
 from neolex.ngrams.model import LanguageModel
 from neolex.settings import Settings
+from neolex.spelling.similarity import is_stretched
 from neolex.text.case import LOWER, TITLE
-from neolex.text.interjections import is_interjection
-from neolex.text.offensive import is_slur
-from neolex.text.spelling import is_stretched
 from neolex.text.tokens import WORD
-from neolex.text.wordlists import ZIPF, wordlists
 from neolex.vectors.space import Space
 
 _LEAST_USES = 5  # for a word outside the dictionary

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from neolex.english.inflection import inflect, uninflect
 from neolex.meanings.candidates import Search
-from neolex.text.inflection import inflect, uninflect
 
 _PET_ENDING = re.compile(r"(?:ie|ey|ee|y|i|o|a|er|ers|z|zy|zza|sy|e|h)$")
 _SOUNDS_ALIKE = {"k": "c", "z": "s", "x": "ct", "sh": "s", "j": "g", "dge": "g", "ck": "c", "f": "ph", "g": "j"}

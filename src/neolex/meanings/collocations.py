@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from neolex.english.wordnet import wordnet
 from neolex.meanings.candidates import Clues
-from neolex.text.wordnet import wordnet
 from neolex.vectors.space import Space
 
 _SMALL = {"of", "the", "and", "for", "a", "in", "on", "to"}

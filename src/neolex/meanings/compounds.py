@@ -1,8 +1,8 @@
 """Candidates that the word runs together: compounds and hashtags."""
 
+from neolex.english.inflection import uninflect
 from neolex.meanings.candidates import Search
-from neolex.text.inflection import uninflect
-from neolex.text.spelling import sound
+from neolex.spelling.similarity import sound
 
 _WORD_COST = 9  # a word's Zipf frequency less this is its log10 probability
 _BEAM = 3

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from neolex.labels import KINDS
 from neolex.meanings.candidates import Clues
-from neolex.settings import KINDS
 
 _ALIKE_IN_USE = 0.45
 _OFTEN_BESIDE = 3.0  # nats

@@ -10,12 +10,12 @@ import numpy as np
 from rapidfuzz import distance
 from rapidfuzz.process import cpdist
 
+from neolex.english.wordlists import FAMILY, wordlists
 from neolex.meanings import targets as columns
 from neolex.meanings.candidates import Clues, Search
 from neolex.meanings.scores import lexical, phonetic
 from neolex.ngrams.model import NOTHING, UNKNOWN, LanguageModel
-from neolex.text.spelling import is_stretched, letters, skeleton, squeeze
-from neolex.text.wordlists import FAMILY, wordlists
+from neolex.spelling.similarity import is_stretched, letters, skeleton, squeeze
 
 CLUES = (  # noqa: SIM905
     "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected "

@@ -3,14 +3,14 @@
 from functools import cache
 from pathlib import Path
 
+from neolex.english.inflection import inflect, uninflect
+from neolex.english.interjections import is_interjection
+from neolex.english.offensive import allowed, is_slur
+from neolex.english.wordlists import wordlists
 from neolex.meanings.affixes import analyses
 from neolex.meanings.candidates import Search
 from neolex.metrics.matching import relaxed
-from neolex.text.inflection import inflect, uninflect
-from neolex.text.interjections import is_interjection
-from neolex.text.offensive import allowed, is_slur
-from neolex.text.spelling import is_stretched, overlap
-from neolex.text.wordlists import wordlists
+from neolex.spelling.similarity import is_stretched, overlap
 
 _SURE_ENOUGH_TO_NAME = 0.6
 _DERIVATIONS = ("er", "ers", "eer", "eers", "ish", "ism", "ist", "ists", "y")

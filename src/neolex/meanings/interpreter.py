@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from neolex.labels import KINDS
 from neolex.meanings import ranker, scores
 from neolex.meanings.affixes import affixed
 from neolex.meanings.blends import blends
@@ -25,8 +26,8 @@ from neolex.meanings.respellings import respellings
 from neolex.meanings.targets import CANONICAL, ZIPF, Targets
 from neolex.metrics.matching import relaxed
 from neolex.ngrams.model import LanguageModel
-from neolex.settings import KINDS, Settings
-from neolex.text.spelling import letters
+from neolex.settings import Settings
+from neolex.spelling.similarity import letters
 from neolex.vectors.space import Space
 
 GENERATORS = (respellings, clippings, compounds, affixed, blends, neighbours)

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
+from neolex.learning.forests import Forest
 from neolex.meanings.contexts import fit
 from neolex.meanings.features import Table
 from neolex.ngrams.model import LanguageModel
-from neolex.trees import Forest
 
 DATA = Path(__file__).parent / "data"
 SURVIVORS = 10

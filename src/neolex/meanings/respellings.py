@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from neolex.meanings.candidates import Search
-from neolex.text.spelling import is_stretched, sound, squeeze, unstretched
+from neolex.spelling.similarity import is_stretched, sound, squeeze, unstretched
 
 _CLITIC = re.compile(r"(?=(?:t|s|m|d|ll|re|ve|all)$)")
 _LONGEST_REWRITTEN = 16

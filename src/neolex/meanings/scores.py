@@ -13,10 +13,10 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
+from neolex.english.offensive import allowed
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.targets import CANONICAL, RADIUS, Targets
-from neolex.text.offensive import allowed
-from neolex.text.spelling import letters, sound
+from neolex.spelling.similarity import letters, sound
 
 if TYPE_CHECKING:
     from neolex.vectors.space import Space

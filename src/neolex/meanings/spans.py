@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neolex.compiling import njit
+from neolex.parallel.compiling import njit
 
 LONGEST = 8  # tokens
 BLOCKS, PLAIN, SMALL, DANGLES = range(4)

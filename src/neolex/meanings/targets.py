@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.text.sieve import Sieve
-from neolex.text.spelling import letters, sound
+from neolex.spelling.sieve import Sieve
+from neolex.spelling.similarity import letters, sound
 
 COLUMNS = ("zipf", "standard", "canonical", "titled", "shouted", "radius")
 ZIPF, STANDARD, CANONICAL, TITLED, SHOUTED, RADIUS = range(len(COLUMNS))

@@ -16,9 +16,9 @@ from neolex.ngrams.backoff import mix
 from neolex.ngrams.kneser_ney import count, estimate, trigram_codes
 from neolex.ngrams.model import END, NUMERAL, SPECIAL, UNKNOWN, LanguageModel
 from neolex.ngrams.standard import Suspects, standard_words
+from neolex.parallel.workers import spread
 from neolex.settings import Settings
 from neolex.text.tokens import HYPHENATED, NUMBER, PUNCT, WORD
-from neolex.workers import spread
 
 MOST_TOKENS = 64_000_000
 """A larger corpus is sampled shard by shard, which bounds this stage's time and memory."""

@@ -8,9 +8,9 @@ import numpy as np
 
 from neolex.corpus.store import LOWER, UPPER, Shard
 from neolex.corpus.vocabulary import Vocabulary
+from neolex.english.wordlists import NAME_LEVEL, ZIPF, wordlists
+from neolex.parallel.workers import spread
 from neolex.text.tokens import CODE, HYPHENATED, PUNCT, WORD
-from neolex.text.wordlists import NAME_LEVEL, ZIPF, wordlists
-from neolex.workers import spread
 
 _LEAST_USES = 3  # of a name or hyphenated word, which could otherwise single out one post
 _CAPITALIZED = 0.5  # the share of mid-sentence uses that makes a name

@@ -14,14 +14,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from neolex.english.offensive import allowed, is_slur
+from neolex.english.wordlists import wordlists
+from neolex.labels import LISTED, PARAPHRASES
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
 from neolex.ngrams.model import NOTHING, NUMERAL, UNKNOWN, LanguageModel
 from neolex.ngrams.walker import Walker
-from neolex.settings import LISTED, PARAPHRASES, Settings
-from neolex.text.offensive import allowed, is_slur
+from neolex.settings import Settings
 from neolex.text.tokens import tokenize
-from neolex.text.wordlists import wordlists
 
 # The share of a meaning's uses that a casual post writes in the short form, by how that form is made.
 _RATES = {"apostrophe": 0.3, "respelling": 0.015, "clipping": 0.05, "initialism": 0.1, "nickname": 0.05}

@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Lock
 
 from neolex.errors import InputError
+from neolex.labels import KINDS, PARAPHRASES
 from neolex.meanings.meaning import Meaning
 from neolex.ngrams.model import LanguageModel
 from neolex.normalize.batches import posts_of
@@ -20,7 +21,7 @@ from neolex.normalize.post import KEEP, Post, Site
 from neolex.normalize.sites import SiteFinder
 from neolex.normalize.unseen import Guesser
 from neolex.normalize.words import Readings, Scored, Words
-from neolex.settings import KINDS, PARAPHRASES, Settings
+from neolex.settings import Settings
 from neolex.text.case import LOWER, UPPER, match_case
 from neolex.text.tokens import key_of
 

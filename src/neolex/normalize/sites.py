@@ -10,6 +10,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from neolex.english.wordlists import wordlists
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Choice, Chooser, informal_shares
 from neolex.normalize.joining import Joinable, residues_of
@@ -17,7 +18,6 @@ from neolex.normalize.post import Post, Site
 from neolex.normalize.words import FREE, Lexeme, Word, Words
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
 from neolex.text.tokens import WORD
-from neolex.text.wordlists import wordlists
 
 # Log likelihood ratios: how much rarer each sight is for an informal word than for a name, code or standard word.
 _CAPITAL_AS_NAME = log(1 / 60)

@@ -18,6 +18,8 @@ from rapidfuzz.distance import Levenshtein
 
 from neolex.detect.letters import letter_signals
 from neolex.detect.spelling import speller
+from neolex.english.interjections import is_interjection
+from neolex.english.wordlists import ABBREVIATION, FOREIGN_ZIPF, LEVEL, NAME_LEVEL, ZIPF, wordlists
 from neolex.meanings.guards import may_offer
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
@@ -25,10 +27,8 @@ from neolex.ngrams.model import NOTHING
 from neolex.normalize.choices import Chooser
 from neolex.normalize.stretching import squeezed
 from neolex.normalize.words import Readings
-from neolex.text.interjections import is_interjection
-from neolex.text.lookalikes import with_other_start, with_same_start
-from neolex.text.spelling import is_stretched
-from neolex.text.wordlists import ABBREVIATION, FOREIGN_ZIPF, LEVEL, NAME_LEVEL, ZIPF, wordlists
+from neolex.spelling.lookalikes import with_other_start, with_same_start
+from neolex.spelling.similarity import is_stretched
 
 _SHORTEST, _TWO_SLIPS_FROM = 4, 7  # letters; anything shorter is one slip from many words
 _FIRST_LETTER = 2.0  # nats dearer: it is rarely wrong

@@ -13,6 +13,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from msgspec import Struct
 
+from neolex.english.wordlists import wordlists
 from neolex.meanings.reading import Reading
 from neolex.ngrams.model import END, NOTHING
 from neolex.normalize.choices import Choice, Chooser
@@ -20,7 +21,6 @@ from neolex.normalize.joining import fingerprint
 from neolex.text import language
 from neolex.text.case import LOWER, case_of
 from neolex.text.tokens import ALNUM, BREAK, CODE, HYPHENATED, NUMBER, PUNCT, WORD, tokenize_chunk
-from neolex.text.wordlists import wordlists
 
 FREE, ATTACHED, FIXED = range(3)
 """How a word sits in its chunk: between ordinary punctuation, as in "(b)" or "4/5", or never to be changed."""

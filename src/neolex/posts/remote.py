@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from neolex.errors import InputError, MissingExtra
-from neolex.workers import has_cluster, in_order, spread
+from neolex.parallel.workers import has_cluster, in_order, spread
 
 _URL = re.compile(r"(\w+::)*[a-zA-Z][\w+.-]+://")
 _LINK = re.compile(r"(?i)https?://")

@@ -12,8 +12,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from neolex.atomic import replacing
 from neolex.errors import InputError
+from neolex.storage.atomic import replacing
 
 _FORMATS = ("svg", "png")
 _SIZE_EDGES = (1, 2, 3, 6, 11, 21, 51, 101, 301)  # where each bar's range of cluster sizes starts

@@ -2,7 +2,7 @@
 
 import re
 
-from neolex.text.offensive import mask, slur_spans
+from neolex.english.offensive import mask, slur_spans
 
 # Templates escape every < and > in data, so in a rendered page these only ever belong to tags.
 _MARKUP = re.compile(r"(<(script|style|textarea|title|option|text)\b[^>]*>.*?</\2>|<[^>]*>)", re.DOTALL)

@@ -12,10 +12,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from neolex.change.findings import MOST_DOUBT
 from neolex.change.periods import label
 from neolex.corpus.examples import Example
+from neolex.labels import CATEGORIES, KINDS, LISTED
 from neolex.lexicon.entry import Entry
 from neolex.report.charts import sparkline_path, trend_chart
 from neolex.report.masking import mask_page
-from neolex.settings import CATEGORIES, KINDS, LISTED
 
 STATIC = Path(__file__).parent / "static"
 

@@ -1,1 +1,1 @@
-"""Tokens with spans, word lists, and the similarity of spellings and sounds."""
+"""Tokens with spans, markup, letter case and language."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from neolex.text.offensive import mask
+from neolex.english.offensive import mask
 
 SHOWN = 25
 """The rows of a long table that are shown."""

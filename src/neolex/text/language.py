@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neolex.text.wordlists import FAMILY, FOREIGN_ZIPF, ZIPF, wordlists
+from neolex.english.wordlists import FAMILY, FOREIGN_ZIPF, ZIPF, wordlists
 
 NO_VOTE, ENGLISH = 0, 1
 """Any other vote is twice a family's number, plus one if it is emphatic."""

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from neolex.compiling import njit
+from neolex.parallel.compiling import njit
 from neolex.vectors.mapping import AROUND, REACH, TRUSTED_USES, mark_vector, trust
 from neolex.vectors.rows import unit
 from neolex.vectors.units import POST_END, Units

@@ -5,8 +5,8 @@ An example is (centre row, context row, second context row or NONE).
 
 import numpy as np
 
-from neolex.compiling import njit
 from neolex.corpus.vocabulary import END
+from neolex.parallel.compiling import njit
 from neolex.text.tokens import LONGEST_WORD
 from neolex.vectors.simd import descend, prefetch
 from neolex.vectors.units import NONE, POST_END

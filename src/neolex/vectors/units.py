@@ -10,8 +10,8 @@ import numpy as np
 from neolex.corpus.phrases import Phrases
 from neolex.corpus.pieces import Pieces
 from neolex.corpus.store import END, Corpus, Shard
+from neolex.parallel.workers import in_order
 from neolex.text.tokens import BREAK, HANDLE, PUNCT, URL
-from neolex.workers import in_order
 
 MOST_PHRASES = 50_000
 MOST_WORDS = 500_000

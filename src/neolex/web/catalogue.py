@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Set
 
 from neolex.change.store import Change
 from neolex.errors import InputError
-from neolex.lexicon.decisions import Review
+from neolex.labels import CATEGORIES, LISTED
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.listing import ORDERS, select
 from neolex.model import Model
-from neolex.settings import CATEGORIES, LISTED
+from neolex.reviews.decisions import Review
 from neolex.text.tokens import key_of
 
 STATUSES: dict[str, Callable[[Entry], bool]] = {

@@ -13,12 +13,12 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 from starlette.concurrency import run_in_threadpool
 
-from neolex.folder import MANIFEST
 from neolex.lexicon.annotations import Annotations
 from neolex.lexicon.audits import Audits
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.queue import review_queue
 from neolex.model import Model, load
+from neolex.storage.folder import MANIFEST
 from neolex.web.catalogue import Catalogue
 from neolex.web.cluster_map import ClusterMap
 from neolex.web.splitting import Splitting

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from neolex.clusters.judgments import Judgment, Task, append_judgment, read_judgments, sample_batches
 from neolex.errors import InputError, ModelError
-from neolex.folder import JUDGMENTS
-from neolex.lexicon.logbook import person
 from neolex.model import Model
+from neolex.reviews.logbook import person
+from neolex.storage.folder import JUDGMENTS
 
 
 class Splitting:

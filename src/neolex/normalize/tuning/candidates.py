@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
+from neolex.english.offensive import allowed
+from neolex.english.wordlists import wordlists
+from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Chooser
 from neolex.normalize.stretching import squeezed
 from neolex.normalize.tuning.conventions import Conventions, rule_names
 from neolex.normalize.tuning.rules import LEAST_SUPPORT
-from neolex.settings import CATEGORIES, KINDS, PARAPHRASES
-from neolex.text.offensive import allowed
-from neolex.text.wordlists import wordlists
 
 _SOURCES = ("count", "confidence", "rank", "glossary", "rule", "rule_support", "squeezed", "chained", "split", "guess")
 _OF_KEY = ("uses", "kept", "standard", "level", "name", "abbreviation", "zipf", "foreign", "length", "run", "in_model")

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from neolex.english.wordlists import wordlists
 from neolex.normalize.post import Post
 from neolex.text.tokens import ALNUM, PUNCT, WORD
-from neolex.text.wordlists import wordlists
 
 
 class Use(NamedTuple):

@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from neolex.english.offensive import allowed
+from neolex.learning.boosting import fit
 from neolex.normalize.annotations import Annotated, read_annotations
 from neolex.normalize.normalizer import Normalizer
 from neolex.normalize.post import Post
-from neolex.normalize.tuning.boosting import fit
 from neolex.normalize.tuning.candidates import Candidates
 from neolex.normalize.tuning.conventions import Conventions, Use, neighbours
 from neolex.normalize.tuning.places import FEATURES, Describer, spans
 from neolex.normalize.tuning.rules import rules_of
 from neolex.normalize.tuning.store import Tuning, rewriter
 from neolex.normalize.tuning.weights import fit_weights
-from neolex.text.offensive import allowed
 from neolex.text.tokens import key_of
 
 _FOLDS = 10

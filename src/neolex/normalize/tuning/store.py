@@ -9,13 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from neolex.english.wordlists import wordlists
 from neolex.errors import ModelError
+from neolex.learning.boosting import chances
+from neolex.learning.forests import Forest
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Choice, Chooser, Option
 from neolex.normalize.post import KEEP, Post, Site
 from neolex.normalize.sites import case_shift
-from neolex.normalize.tuning.boosting import chances
 from neolex.normalize.tuning.candidates import Candidates, kind_of
 from neolex.normalize.tuning.conventions import Conventions
 from neolex.normalize.tuning.places import FEATURES, Describer, Place
@@ -23,8 +25,6 @@ from neolex.normalize.tuning.rules import Rewriter, Rule
 from neolex.normalize.unseen import Guesser
 from neolex.normalize.words import Readings
 from neolex.text.case import LOWER
-from neolex.text.wordlists import wordlists
-from neolex.trees import Forest
 
 MIN_CONFIDENCE = 0.5
 """A tuned model edits when that is likelier right than wrong, by the user's own measure."""

@@ -10,9 +10,9 @@ from fastapi import APIRouter, Query, Request, Response
 
 from neolex.change.rows import why_empty
 from neolex.errors import InputError
-from neolex.lexicon.decisions import standing
 from neolex.lexicon.listing import folded
 from neolex.normalize.edits import Edit
+from neolex.reviews.decisions import standing
 from neolex.web.catalogue import STATUSES
 from neolex.web.cluster_map import DEEPEST_ZOOM
 from neolex.web.pages.forms import Fields, Form

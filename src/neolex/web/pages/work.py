@@ -8,8 +8,8 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request, Response
 
 from neolex.lexicon.annotations import MOST
-from neolex.lexicon.decisions import standing
-from neolex.lexicon.logbook import person
+from neolex.reviews.decisions import standing
+from neolex.reviews.logbook import person
 from neolex.text.tokens import CODE, HYPHENATED, WORDLIKE, tokenize
 from neolex.web.api import schemas
 from neolex.web.api import work as api

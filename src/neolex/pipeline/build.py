@@ -10,7 +10,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from neolex import __version__, updates
+from neolex import __version__
 from neolex.change.build import track_change
 from neolex.change.store import Change
 from neolex.clusters.build import cluster_vocabulary
@@ -32,17 +32,18 @@ from neolex.meanings.targets import Targets
 from neolex.model import Model, builtin, load
 from neolex.ngrams.build import train_language_model
 from neolex.ngrams.model import LanguageModel
+from neolex.parallel.scheduler import connect
+from neolex.parallel.workers import using
+from neolex.pipeline import updates
 from neolex.posts.remote import with_urls
 from neolex.posts.report import ReadReport, describe
 from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
-from neolex.scheduler import connect
 from neolex.settings import Settings
-from neolex.staging import Work, building
+from neolex.storage.staging import Work, building
 from neolex.vectors.build import train_space
 from neolex.vectors.files import read_vectors
 from neolex.vectors.space import Space
-from neolex.workers import using
 
 STANDS_ALONE = 20_000_000
 """Tokens. A smaller corpus starts from the built-in model."""

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from neolex.normalize.edits import Result
-from neolex.scheduler import connect
-from neolex.workers import on_pool
+from neolex.parallel.scheduler import connect
+from neolex.parallel.workers import on_pool
 
 _TASK_CHARACTERS = 100_000  # a tenth of a second's work, and a tenth of what is read from a file at a time
 

@@ -4,7 +4,7 @@ import lzma
 from collections import defaultdict
 from functools import cache, cached_property
 
-from neolex.text.wordlists import DATA
+from neolex.english.wordlists import DATA
 
 _ENDINGS = {
     "n": "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",

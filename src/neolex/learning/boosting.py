@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neolex.trees import Forest
+from neolex.learning.forests import Forest
 
 _DEPTH = 5
 _BORDERS = 31

@@ -11,8 +11,8 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from neolex.errors import InputError
-from neolex.lexicon.decisions import Decision, Review, add_up, guess_kind, review_key, standing
-from neolex.lexicon.logbook import Logbook, not_before, now, person
+from neolex.reviews.decisions import Decision, Review, add_up, guess_kind, review_key, standing
+from neolex.reviews.logbook import Logbook, not_before, now, person
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry

@@ -2,7 +2,7 @@
 
 import re
 
-from neolex.text.wordlists import wordlists
+from neolex.english.wordlists import wordlists
 
 _ENDINGS = (
     ("'s", "'s"),

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from neolex.english.offensive import allowed
 from neolex.errors import InputError
-from neolex.lexicon.logbook import one_line, person
+from neolex.labels import CATEGORIES, KINDS, LISTED, PARAPHRASES
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
-from neolex.settings import CATEGORIES, KINDS, LISTED, PARAPHRASES
-from neolex.text.offensive import allowed
+from neolex.reviews.logbook import one_line, person
 from neolex.text.tokens import LONGEST_WORD, key_of, without_handles
 
 ACTIONS = ("accept", "reject", "recategorize", "define", "reject-meaning", "clear")

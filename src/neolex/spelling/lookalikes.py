@@ -3,8 +3,8 @@
 from collections import defaultdict
 from functools import cache
 
-from neolex.text.sieve import Sieve
-from neolex.text.wordlists import wordlists
+from neolex.english.wordlists import wordlists
+from neolex.spelling.sieve import Sieve
 
 _TARGETS = 30_000  # the commonest dictionary words; a rarer one is seldom what was meant
 

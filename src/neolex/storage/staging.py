@@ -15,9 +15,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from neolex.atomic import explaining_disk_faults, refuse_url, sync
 from neolex.errors import ModelError
-from neolex.folder import (
+from neolex.storage.atomic import explaining_disk_faults, refuse_url, sync
+from neolex.storage.folder import (
     FORMAT_VERSION,
     MANIFEST,
     MARKER,

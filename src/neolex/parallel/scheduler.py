@@ -12,7 +12,7 @@ from typing import Any
 from uuid import uuid4
 
 from neolex.errors import InputError, MissingExtra, NeolexError
-from neolex.workers import Pool
+from neolex.parallel.workers import Pool
 
 _PATIENCE = 30  # seconds to wait for a first worker, which may still be starting
 

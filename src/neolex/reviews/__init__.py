@@ -1,0 +1,1 @@
+"""People's work on a model, and the log that keeps it."""

@@ -1,0 +1,1 @@
+"""Near spellings, slips, stretching and splitting."""

@@ -1,0 +1,1 @@
+"""Files that appear whole, the model folder, staging and SQLite."""
