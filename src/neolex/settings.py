@@ -27,6 +27,9 @@ class Settings:
     text_field: str | None = None
     date_field: str | None = None
     community_field: str | None = None
+    id_field: str | None = None
+    author_field: str | None = None
+    private: bool = False
     date_order: str | None = None
     communities: tuple[str, ...] = ()
     since: str | None = None

@@ -17,7 +17,9 @@ class Read:
         self.texts = [row["text"] for row in self.rows]
         self.days = [row["day"] and row["day"].isoformat() for row in self.rows]
         self.communities = [row["community"] for row in self.rows]
-        self.shown = [row["show"] for row in self.rows]
+        self.seconds = [row["second"] for row in self.rows]
+        self.ids = [row["id"] for row in self.rows]
+        self.authors = [row["author"] for row in self.rows]
         self.posts = list(zip(self.texts, self.days, self.communities, strict=True))
         self.skipped = [(row.line, row.cause) for row in self.report.skipped]
         self.left_out = dict(self.report.left_out)

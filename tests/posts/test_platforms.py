@@ -15,14 +15,14 @@ def test_reddit_comments_and_submissions(read, save):
         {"title": "tbh", "selftext": "no cap", "created_utc": 1300000000, "subreddit": "food"},
         {"title": "a link", "selftext": "[removed]", "created_utc": 1300000000.0, "subreddit": "Food"},
         {"body": "[deleted]", "created_utc": 1300000000, "subreddit": "food"},
-        {"body": "oops", "created_utc": 1300000000, "subreddit": "u_someone", "_meta": {"was_deleted_later": True}},
+        {"body": "oops", "created_utc": 1300000000, "subreddit": "u_someone"},
+        {"body": "regret", "created_utc": 1300000000, "subreddit": "food", "_meta": {"was_deleted_later": True}},
     ]
     got = read(save("RC_2011-03", rows))
     assert got.texts == ["fish & chips > ?a=1&copy=2", "tbh\n\nno cap", "a link", "oops"]
     assert set(got.days) == {"2011-03-13"}
     assert got.communities == ["food", "food", "food", "personal"]
-    assert got.shown == [True, True, True, False]
-    assert got.left_out == {"deleted": 1}
+    assert got.left_out == {"deleted": 2}
 
 
 def test_a_reddit_dump_with_a_two_gibibyte_window_opens(read, save):
@@ -77,8 +77,8 @@ def test_twitter_v1_takes_the_longest_text(read, save):
         {"id_str": "3", "created_at": TWEETED, "text": "theirs", "retweeted_status": {"text": "theirs"}},
     ]
     got = read(save("stream.jsonl", rows))
-    assert (got.texts, got.shown, got.skipped) == (["cut short no more", "in full"], [True, False], [])
-    assert got.left_out == {"not a post": 1, "retweet": 1}
+    assert (got.texts, got.ids, got.seconds, got.skipped) == (["cut short no more"], ["1"], [33300], [])
+    assert got.left_out == {"not a post": 1, "retweet": 1, "private": 1}
 
 
 def test_twitter_v2_pages_flat_tweets_and_errors(read, save):
@@ -138,8 +138,8 @@ def test_mastodon_html_becomes_text(read, save):
     toots = [toot | {"content": html}, toot | {"content": "", "reblog": toot}]
     toots.append(toot | {"content": "<p>psst</p>", "visibility": "direct"})
     got = read(save("timeline.json", json.dumps(toots)))
-    assert (got.texts, got.shown) == (["so #goated & fun\n\none\ntwo", "psst"], [True, False])
-    assert got.left_out == {"boost": 1}
+    assert got.texts == ["so #goated & fun\n\none\ntwo"]
+    assert got.left_out == {"boost": 1, "private": 1}
 
 
 def test_a_mastodon_archive(read, save):
@@ -153,17 +153,19 @@ def test_a_mastodon_archive(read, save):
 
 
 @pytest.mark.parametrize(
-    ("kind", "community", "shown"), [("GuildTextChat", "memes", True), ("DirectTextChat", "personal", False)]
+    ("kind", "community", "private"), [("GuildTextChat", "memes", 0), ("DirectTextChat", "personal", 1)]
 )
-def test_discord(read, save, kind, community, shown):
+def test_discord(read, save, kind, community, private):
     message = {"type": "Default", "timestamp": "2018-05-20T23:09:44.209-04:00", "author": {"isBot": False}}
     messages = [
         message | {"content": "gg wp"},
         message | {"content": "Pinned a message.", "type": "ChannelPinnedMessage"},
         message | {"content": "You reached level 2", "author": {"isBot": True}},
     ]
-    got = read(save("chat.json", {"guild": {}, "channel": {"type": kind, "name": "memes"}, "messages": messages}))
-    assert (got.posts, got.shown) == ([("gg wp", "2018-05-21", community)], [shown])
+    got = read(
+        save("chat.json", {"guild": {}, "channel": {"type": kind, "name": "memes"}, "messages": messages}), private=True
+    )
+    assert (got.posts, got.report.private_posts) == ([("gg wp", "2018-05-21", community)], private)
     assert got.left_out == {"bot": 1, "system message": 1}
 
 

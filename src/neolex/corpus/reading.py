@@ -51,6 +51,7 @@ def _read(source: object, settings: Settings, report: ReadReport, spool: Path) -
         report.skipped += read.report.skipped[: LISTED_ROWS - len(report.skipped)]
         report.skipped_count += read.report.skipped_count
         report.left_out.update(read.report.left_out)
+        report.private_posts += read.report.private_posts
         spellings = pa.array(read.communities, pa.string())
         shared = pa.array(list(map(selection.community, read.communities)), pa.string())
         with pa.OSFile(str(read.file)) as file:

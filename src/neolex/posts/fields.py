@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from neolex.errors import InputError
-from neolex.posts.dates import day_of
+from neolex.posts.dates import moment_of
 from neolex.posts.grids import HeaderScore, label
 from neolex.posts.layout import UNKNOWN, FieldPath, Layout, is_empty
 from neolex.posts.platforms import NOTICES, PLATFORMS, Platform, is_record
@@ -22,6 +22,8 @@ TEXT_NAMES = frozenset(
 )
 DATE_NAMES = ("createdutc", "createdat", "created", "date", "timestamp", "datetime", "publishedat", "published", "time")
 COMMUNITY_NAMES = ("community", "subreddit", "channel", "channelname", "forum", "board", "group")
+ID_NAMES = ("id", "idstr", "postid", "commentid", "messageid", "tweetid", "statusid", "permalink", "url", "link")
+AUTHOR_NAMES = ("author", "authorname", "username", "screenname", "user", "sender", "speaker", "authorid", "userid")
 HAS_TEXT = 4
 """The least score of a header that names the text column."""
 
@@ -86,15 +88,21 @@ def _layout_of(records: list[dict[Any, Any]], settings: Settings, file: str, alo
     # Among several inputs, a named field is meant for those that need it.
     given = {
         part: chooser.named(name, part)
-        for part in ("text", "date", "community")
+        for part in ("text", "date", "community", "id", "author")
         if (name := getattr(settings, f"{part}_field")) and (alone or label(name) in (*paths, NO_FIELD))
     }
     if "text" in given:
         platform = replace(platform, title=(), markup=platform.markup if given["text"][0] in platform.text else None)
     text = given.get("text") or (platform.text if known else chooser.text())
     date = given["date"] if "date" in given else chooser.own(platform.date) or chooser.date(text)
-    community = given["community"] if "community" in given else chooser.own(platform.community) or chooser.community()
-    return Layout(replace(platform, text=text, date=date, community=community), paths)
+    community = (
+        given["community"]
+        if "community" in given
+        else chooser.own(platform.community) or chooser.first_of(COMMUNITY_NAMES)
+    )
+    ids = given["id"] if "id" in given else platform.id if known else chooser.first_of(ID_NAMES)
+    author = given["author"] if "author" in given else chooser.own(platform.author) or chooser.first_of(AUTHOR_NAMES)
+    return Layout(replace(platform, text=text, date=date, community=community, id=ids, author=author), paths)
 
 
 def _paths(record: dict[Any, Any], depth: int = _DEPTH) -> Iterator[FieldPath]:
@@ -143,7 +151,7 @@ class _Chooser:
         values, good = self.values(name)[:20], 0
         for value in values:
             with suppress(ValueError, OverflowError, TypeError):
-                day_of(value)
+                moment_of(value)
                 good += not (name.endswith("time") and _DURATION.fullmatch(str(value)))
         return 2 * good > len(values)
 
@@ -184,8 +192,8 @@ class _Chooser:
         written = (re.search(r"\d[-/.]\d\d?[-/.]\d|\d\d:\d\d.* \d{4}", str(value)[:80]) for value in self.values(name))
         return not _ANOTHER_DATE.search(name) and all(written)
 
-    def community(self) -> tuple[str, ...]:
-        for name in (name + inner for name in COMMUNITY_NAMES for inner in (".name", "")):
+    def first_of(self, names: Sequence[str]) -> tuple[str, ...]:
+        for name in (name + inner for name in names for inner in (".username", ".screenname", ".name", "")):
             if name in self.layout.paths and any(not isinstance(value, dict | list) for value in self.values(name)):
                 return (name,)
         return ()

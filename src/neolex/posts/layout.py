@@ -58,6 +58,7 @@ class Layout:
     def fields(self) -> dict[str, str]:
         platform = self.platform
         parts = {"text": platform.title + platform.text, "date": platform.date, "community": platform.community}
+        parts |= {"id": platform.id, "author": platform.author}
         return {part: " and ".join(used) for part, names in parts.items() if (used := self.used(names))}
 
     def _path(self, name: str) -> FieldPath:

@@ -22,8 +22,10 @@ class Platform:
     title: tuple[str, ...] = ()
     date: tuple[str, ...] = ()
     community: tuple[str, ...] = ()
+    id: tuple[str, ...] = ("id",)
+    author: tuple[str, ...] = ()
     leave_out: Mapping[str, tuple[Test, ...]] = field(default_factory=dict)
-    private: tuple[Test, ...] = ()  # counted, but never shown as an example
+    private: tuple[Test, ...] = ()  # left out, unless the user asks for private posts
     personal: tuple[Test, ...] = ()  # the community is named after a person
     markup: str | None = None  # "html", or "entities" where only & < > are escaped
     events: bool = False  # its streams also hold records that aren't posts
@@ -72,7 +74,9 @@ PLATFORMS = (
         title=("title",),
         date=("created_utc",),
         community=("subreddit",),
-        private=(("_meta.was_deleted_later", _is_true), ("subreddit_type", lambda kind: kind == "private")),
+        author=("author",),
+        leave_out={"deleted": (("_meta.was_deleted_later", _is_true),)},
+        private=(("subreddit_type", lambda kind: kind == "private"),),
         personal=(("subreddit", lambda name: str(name).startswith("u_")),),
         markup="entities",
     ),
@@ -91,6 +95,8 @@ PLATFORMS = (
         ),
         text=("extended_tweet.full_text", "note_tweet.text", "full_text", "text"),
         date=("created_at",),
+        id=("id_str", "id"),
+        author=("user.screen_name", "author.username", "author_id"),
         leave_out={
             "retweet": (
                 ("retweeted_status", is_record),
@@ -108,6 +114,8 @@ PLATFORMS = (
         marks=("record.text", "value.text+uri", "did+kind", "text+$type"),
         text=("record.text", "value.text", "commit.record.text", "text"),
         date=("record.createdAt", "value.createdAt", "commit.record.createdAt", "createdAt"),
+        id=("cid", "commit.cid"),
+        author=("author.handle", "did"),
         leave_out={"repost": (("reason.$type", lambda kind: str(kind).endswith("Repost")),)},
         events=True,
     ),
@@ -117,6 +125,7 @@ PLATFORMS = (
         text=("content", "text"),
         title=("spoiler_text",),
         date=("created_at",),
+        author=("account.acct",),
         leave_out={"boost": (("reblog", is_record),)},
         private=(("visibility", lambda audience: audience in ("private", "direct")),),
         markup="html",
@@ -127,6 +136,8 @@ PLATFORMS = (
         text=("object.content",),
         title=("object.summary",),
         date=("published",),
+        id=(),
+        author=("actor",),
         leave_out={"boost": (("type", lambda kind: kind == "Announce"),)},
         private=(("to", _is_not_public),),
         markup="html",

@@ -10,20 +10,30 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neolex.posts import limits, records
-from neolex.posts.dates import DayOrder, Either, day_of
+from neolex.posts.dates import DayOrder, Either, moment_of
 from neolex.posts.documents import Chunk
 from neolex.posts.fields import Layouts, header_score
 from neolex.posts.files import open_input
 from neolex.posts.layout import SURROGATE, UNKNOWN, Layout, as_text, fault_in
 from neolex.posts.platforms import DELETED, NOTICES, html_text, unescape
 from neolex.posts.report import Input, ReadReport, Tally
-from neolex.posts.selection import Selection
+from neolex.posts.selection import PRIVATE, Selection
 from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
 
 __all__ = ["SCHEMA", "ReadReport", "Selection", "read_posts", "read_source"]
 
-SCHEMA = pa.schema([("text", pa.string()), ("day", pa.date32()), ("community", pa.string()), ("show", pa.bool_())])
+SCHEMA = pa.schema(
+    [
+        ("text", pa.string()),
+        ("day", pa.date32()),
+        ("community", pa.string()),
+        ("show", pa.bool_()),
+        ("second", pa.int32()),  # of the day in UTC; null if the source has only a day
+        ("id", pa.string()),  # the post's id or link, never one that names its writer
+        ("author", pa.string()),  # as the source has it
+    ]
+)
 BATCH_BYTES = 8_000_000
 _UNSETTLED_POSTS = 500_000  # held back while waiting for a date that shows the order of day and month
 
@@ -58,7 +68,9 @@ class _Posts:
     texts: list[str]
     days: list[Any]
     communities: list[str | None]
-    show: list[bool]
+    ids: list[Any]
+    authors: list[Any]
+    private: list[bool]
 
 
 class _Reader:
@@ -102,7 +114,7 @@ class _Reader:
     def _posts(self, lines: Sequence[int], items: list[Any]) -> _Posts:
         """An item is a record, or else the text itself."""
         size = len(items)
-        posts = _Posts(items, [None] * size, [None] * size, [True] * size)
+        posts = _Posts(items, [None] * size, [None] * size, [None] * size, [None] * size, [False] * size)
         left_out: dict[int, str] = {}
         all_records = set(map(type, items)) == {dict}
         rows = items if all_records else [item if type(item) is dict else {} for item in items]
@@ -115,6 +127,8 @@ class _Reader:
                     text if type(item) is dict else item for text, item in zip(posts.texts, items, strict=True)
                 ]
             left_out = {at: why for why, tests in layout.platform.leave_out.items() for at in layout.where(rows, tests)}
+            if not self.settings.private:
+                left_out = {at: PRIVATE for at, private in enumerate(posts.private) if private} | left_out
         has_community = self.layout.platform.community or self.settings.community_field
         if self.community and not has_community:
             self.entry.fields["community"] = "the file's name"
@@ -130,10 +144,11 @@ class _Reader:
         communities = list(map(self.selection.community, _hashable(layout.column(rows, platform.community))))
         for position in layout.where(rows, platform.personal):
             communities[position] = self.selection.community("personal")
-        show = [True] * len(rows)
+        private = [False] * len(rows)
         for position in layout.where(rows, platform.private):
-            show[position] = False
-        return _Posts(layout.texts(rows), days, communities, show)
+            private[position] = True
+        ids, authors = layout.column(rows, platform.id), layout.column(rows, platform.author)
+        return _Posts(layout.texts(rows), days, communities, ids, authors, private)
 
     def _layout(self, rows: list[dict[Any, Any]], keys: set[Any]) -> Layout:
         if (layout := self.layouts.of(rows, keys)) is not self.layout:
@@ -157,7 +172,7 @@ class _Reader:
             else:
                 kept.append(position)
                 texts.append(SURROGATE.sub("\ufffd", text or ""))
-        columns: list[Any] = [posts.days, posts.communities, posts.show]
+        columns: list[Any] = [posts.days, posts.communities, posts.ids, posts.authors, posts.private]
         return _Posts(texts, *([column[at] for at in kept] for column in columns))
 
     def _absence(self, item: Any) -> str | None:
@@ -169,7 +184,7 @@ class _Reader:
         bad = set()
         for value in dict.fromkeys(values):
             try:
-                days[value] = day_of(value)
+                days[value] = moment_of(value)
             except (ValueError, OverflowError, TypeError):
                 days[value] = None
                 bad.add(value)
@@ -191,7 +206,11 @@ class _Reader:
             posts.days = [getattr(day, order) if isinstance(day, Either) else day for day in posts.days]
         if markup := self.layout.platform.markup:
             posts.texts = list(map(html_text if markup == "html" else unescape, posts.texts))
-        columns = [posts.texts, pa.array(posts.days, pa.int32()).view(pa.date32()), posts.communities, posts.show]
+        days = pa.array([moment and moment[0] for moment in posts.days], pa.int32()).view(pa.date32())
+        seconds = [moment and moment[1] for moment in posts.days]
+        ids = _strings(posts.ids)
+        ids = pc.if_else(pc.match_substring_regex(ids, "[/@]"), None, ids)
+        columns = [posts.texts, days, posts.communities, posts.private, seconds, ids, _strings(posts.authors)]
         batch = pa.record_batch(columns, schema=SCHEMA)
         text = pc.utf8_trim_whitespace(batch["text"])
         batch = batch.set_column(0, "text", text)
@@ -200,6 +219,8 @@ class _Reader:
         batch = self.selection.keep(batch, pc.invert(is_deleted), "deleted")
         batch = self.selection.apply(batch)
         self.entry.posts += len(batch)
+        self.report.private_posts += batch["show"].true_count
+        batch = batch.set_column(3, "show", pa.repeat(True, len(batch)))
         yield from _bounded(batch)
 
 
@@ -209,6 +230,10 @@ def _bounded(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         yield from _bounded(batch[len(batch) // 2 :])
     elif len(batch):
         yield batch
+
+
+def _strings(values: list[Any]) -> pa.Array:
+    return pa.array([SURROGATE.sub("", as_text(value) or "").strip() or None for value in values], pa.string())
 
 
 def _all_plain(texts: list[Any]) -> bool:

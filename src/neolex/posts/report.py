@@ -37,6 +37,7 @@ class ReadReport:
     skipped: list[Skipped] = field(default_factory=list)
     skipped_count: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
+    private_posts: int = 0  # those that were read because the user asked for them
 
     @property
     def posts(self) -> int:
@@ -55,6 +56,7 @@ class ReadReport:
             "inputs": [asdict(entry) for entry in inputs],
             "posts": self.posts,
             "left_out": dict(+self.left_out),
+            "private_posts": self.private_posts,
             "skipped": [asdict(row) for row in self.skipped],
             "skipped_count": self.skipped_count,
         }
@@ -71,6 +73,8 @@ def describe(account: dict[str, Any]) -> list[str]:
         names = entries[0]["name"] if len(entries) == 1 else f"{len(entries):,} files"
         posts = sum(entry["posts"] for entry in entries)
         lines.append(f"Read {posts:,} post{'s' * (posts != 1)} from {names}" + (f" ({how})." if how else "."))
+    if private := account.get("private_posts"):
+        lines.append(f"Private posts among them: {private:,}.")
     if account["left_out"]:
         lines.append("Left out: " + ", ".join(f"{why} ({n:,})" for why, n in account["left_out"].items()) + ".")
     return lines + describe_skipped(account, "Skipped", '; see "skipped" in manifest.json')

@@ -37,7 +37,10 @@ class Rewriter:
 
     def __init__(self, file: InputFile, change: Change, text_field: str | None = None, plain: bool = False) -> None:
         self.file, self.change, self.text_field = file, change, text_field
-        settings = Settings(text_field=text_field, date_field=fields.NO_FIELD, community_field=fields.NO_FIELD)
+        settings = Settings.of(
+            text_field=text_field,
+            **{f"{part}_field": fields.NO_FIELD for part in ("date", "community", "id", "author")},
+        )
         self.score, self.layouts = fields.header_score(settings), fields.Layouts(settings, file.name)
         self.format = records.TEXT if plain else records.format_of(file, self.score, text_field)
         self.entry = Input(file.name, self.format)

@@ -15,6 +15,7 @@ from neolex.posts.layout import SURROGATE, as_text
 from neolex.posts.report import ReadReport
 from neolex.settings import Settings
 
+PRIVATE = "private"
 _COMMUNITY_CHARACTERS = 100
 
 
@@ -54,6 +55,8 @@ class Selection:
         return batch.filter(mask)
 
     def finish(self) -> None:
+        if (private := self.report.left_out[PRIVATE]) and not self.report.posts:
+            raise InputError(f"every post is private ({private:,}); add --private to read them")
         if missing := [name for key, name in self.wanted.items() if key not in self.spellings]:
             known = ", ".join(list(self.spellings.values())[:10])
             hint = f"the communities include {known}" if known else "name their column with --community-field"
