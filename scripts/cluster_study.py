@@ -20,9 +20,9 @@ from neolex.corpus.pieces import learn_pieces
 from neolex.corpus.store import Corpus
 from neolex.evaluate.clusters import resources, score_clusters, share_with_synonym
 from neolex.evaluate.splits import batch_rows, cluster_rows, in_batches, rank_correlation
-from neolex.posts.tables import read_table, read_word_list
 from neolex.report.figures import plot_sizes, plot_splits
 from neolex.settings import Settings
+from neolex.tables import read_table, read_word_list
 from neolex.text.tokens import WORDLIKE
 from neolex.vectors.build import train_space
 from neolex.vectors.files import read_vectors

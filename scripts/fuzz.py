@@ -24,11 +24,11 @@ import pyarrow  # noqa: F401  (loaded first, so that atheris leaves it alone)
 with atheris.instrument_imports(include=["neolex"]):
     from neolex.errors import InputError
     from neolex.ngrams.arpa import read_arpa
-    from neolex.posts.files import InputFile
     from neolex.posts.read import ReadReport, read_posts
     from neolex.posts.rewrite import Rewriter
-    from neolex.posts.tables import read_pairs, read_word_list
     from neolex.settings import Settings
+    from neolex.tables import read_pairs, read_word_list
+    from neolex.tables.files import InputFile
     from neolex.text import markup
     from neolex.text.tokens import tokenize, without_handles
     from neolex.vectors.files import read_vectors

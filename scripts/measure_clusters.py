@@ -12,7 +12,7 @@ import neolex
 from neolex.clusters.cluster import MEAN_SIZE
 from neolex.clusters.kmeans import kmeans
 from neolex.evaluate.clusters import score_clusters, share_with_synonym
-from neolex.posts.tables import read_word_list
+from neolex.tables import read_word_list
 from neolex.vectors.space import Space
 
 PAPER_K = 900

@@ -20,7 +20,7 @@ from neolex.detect.classifier import Classifier, classifier
 from neolex.evaluate.words import read_categories
 from neolex.labels import CATEGORIES, LISTED
 from neolex.metrics.detection import Detection
-from neolex.posts.tables import read_table
+from neolex.tables import read_table
 
 LABELS = Path(__file__).parent.parent / "training" / "categories.tsv"
 BOOSTING = {"depth": 6, "border_count": 24, "rsm": 0.25, "verbose": False, "allow_writing_files": False}

@@ -25,7 +25,7 @@ from neolex.meanings.candidates import Observed
 from neolex.meanings.features import Table
 from neolex.meanings.observations import observe
 from neolex.metrics.matching import relaxed
-from neolex.posts.tables import read_table, read_word_list
+from neolex.tables import read_table, read_word_list
 
 TRAINING = Path(__file__).parent.parent / "training"
 WRONG_KEPT = 0.3  # of the screen's negative rows

@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neolex.errors import InputError
-from neolex.posts.files import InputFile
 from neolex.posts.rewrite import Rewriter
+from neolex.tables.files import InputFile
 
 ID = 1234567890123456789
 

@@ -14,11 +14,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neolex.errors import InputError
-from neolex.posts import limits
 from neolex.posts.read import ReadReport, read_posts
 from neolex.posts.report import describe
 from neolex.posts.sources import fingerprint
 from neolex.settings import Settings
+from neolex.tables import limits
 
 GOOD = '{"text": "fine"}\n'
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from neolex.errors import InputError
 from neolex.normalize.annotations import read_annotations
-from neolex.posts.tables import read_pairs, read_table, read_word_list, write_csv
+from neolex.tables import read_pairs, read_table, read_word_list, write_csv
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def cluster(
 
 
 def word_list(path: Path | None) -> list[str] | None:
-    from neolex.posts.tables import read_word_list
+    from neolex.tables import read_word_list
 
     words = None if path is None else read_word_list(path)
     if words == []:

@@ -50,9 +50,9 @@ def normalize(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
 ) -> None:
     """Turn informal text into standard text. A table gains a `normalized` column; all else stays as it is."""
-    from neolex.posts.compression import compressed
-    from neolex.posts.files import open_input
     from neolex.posts.rewrite import Rewriter
+    from neolex.tables.compression import compressed
+    from neolex.tables.files import open_input
 
     _protect(file, output, edits, arpa)
     if lattices and os.path.exists(lattices) and not (lattices.is_dir() and not any(lattices.iterdir())):
@@ -155,7 +155,8 @@ def _protect(source: str, output: str, *others: Path | None) -> None:
 
 
 def _check_format(format: str, output: Path | None) -> None:
-    from neolex.posts import files, records
+    from neolex.posts import records
+    from neolex.tables import files
 
     if output and records.FORMAT_OF_SUFFIX.get(files.suffix_of(output.name), format) != format:
         raise InputError(f"the input is {format}, and the output keeps its format; change the name's ending", output)

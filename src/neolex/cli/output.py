@@ -59,7 +59,7 @@ def show(rows: Iterable[dict[str, Any]], format: Format, columns: Sequence[str] 
         for row in rows:
             sys.stdout.write(msgspec.json.encode(row, enc_hook=_builtin).decode() + "\n")
     elif format == Format.csv:
-        from neolex.posts.tables import write_csv
+        from neolex.tables import write_csv
 
         rows = iter(rows)
         first = next(rows, None)

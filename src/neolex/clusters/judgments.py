@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from neolex.clusters.cluster import Cluster
 from neolex.errors import InputError
-from neolex.posts.tables import Row, read_table
+from neolex.tables import Row, read_table
 
 FEWEST_WORDS = 3  # the paper leaves smaller clusters out: there is little to split
 

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 from neolex.clusters.cluster import Clusters
 from neolex.errors import InputError
-from neolex.posts.files import open_input
+from neolex.tables.files import open_input
 
 ROW = re.compile(r"([01]*)\t([^\t]+)\t(\d{1,18})\s*")
 

@@ -16,9 +16,9 @@ from neolex.english.wordlists import wordlists
 from neolex.english.wordnet import wordnet
 from neolex.errors import InputError
 from neolex.ngrams.model import LanguageModel
-from neolex.posts.files import open_input
-from neolex.posts.tables import read_word_list
 from neolex.settings import Settings
+from neolex.tables import read_word_list
+from neolex.tables.files import open_input
 from neolex.text.tokens import key_of
 
 _CLUSTER_PATH = re.compile(r"^[01]+\t([^\t\n]+)\t\d+\s*?$", re.MULTILINE)

@@ -13,8 +13,8 @@ from neolex.english.wordnet import wordnet
 from neolex.errors import InputError
 from neolex.evaluate.conceptnet import related_words
 from neolex.metrics.clusters import chance_overlap, overlap
-from neolex.posts.files import open_input
-from neolex.posts.tables import read_table
+from neolex.tables import read_table
+from neolex.tables.files import open_input
 from neolex.text.tokens import key_of
 
 Related = Mapping[str, Set[str]]

@@ -11,9 +11,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from neolex.errors import InputError
-from neolex.posts.files import open_input
 from neolex.storage.atomic import replacing
 from neolex.storage.database import ReadOnly
+from neolex.tables.files import open_input
 
 # A node may go on with a part of speech and a sense: /c/en/test/n/wikt/en_1.
 _EDGE = re.compile(r"\t/r/RelatedTo\t/c/en/([^/\t\n]+)[^\t\n]*\t/c/en/([^/\t\n]+)")

@@ -12,7 +12,7 @@ from neolex.errors import InputError
 from neolex.labels import KINDS
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import agreed, is_right, relaxed
-from neolex.posts.tables import read_table
+from neolex.tables import read_table
 
 if TYPE_CHECKING:
     from neolex.model import Model

@@ -15,7 +15,7 @@ from neolex.clusters.judgments import Judgment, listed_words
 from neolex.errors import InputError
 from neolex.evaluate.clusters import as_keys, resources
 from neolex.metrics.clusters import cluster_split_score, fleiss_kappa, overlap
-from neolex.posts.tables import read_table
+from neolex.tables import read_table
 
 ALL = "all"
 

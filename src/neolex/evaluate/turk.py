@@ -8,8 +8,8 @@ from pathlib import Path
 
 from neolex.clusters.judgments import Task
 from neolex.errors import InputError
-from neolex.posts.tables import write_csv
 from neolex.storage.atomic import replacing
+from neolex.tables import write_csv
 
 TEMPLATE = Path(__file__).with_name("turk_task.html")
 

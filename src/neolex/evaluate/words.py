@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from neolex.errors import InputError
 from neolex.labels import CATEGORIES, LISTED
 from neolex.metrics.detection import Detection
-from neolex.posts.tables import read_table
+from neolex.tables import read_table
 from neolex.text.tokens import key_of
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from neolex.export.workbook import write_workbook
 from neolex.lexicon.entry import Entry, flat, rows
 from neolex.lexicon.table import COLUMNS, typed
 from neolex.model import Model
-from neolex.posts.tables import write_csv
+from neolex.tables import write_csv
 from neolex.text.tokens import without_handles
 
 _BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".xml": "wn-lmf", ".arpa": "arpa"}

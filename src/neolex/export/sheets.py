@@ -22,7 +22,6 @@ from neolex.labels import CATEGORIES, KINDS
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.queue import review_queue
 from neolex.model import Model
-from neolex.posts.tables import Row, read_table, write_csv
 from neolex.reviews.decisions import (
     INFORMAL,
     Decision,
@@ -34,6 +33,7 @@ from neolex.reviews.decisions import (
     standing,
 )
 from neolex.reviews.reviews import History
+from neolex.tables import Row, read_table, write_csv
 from neolex.text.tokens import key_of
 
 VERDICTS = ("accept", "reject", "clear")

@@ -13,7 +13,7 @@ import numpy as np
 
 from neolex.errors import InputError
 from neolex.ngrams.model import NEVER, SPECIAL, LanguageModel, Level
-from neolex.posts.files import open_input
+from neolex.tables.files import open_input
 from neolex.text.tokens import key_of
 
 _LN_10 = math.log(10)

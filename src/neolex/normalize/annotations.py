@@ -13,8 +13,8 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from neolex.english.wordlists import wordlists
 from neolex.errors import InputError
-from neolex.posts.files import open_input
-from neolex.posts.tables import read_pairs
+from neolex.tables import read_pairs
+from neolex.tables.files import open_input
 from neolex.text.tokens import BREAK, PUNCT, WORDLIKE, Token, key_of, tokenize
 
 _RAW = "raw|original|source|input|informal|word|text|from|noisy|slang|term|abbreviation|acronym|before"

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from neolex.posts.documents import Chunk
 from neolex.posts.fields import COMMUNITY_NAMES, is_text_name
-from neolex.posts.grids import label
 from neolex.posts.platforms import is_record
+from neolex.tables.documents import Chunk
+from neolex.tables.grids import label
 
 _ENVELOPES = frozenset(
     {"tweet", "tweets", "data", "statuses", "children", "messages", "thread", "post", "posts", "replies", "feed"}

@@ -10,10 +10,10 @@ from typing import Any
 
 from neolex.errors import InputError
 from neolex.posts.dates import moment_of
-from neolex.posts.grids import HeaderScore, label
 from neolex.posts.layout import UNKNOWN, FieldPath, Layout, is_empty
 from neolex.posts.platforms import NOTICES, PLATFORMS, Platform, is_record
 from neolex.settings import Settings
+from neolex.tables.grids import HeaderScore, label
 
 _KINDS_OF_POST = "tweet comment post message review status reply response"
 TEXT_NAMES = frozenset(

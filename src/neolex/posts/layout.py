@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from neolex.posts import limits
-from neolex.posts.files import UNDECODED
-from neolex.posts.grids import label
 from neolex.posts.platforms import DELETED, NOTICES, Platform, Test
+from neolex.tables import limits
+from neolex.tables.files import UNDECODED
+from neolex.tables.grids import label
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 

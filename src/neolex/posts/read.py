@@ -9,17 +9,18 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neolex.posts import limits, records
+from neolex.posts import records
 from neolex.posts.dates import DayOrder, Either, moment_of
-from neolex.posts.documents import Chunk
 from neolex.posts.fields import Layouts, header_score
-from neolex.posts.files import open_input
 from neolex.posts.layout import SURROGATE, UNKNOWN, Layout, as_text, fault_in
 from neolex.posts.platforms import DELETED, NOTICES, html_text, unescape
 from neolex.posts.report import Input, ReadReport, Tally
 from neolex.posts.selection import PRIVATE, Selection
 from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
+from neolex.tables import limits
+from neolex.tables.documents import Chunk
+from neolex.tables.files import open_input
 
 __all__ = ["SCHEMA", "ReadReport", "Selection", "read_posts", "read_source"]
 

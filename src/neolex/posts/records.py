@@ -9,15 +9,16 @@ from itertools import count, islice
 from typing import Any
 
 from neolex.errors import InputError
-from neolex.posts import documents, fields, grids
-from neolex.posts.delimited import read_delimited
-from neolex.posts.documents import Chunk, Skip
+from neolex.posts import fields
 from neolex.posts.envelopes import unwrapped
-from neolex.posts.files import InputFile
-from neolex.posts.limits import CHUNK_RECORDS
 from neolex.posts.platforms import TWITTER_AAE
-from neolex.posts.workbooks import open_sheets
 from neolex.settings import Settings
+from neolex.tables import documents, grids
+from neolex.tables.delimited import read_delimited
+from neolex.tables.documents import Chunk, Skip
+from neolex.tables.files import InputFile
+from neolex.tables.limits import CHUNK_RECORDS
+from neolex.tables.workbooks import open_sheets
 
 TEXT, DELIMITED, JSON, XLSX, PARQUET, AAE = "text", "CSV", "JSON", "xlsx", "Parquet", "TwitterAAE"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")

@@ -14,17 +14,17 @@ from itertools import count
 from typing import IO, Any
 
 from neolex.errors import InputError
-from neolex.posts import documents, fields, grids, limits, records
-from neolex.posts.delimited import read_delimited
-from neolex.posts.documents import Value
+from neolex.posts import fields, records
 from neolex.posts.envelopes import posts_in
-from neolex.posts.files import InputFile
 from neolex.posts.layout import SURROGATE, as_text, fault_in
 from neolex.posts.platforms import html_text
 from neolex.posts.report import Input, ReadReport, Tally
-from neolex.posts.tables import spreadsheet_safe
-from neolex.posts.workbooks import add_columns, open_sheets
 from neolex.settings import Settings
+from neolex.tables import documents, grids, limits, spreadsheet_safe
+from neolex.tables.delimited import read_delimited
+from neolex.tables.documents import Value
+from neolex.tables.files import InputFile
+from neolex.tables.workbooks import add_columns, open_sheets
 
 COLUMN = "normalized"
 

@@ -14,10 +14,10 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 
 from neolex.errors import InputError
-from neolex.posts.compression import COMPRESSIONS
-from neolex.posts.files import STANDARD_INPUT, open_input, stem_of, suffix_of
 from neolex.posts.report import ReadReport
 from neolex.storage.folder import is_model_folder
+from neolex.tables.compression import COMPRESSIONS
+from neolex.tables.files import STANDARD_INPUT, open_input, stem_of, suffix_of
 
 _SUFFIXES = {".txt", ".text", ".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".zip"}
 _ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|notice|copying|changelog|citation")

@@ -13,7 +13,7 @@ from typing import IO, Any
 import numpy as np
 
 from neolex.errors import InputError
-from neolex.posts.files import InputFile, open_input
+from neolex.tables.files import InputFile, open_input
 
 Wanted = Callable[[int, str], bool]
 Rows = Iterator[tuple[str, np.ndarray]]

@@ -12,9 +12,9 @@ from html import escape
 from typing import IO, Any
 
 from neolex.errors import InputError
-from neolex.posts import limits
-from neolex.posts.files import InputFile
-from neolex.posts.grids import Grid, HeaderScore, Row, grid_of
+from neolex.tables import limits
+from neolex.tables.files import InputFile
+from neolex.tables.grids import Grid, HeaderScore, Row, grid_of
 
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from neolex.posts import limits
+from neolex.tables import limits
 
 HeaderScore = Callable[[set[str]], int]
 """How well a row's labels fit the columns that the caller is after; 0 for not at all."""

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from neolex.errors import InputError
-from neolex.posts import limits
-from neolex.posts.files import InputFile
+from neolex.tables import limits
+from neolex.tables.files import InputFile
 
 Chunk = tuple[Sequence[int], list[Any]]
 """Line numbers, and the record that starts on each."""

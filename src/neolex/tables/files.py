@@ -15,8 +15,8 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from neolex.errors import InputError
-from neolex.posts import limits
-from neolex.posts.compression import BLOCK_BYTES, COMPRESSIONS, decompressed, is_damage
+from neolex.tables import limits
+from neolex.tables.compression import BLOCK_BYTES, COMPRESSIONS, decompressed, is_damage
 
 STANDARD_INPUT = "standard input"
 UNDECODED = re.compile("[\udc80-\udcff]")

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import IO
 
-from neolex.posts import limits
+from neolex.tables import limits
 
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "zstandard", ".zstd": "zstandard"}
 """The module for each ending."""

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from neolex.posts import limits
-from neolex.posts.files import InputFile
-from neolex.posts.grids import SAMPLE_ROWS, Grid, HeaderScore, Row, find_header, grid_of, is_filled
+from neolex.tables import limits
+from neolex.tables.files import InputFile
+from neolex.tables.grids import SAMPLE_ROWS, Grid, HeaderScore, Row, find_header, grid_of, is_filled
 
 _EVEN_SHARE = 0.6  # of rows with the same number of cells, in a table with no known header
 

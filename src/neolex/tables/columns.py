@@ -1,23 +1,22 @@
-"""Users' small files (tables, word lists, pairs), read as people save them, and CSV that is safe to open."""
+"""Users' small files (tables, word lists, pairs), read as people save them."""
 
 from __future__ import annotations
 
-import csv
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, dropwhile
 from math import isclose
-from typing import IO, Any
+from typing import Any
 
 from neolex.errors import InputError
-from neolex.posts import documents, grids
-from neolex.posts.delimited import read_delimited
-from neolex.posts.files import UNDECODED, InputFile, open_input
-from neolex.posts.workbooks import open_sheets
+from neolex.tables import documents, grids
+from neolex.tables.delimited import read_delimited
+from neolex.tables.files import UNDECODED, InputFile, open_input
+from neolex.tables.workbooks import open_sheets
+from neolex.tables.writing import FORMULA
 
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
 _WORD_COLUMN = "word|words|term|terms|token|entry"
 _TOTAL_LABELS = {"total", "totals", "grandtotal", "sum"}
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -162,31 +161,8 @@ def _grid_cells(grid: grids.Grid, headerless: bool) -> tuple[list[str], list[gri
 def _cell(cells: Sequence[Any], place: int | None, strip: bool) -> str:
     value = cells[place] if place is not None and place < len(cells) else None
     if isinstance(value, str):
-        text = value[1:] if value.startswith("'") and _FORMULA.match(value) else value
+        text = value[1:] if value.startswith("'") and FORMULA.match(value) else value
         return text.replace("\xa0", " ").strip() if strip else text
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False)
     return "" if value is None else str(value).removesuffix(".0")
-
-
-def spreadsheet_safe(text: str) -> str:
-    """An apostrophe before what a spreadsheet would run as a formula. `read_table` takes it off again."""
-    return "'" + text if _FORMULA.match(text) else text
-
-
-def write_csv(rows: Iterable[Mapping[str, Any]], file: IO[str], columns: Sequence[str] | None = None) -> None:
-    """Write to a text file opened with newline="". Lists and dicts become JSON, and None an empty cell."""
-    remaining: Iterator[Mapping[str, Any]] = iter(rows)
-    first = next(remaining, None)
-    columns = list(columns or first or ())
-    writer = csv.writer(file)
-    if columns:
-        writer.writerow(map(_written, columns))
-    for row in chain([] if first is None else [first], remaining):
-        writer.writerow([_written(row.get(name)) for name in columns])
-
-
-def _written(value: object) -> object:
-    if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return spreadsheet_safe(value) if isinstance(value, str) else value
