@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-slow lint
 
 demo: .venv/.runs
 	$(BIN)/neolex build examples/posts.jsonl -o demo-model
@@ -9,7 +9,10 @@ demo: .venv/.runs
 	echo "Tbh ur dog is sooo cute, ion know how u do it" | $(BIN)/neolex normalize -m demo-model
 
 test: .venv/.tests
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
+
+test-slow: .venv/.tests
+	$(BIN)/pytest -m slow
 
 lint: .venv/.tests
 	$(BIN)/ruff check .

@@ -94,9 +94,9 @@ def _line_ends(shard, communities):
 def _figures(build):
     model = neolex.load(build.model)
     return {
-        "Million tokens": model.manifest["tokens"] / 1e6,
+        "Million tokens": model.manifest.tokens / 1e6,
         "Thousand entries": len(model.store.all()) / 1e3,
         "Peak memory, GB": build.peak / 1e9,
         "Seconds": build.seconds,
-        **{f"of which {stage}": taken for stage, taken in model.manifest["seconds"].items()},
+        **{f"of which {stage}": taken for stage, taken in model.manifest.seconds.items()},
     }

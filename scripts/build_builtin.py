@@ -14,6 +14,7 @@ from neolex.labels import LISTED
 from neolex.lexicon.store import Store, pack
 from neolex.meanings.targets import TITLED
 from neolex.model import BUILTIN
+from neolex.storage.manifest import Manifest
 from neolex.storage.staging import building
 from neolex.text.tokens import EMOJI, type_of
 
@@ -79,12 +80,9 @@ def compact(model):
         for name, part in (parts | {"detect": model.detector, "clusters": model.clusters}).items():
             work.stage(name, lambda folder, part=part: part.save_compact(folder, keep), None)
         work.stage("lexicon", lambda folder: Store.write(folder, kept, counts), None)
-        settings = model.manifest["settings"] | {"glossary": True, "examples": False, "keep_corpus": False}
+        settings = replace(model.settings, glossary=True, examples=False, keep_corpus=False)
         names = ("version", "seed", "posts", "tokens", "repeated_tokens", "foreign_posts", "min_count")
-        manifest = {name: model.manifest[name] for name in names}
-        work.commit(
-            manifest | {"settings": settings, "inputs": [], "left_out": {}, "skipped": [], "skipped_count": 0}, None
-        )
+        work.commit(Manifest(settings=settings, **{name: getattr(model.manifest, name) for name in names}), None)
     size = sum(path.stat().st_size for path in BUILTIN.rglob("*") if path.is_file())
     print(f"{len(kept):,} entries and {len(keep):,} words and phrases in {size / 1e6:.1f} MB")
     if size > LIMIT:

@@ -54,7 +54,7 @@ def kill_rebuilds(posts: Path, out: Path, kills: int, chance: random.Random) -> 
         stages = run(REBUILD, posts, out, seed)
         expected[seed] = answers(out)
     neolex.load(out).reviews.define("zorp", "a thing", "novel")
-    seconds = neolex.load(out).manifest["seconds"]
+    seconds = neolex.load(out).manifest.seconds
     log, outcomes = neolex.load(out).reviews.log(), Counter()
     for _ in range(kills):
         seed = 1 - neolex.load(out).settings.seed
@@ -68,7 +68,7 @@ def kill_rebuilds(posts: Path, out: Path, kills: int, chance: random.Random) -> 
         model = neolex.build(posts, out, seed=seed, workers=2)
         assert answers(out) == expected[seed], "a resumed build differs from an unbroken one"
         assert model.reviews.log() == log and os.listdir(out.parent) == [out.name]
-        outcomes["resumed" if model.manifest["resumed"] else "started again"] += 1
+        outcomes["resumed" if model.manifest.resumed else "started again"] += 1
     return outcomes
 
 

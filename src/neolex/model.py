@@ -5,19 +5,22 @@ from __future__ import annotations
 import datetime
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neolex.errors import InputError, ModelError
+import msgspec
+
+from neolex.errors import InputError
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
 from neolex.lexicon.notebook import Entries
 from neolex.lexicon.parts import Parts
 from neolex.reviews.reviews import Reviews
-from neolex.settings import Settings
 from neolex.storage.folder import REPORT, REVIEWS, open_model
+from neolex.storage.manifest import Manifest, TuningSummary
 from neolex.storage.staging import building
 
 if TYPE_CHECKING:
@@ -31,13 +34,9 @@ BUILTIN = Path(__file__).parent / "builtin"
 class Model(Parts):
     """A lexicon with its evidence. Get one from `neolex.build` or `neolex.load`."""
 
-    def __init__(self, path: Path | None, manifest: dict[str, Any], folder: Path, glossary: bool = True) -> None:
+    def __init__(self, path: Path | None, manifest: Manifest, folder: Path, glossary: bool = True) -> None:
         """`path` is the model's folder, or None for the built-in model; `folder` holds its parts."""
-        try:
-            super().__init__(folder, Settings.of(**manifest["settings"]))
-        except (KeyError, TypeError, InputError):
-            cause = "the model is damaged (its settings can't be read); build it again"
-            raise ModelError(f"{folder.parent}: {cause}") from None
+        super().__init__(folder, manifest.settings)
         self.path, self.manifest = path, manifest
         self.glossary = glossary and self.settings.glossary
         self.reviews = Reviews(path and path / REVIEWS, self.explain)
@@ -46,7 +45,7 @@ class Model(Parts):
         self._normalizer: tuple[object, Normalizer] | None = None
 
     def __repr__(self) -> str:
-        return f"<neolex model {self.path or '(built-in)'} from {self.manifest['posts']:,} posts>"
+        return f"<neolex model {self.path or '(built-in)'} from {self.manifest.posts:,} posts>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Worker processes get the path, and open the model themselves."""
@@ -131,13 +130,18 @@ class Model(Parts):
         """
         from neolex.normalize.tuning.learn import tune
 
-        settings = self.manifest["settings"] | {"glossary": self.glossary}
+        settings = replace(self.settings, glossary=self.glossary)
         report = self.path / REPORT if self.path else None
         with building(Path(out), None) as work:
             work.copy_parts(self.folder)
             summary = tune(self._make_normalizer(None), pairs, work.parts / "tuning")
             page = report.read_text("utf-8") if report and report.exists() else None
-            work.commit(self.manifest | {"settings": settings, "tuning": summary}, page)
+            work.commit(
+                msgspec.structs.replace(
+                    self.manifest, settings=settings, tuning=msgspec.convert(summary, TuningSummary)
+                ),
+                page,
+            )
         tuned = load(out)
         if self.path and not self.path.samefile(tuned.folder.parent):
             tuned.reviews.adopt(self.reviews)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import datetime
 import os
-from dataclasses import asdict, dataclass, field, fields
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, TypedDict
 
 from neolex.errors import InputError
+
+FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -89,15 +93,55 @@ class Settings:
             chosen["score_weights"] = tuple(chosen["score_weights"])
         return cls(**PRESETS.get(chosen.get("preset", "default"), {}) | chosen)
 
-    def stored(self) -> dict[str, Any]:
-        """What a model records. Where the work ran makes no difference to it."""
-        return {name: value for name, value in asdict(self).items() if name != "scheduler"}
-
     def count_threshold(self, tokens: int) -> int:
         """How often a word must occur to get an entry. Chance typos repeat more as a corpus grows."""
         if self.min_count is not None:
             return self.min_count
         return 2 if tokens < 200_000 else 3 if tokens < 2_000_000 else 5 if tokens < 20_000_000 else 10
+
+
+class Options(TypedDict, total=False):
+    """The settings as `neolex.build` takes them. None means not given."""
+
+    preset: str | None
+    workers: int | None
+    scheduler: str | None
+    seed: int | None
+    min_count: int | None
+    glossary: bool | None
+    examples: bool | None
+    builtin: bool | None
+    keep_corpus: bool | None
+    text_field: str | None
+    date_field: str | None
+    community_field: str | None
+    id_field: str | None
+    author_field: str | None
+    private: bool | None
+    date_order: str | None
+    communities: str | Iterable[str] | None
+    since: datetime.date | str | int | None
+    until: datetime.date | str | int | None
+    detection: str | None
+    exclude: FilePath | Iterable[FilePath] | None
+    entities: bool | None
+    top_per_community: int | None
+    vectors: FilePath | None
+    adapt: bool | None
+    dimensions: int | None
+    window: int | None
+    epochs: int | None
+    phrases: bool | None
+    phrase_threshold: float | None
+    phrase_min_count: int | None
+    pieces: bool | None
+    ranking: str | None
+    neighbours: int | None
+    score_weights: Sequence[float] | None
+    reference: FilePath | None
+    canonical_words: int | None
+    paraphrase: bool | None
+    min_confidence: float | None
 
 
 _PAPER: dict[str, Any] = {

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import neolex
-from neolex.storage.folder import open_model
+from neolex.storage.folder import open_model, read_manifest
 from neolex.storage.staging import building
 
 ROOT = Path(__file__).parents[2]
@@ -56,7 +56,7 @@ def test_a_stopped_rebuild_changes_nothing_and_resumes(model, cli, demo):
 
     assert cli(*arguments).code == 0
     resumed = neolex.load(model)
-    assert "corpus" in resumed.manifest["resumed"] and resumed.explain("zorp").meanings[0].text == "a thing"
+    assert "corpus" in resumed.manifest.resumed and resumed.explain("zorp").meanings[0].text == "a thing"
     assert [e.as_dict() for e in resumed.words() if e.word != "zorp"] == [e.as_dict() for e in demo.words()]
     assert os.listdir(model.parent) == ["model"]
 
@@ -122,10 +122,10 @@ def test_any_cut_file_is_named(model, cli):
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"), [({"format_version": 2}, "upgrade neolex"), ({"settings": None}, "damaged")]
+    ("change", "cause"), [({"format_version": 99}, "upgrade neolex"), ({"settings": None}, "damaged")]
 )
 def test_a_newer_or_edited_manifest(model, cli, change, cause):
-    (model / "manifest.json").write_text(json.dumps(open_model(model)[0] | change))
+    (model / "manifest.json").write_text(json.dumps(read_manifest(model) | change))
     assert_one_line(cli("words", model), cause)
 
 

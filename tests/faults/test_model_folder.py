@@ -9,8 +9,10 @@ import sys
 import pytest
 
 from neolex.errors import InputError, ModelError
+from neolex.settings import Settings
 from neolex.storage.atomic import replacing
-from neolex.storage.folder import open_model
+from neolex.storage.folder import open_model, read_manifest
+from neolex.storage.manifest import Input, Manifest, PostsRead
 from neolex.storage.staging import building
 
 
@@ -21,12 +23,13 @@ def build(out, content="one", fingerprint=None, stop_at=None, error=KeyboardInte
 
             def make(folder, name=name):
                 (folder / "data").write_text(content)
-                work.notes[name] = content
+                if name == "corpus":
+                    work.read = PostsRead(inputs=[Input(content)])
                 if name == stop_at:
                     raise error
 
             work.stage(name, make, lambda folder: None)
-        work.commit({"notes": work.notes}, content, drop=["corpus"])
+        work.commit(Manifest(version="0", settings=Settings(), inputs=work.read.inputs), content, drop=["corpus"])
     return work.resumed
 
 
@@ -70,7 +73,7 @@ def test_an_interrupted_build_resumes_if_nothing_changed(model):
             build(model, "two", "a", stop_at="lexicon")
         assert files_in(model) == before
         assert build(model, "three", fingerprint) == resumed
-        assert open_model(model)[0]["notes"]["corpus"] == ("two" if resumed else "three")
+        assert open_model(model)[0].inputs[0].name == ("two" if resumed else "three")
         before = files_in(model)
 
 
@@ -83,6 +86,8 @@ def test_a_damaged_stage_is_made_again_with_those_after_it(model):
 
 KILLED = """
 import os, sys
+from neolex.settings import Settings
+from neolex.storage.manifest import Manifest
 from neolex.storage.staging import building
 steps = int(sys.argv[2])
 def die(event, arguments):
@@ -93,7 +98,7 @@ def die(event, arguments):
 with building(sys.argv[1]) as work:
     work.stage("lexicon", lambda folder: (folder / "data").write_text("two"), None)
     sys.addaudithook(die)
-    work.commit({}, "two")
+    work.commit(Manifest(version="0", settings=Settings()), "two")
     os._exit(0)
 """
 
@@ -121,7 +126,7 @@ def test_a_second_build_is_refused_and_harms_nothing(tmp_path):
         work.stage("lexicon", lambda folder: (folder / "data").write_text("first"), None)
         with pytest.raises(ModelError, match="another build"):
             build(tmp_path / "model")
-        work.commit({}, None)
+        work.commit(Manifest(version="0", settings=Settings()), None)
     assert content_of(tmp_path / "model") == "first"
 
 
@@ -147,7 +152,7 @@ def test_a_full_disk(model):
 
 
 def edit_manifest(model, **changes):
-    (model / "manifest.json").write_text(json.dumps(open_model(model)[0] | changes))
+    (model / "manifest.json").write_text(json.dumps(read_manifest(model) | changes))
 
 
 @pytest.mark.parametrize(
@@ -185,7 +190,7 @@ def test_parts_can_be_copied_into_a_new_model_or_the_same(model):
             work.copy_parts(open_model(model)[1])
             work.stage("tuning", lambda folder: (folder / "data").write_text("new"), None)
             work.commit(open_model(model)[0], None)
-        assert content_of(out) == "one" and "tuning/data" in open_model(out)[0]["files"]
+        assert content_of(out) == "one" and "tuning/data" in open_model(out)[0].files
 
 
 def test_an_output_file_is_replaced_whole_or_not_at_all(tmp_path):

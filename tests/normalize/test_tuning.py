@@ -82,7 +82,7 @@ def test_word_pairs_always_apply_but_context_still_guards_ordinary_words(demo, t
 def test_tuning_cannot_teach_an_insult(demo, tmp_path):
     model = demo.tune([("fork", "fuck"), *[("oh shoot man", "oh shit man")] * 20], tmp_path / "model")
     assert not model.normalize("fork oh shoot man", min_confidence=0).edits
-    assert model.manifest["tuning"]["refused"] == 2
+    assert model.manifest.tuning.refused == 2
 
 
 def test_a_review_outranks_tuning(tuned, tmp_path):

@@ -62,8 +62,8 @@ def test_a_build_equals_the_local_one(cluster, halves, local, tmp_path, cli):
     model = neolex.load(tmp_path / "model")
     assert tasks_run(cluster) - before >= 2 * 7  # fetch, read, tokenize, pairs, two n-gram passes, evidence
     assert differing_parts(model, local) == []
-    assert model.manifest["settings"] == local.manifest["settings"] and "scheduler" not in model.manifest["settings"]
-    assert model.manifest["inputs"] == local.manifest["inputs"]
+    assert model.manifest.settings == local.manifest.settings and model.settings.scheduler is None
+    assert model.manifest.inputs == local.manifest.inputs
 
 
 def test_normalizing_equals_the_local_one(cluster, demo, rows, halves, cli, monkeypatch):

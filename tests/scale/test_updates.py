@@ -29,21 +29,21 @@ def findings(model):
 
 
 def test_an_update_finds_what_a_whole_build_does(path, halves, demo, cli):
-    earlier = neolex.load(path).manifest["posts"]
+    earlier = neolex.load(path).manifest.posts
     done = cli("build", halves[1], "-o", path, "--update")
     assert done.code == 0 and "new.jsonl" in done.err and "old.jsonl" not in done.err
     model = neolex.load(path)
     assert findings(model) == findings(demo)
-    assert [entry["name"] for entry in model.manifest["inputs"]] == ["old.jsonl", "new.jsonl"]
+    assert [entry.name for entry in model.manifest.inputs] == ["old.jsonl", "new.jsonl"]
     for name in ("posts", "tokens", "repeated_tokens", "settings"):
-        assert model.manifest[name] == demo.manifest[name]
+        assert getattr(model.manifest, name) == getattr(demo.manifest, name)
     assert all(entry.examples for entry in model.words())
     assert model.examples.random() == demo.examples.random()
     assert min(model.examples.random()) < earlier <= max(model.examples.random())
 
     again = neolex.build(list(halves), path, update=True)
     assert findings(again) == findings(demo)
-    assert again.manifest["last_update"]["left_out"]["already in the model"] == demo.manifest["posts"]
+    assert again.manifest.last_update.left_out["already in the model"] == demo.manifest.posts
 
 
 def test_reviews_tuning_and_settings_stay(path, halves, tmp_path, cli):
@@ -77,7 +77,7 @@ def test_a_failed_update_leaves_the_model_and_resumes(path, halves, demo):
         neolex.build(halves[1], path, update=True, progress=failing)
     assert neolex.load(path).manifest == before
     model = neolex.build(halves[1], path, update=True)
-    assert "corpus" in model.manifest["resumed"] and findings(model) == findings(demo)
+    assert "corpus" in model.manifest.resumed and findings(model) == findings(demo)
 
 
 def test_refusals(path, halves, tmp_path, cli):

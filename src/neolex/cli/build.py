@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Annotated
 
+import msgspec
 import typer
 
 import neolex
@@ -83,10 +84,10 @@ def build(
     with _saying_when_compiling():
         model = neolex.build(list(map(path_or_url, inputs)), out, progress=_progress, **given)
     manifest = model.manifest
-    for line in describe(manifest["last_update"] if update else manifest):
+    for line in describe(msgspec.to_builtins(manifest.last_update or manifest)):
         say(line)
     show_lexicon(model.words(), TOP)
-    say(f"{manifest['posts']:,} posts, {manifest['tokens']:,} tokens. The report is {out / REPORT}.")
+    say(f"{manifest.posts:,} posts, {manifest.tokens:,} tokens. The report is {out / REPORT}.")
     if warning := _before_sharing(model, out):
         say(warning)
 

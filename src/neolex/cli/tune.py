@@ -16,10 +16,12 @@ def tune(
     no_glossary: NoGlossary = False,
 ) -> None:
     """Learn your conventions from annotated text, and save a model that normalizes by them."""
-    summary = neolex.load(model, glossary=not no_glossary).tune(pairs, out).manifest["tuning"]
-    say("Posts: {posts:,}. Word pairs: {word_pairs:,}. Distinct replacements: {replacements:,}.".format(**summary))
-    if summary["refused"]:
-        say(f"Left out {summary['refused']:,} that would write a slur or an obscenity that the writer didn't.")
-    if weights := summary["score_weights"]:
+    summary = neolex.load(model, glossary=not no_glossary).tune(pairs, out).manifest.tuning
+    assert summary is not None
+    read = f"Posts: {summary.posts:,}. Word pairs: {summary.word_pairs:,}."
+    say(f"{read} Distinct replacements: {summary.replacements:,}.")
+    if summary.refused:
+        say(f"Left out {summary.refused:,} that would write a slur or an obscenity that the writer didn't.")
+    if weights := summary.score_weights:
         say("Score weights: semantic {:.2f}, lexical {:.2f}, phonetic {:.2f}.".format(*weights))
     say(f"Use it with: neolex normalize -m {out}")

@@ -51,7 +51,7 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
         from neolex.integrations.words import find_words
-        from neolex.settings import LISTED
+        from neolex.labels import LISTED
 
         for batch in minibatch(docs, batch_size):
             texts = [doc.text for doc in batch]

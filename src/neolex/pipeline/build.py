@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar, Unpack
 
+import msgspec
 from threadpoolctl import threadpool_limits
 
 from neolex import __version__
@@ -28,6 +31,7 @@ from neolex.lexicon.build import write_examples, write_lexicon
 from neolex.lexicon.store import Store
 from neolex.meanings.build import infer_meanings, load_meanings
 from neolex.meanings.choosing import choose_targets
+from neolex.meanings.meaning import Meaning
 from neolex.meanings.targets import Targets
 from neolex.model import Model, builtin, load
 from neolex.ngrams.build import train_language_model
@@ -39,7 +43,8 @@ from neolex.posts.remote import with_urls
 from neolex.posts.report import ReadReport, describe
 from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
-from neolex.settings import Settings
+from neolex.settings import Options, Settings
+from neolex.storage.manifest import Manifest, PostsRead
 from neolex.storage.staging import Work, building
 from neolex.vectors.build import train_space
 from neolex.vectors.files import read_vectors
@@ -48,87 +53,149 @@ from neolex.vectors.space import Space
 STANDS_ALONE = 20_000_000
 """Tokens. A smaller corpus starts from the built-in model."""
 
-Progress = Callable[[str], AbstractContextManager[Any]]
+Progress = Callable[[str], AbstractContextManager[object]]
+Part = TypeVar("Part")
 
 
 def build(
-    source: object, out: str | os.PathLike[str], *, update: bool = False, progress: Progress = nullcontext, **given: Any
+    source: object,
+    out: str | os.PathLike[str],
+    *,
+    update: bool = False,
+    progress: Progress = nullcontext,
+    **options: Unpack[Options],
 ) -> Model:
     """Build a model in the folder `out` from paths, URLs, an iterable of strings or dicts, or a data frame.
 
-    With `update`, the posts are added to the model that is there. The other arguments are the fields of `Settings`.
+    With `update`, the posts are added to the model that is there. The other keywords are the fields of `Settings`.
     Each stage runs inside `with progress(name)`.
     """
-    earlier = updates.open_for_update(Path(out)) if update else None
-    settings = updates.settings_for(earlier, given) if earlier else Settings.of(**given)
+    path = Path(out)
+    earlier = updates.open_for_update(path) if update else None
+    settings = updates.settings_for(earlier, options) if earlier else Settings.of(**options)
     check_detection(settings)
     if settings.vectors:
         read_vectors(settings.vectors, limit=1)  # so that a bad file fails now, not minutes in
-    files = fingerprint([path for path in (settings.vectors, settings.reference, *settings.exclude) if path])
-    inputs = None if with_urls(source) else fingerprint(source)
-    start = earlier and earlier.manifest["files"]
-    with building(Path(out), inputs and [inputs, files, settings.stored(), start, __version__]) as work:
-        archive = updates.archive_of(earlier) if earlier else None
+    with building(path, _fingerprint(source, settings, earlier)) as work:
         with connect(settings.scheduler, work.parts) as pool, using(pool), threadpool_limits(settings.workers):
-            corpus = _run_stages(work, source, archive, settings, progress)
-        manifest = {
-            "version": __version__,
-            "settings": settings.stored(),
-            "seed": settings.seed,
-            **(updates.take_over(earlier, work.parts, work.notes["read"]) if earlier else work.notes["read"]),
-            "posts": corpus.posts,
-            "tokens": corpus.tokens,
-            "repeated_tokens": corpus.repeated_tokens,
-            "foreign_posts": corpus.foreign_posts,
-            "min_count": settings.count_threshold(corpus.tokens),
-            "seconds": work.seconds,
-            "resumed": work.resumed,
-        }
+            manifest = _run_stages(work, source, earlier, settings, progress)
+        if earlier:
+            manifest = updates.take_over(earlier, work, manifest)
         with progress("report"):
-            report = render_report(Model(Path(out).expanduser().absolute(), manifest, work.parts))
-        work.commit(manifest, report, drop=["phrases", "pieces", "meanings"] + ["corpus"] * (not settings.keep_corpus))
+            report = render_report(Model(path.expanduser().absolute(), manifest, work.parts))
+        scaffolding = ["phrases", "pieces", "meanings"]
+        if not settings.keep_corpus:
+            scaffolding.append("corpus")
+        work.commit(manifest, report, drop=scaffolding)
     return load(out)
 
 
-def _run_stages(work: Work, source: object, archive: Archive | None, settings: Settings, progress: Progress) -> Corpus:
-    def stage(name: str, load: Callable[[Path], Any], make: Callable[..., Any], *needs: Any, **base: Any) -> Any:
-        with progress(name):
-            return work.stage(name, lambda folder: make(*needs, settings=settings, folder=folder, **base), load)
+def _fingerprint(source: object, settings: Settings, earlier: Model | None) -> object:
+    """All that decides the model, or None if the posts can't be read twice, so that the build can't resume."""
+    resources = fingerprint([path for path in (settings.vectors, settings.reference, *settings.exclude) if path])
+    inputs = None if with_urls(source) else fingerprint(source)
+    if not inputs:
+        return None
+    return [
+        inputs,
+        resources,
+        replace(settings, scheduler=None),
+        earlier.manifest.files if earlier else None,
+        __version__,
+    ]
 
-    corpus = stage("corpus", Corpus.load, _read, source, archive, work.notes)
+
+def _run_stages(work: Work, source: object, earlier: Model | None, settings: Settings, progress: Progress) -> Manifest:
+    def stage(name: str, load: Callable[[Path], Part], make: Callable[[Path], Part]) -> Part:
+        with progress(name):
+            return work.stage(name, make, load)
+
+    archive = updates.archive_of(earlier) if earlier else None
+    corpus = stage("corpus", Corpus.load, partial(_read, work, source, archive, settings))
     general = builtin() if settings.builtin else None
     base = general if corpus.tokens < STANDS_ALONE else None
     start = None if settings.vectors else base
 
-    phrases = stage("phrases", Phrases.load, find_phrases, corpus)
-    pieces = stage("pieces", Pieces.load, learn_pieces, corpus)
-    ngrams = stage("ngrams", LanguageModel.load, train_language_model, corpus, base=base and base.language_model)
-    space = stage("vectors", Space.load, train_space, corpus, phrases, pieces, base=start and start.space)
+    phrases = stage("phrases", Phrases.load, lambda folder: find_phrases(corpus, settings, folder))
+    pieces = stage("pieces", Pieces.load, lambda folder: learn_pieces(corpus, settings, folder))
+    ngrams = stage(
+        "ngrams",
+        LanguageModel.load,
+        lambda folder: train_language_model(corpus, settings, folder, base.language_model if base else None),
+    )
+    space = stage(
+        "vectors",
+        Space.load,
+        lambda folder: train_space(corpus, phrases, pieces, settings, folder, start.space if start else None),
+    )
+    base_targets = base.interpreter.targets if base else None
     targets = stage(
-        "targets", Targets.load, choose_targets, corpus, space, ngrams, base=base and base.interpreter.targets
+        "targets", Targets.load, lambda folder: choose_targets(corpus, space, ngrams, settings, folder, base_targets)
     )
-    known = base and (lambda words: {w: (r.uses, r.meanings) for w, r in base.store.records(words).items()})
-    meanings = stage("meanings", load_meanings, infer_meanings, corpus, targets, space, ngrams, pieces, base=known)
+    known = partial(_known_meanings, base.store) if base else None
+    meanings = stage(
+        "meanings",
+        load_meanings,
+        lambda folder: infer_meanings(corpus, targets, space, ngrams, pieces, settings, folder, known),
+    )
     detector = stage(
-        "detect", Detector.load, detect_words, corpus, space, ngrams, meanings, base=base and base.detector
+        "detect",
+        Detector.load,
+        lambda folder: detect_words(corpus, space, ngrams, meanings, settings, folder, base.detector if base else None),
     )
-    stage("clusters", Clustering.load, cluster_vocabulary, corpus, space, base=start and start.clusters)
-    change = stage("change", Change.load, track_change, corpus, phrases, space, base=general and general.space)
-    usual = base and (base.store, base.manifest["tokens"])
-    store = stage("lexicon", Store, write_lexicon, corpus, space, meanings, detector, change, base=usual)
+    stage(
+        "clusters",
+        Clustering.load,
+        lambda folder: cluster_vocabulary(corpus, space, settings, folder, start.clusters if start else None),
+    )
+    change = stage(
+        "change",
+        Change.load,
+        lambda folder: track_change(corpus, phrases, space, settings, folder, general.space if general else None),
+    )
+    usual = (base.store, base.manifest.tokens) if base else None
+    store = stage(
+        "lexicon",
+        Store,
+        lambda folder: write_lexicon(corpus, space, meanings, detector, change, settings, folder, usual),
+    )
     if settings.examples:
-        stage("examples", Examples, write_examples, corpus, store, change)
+        stage("examples", Examples, lambda folder: write_examples(corpus, store, change, settings, folder))
     if updates.may_archive(corpus, settings):
-        stage(updates.ARCHIVE, Archive, write_archive, corpus)
-    return corpus
+        stage(updates.ARCHIVE, Archive, lambda folder: write_archive(corpus, settings, folder))
+    return _manifest(work, corpus, settings)
 
 
-def _read(source: object, archive: Archive | None, notes: dict[str, Any], settings: Settings, folder: Path) -> Corpus:
+def _read(work: Work, source: object, archive: Archive | None, settings: Settings, folder: Path) -> Corpus:
     report = ReadReport()
     corpus = corpus_of(source, folder, settings, report, archive)
     if not report.posts:
         raise InputError(" ".join(["there are no posts in the input.", *describe(report.as_dict())]))
     if archive:
         updates.check_privacy(corpus, settings)
-    notes["read"] = report.as_dict()
+    work.read = msgspec.convert(report.as_dict(), PostsRead)
     return corpus
+
+
+def _known_meanings(store: Store, words: Iterable[str]) -> dict[str, tuple[int, Sequence[Meaning]]]:
+    return {word: (record.uses, record.meanings) for word, record in store.records(words).items()}
+
+
+def _manifest(work: Work, corpus: Corpus, settings: Settings) -> Manifest:
+    return Manifest(
+        version=__version__,
+        settings=replace(settings, scheduler=None),  # where the work ran makes no difference to the model
+        seed=settings.seed,
+        inputs=work.read.inputs,
+        posts=corpus.posts,
+        private_posts=work.read.private_posts,
+        left_out=work.read.left_out,
+        skipped=work.read.skipped,
+        skipped_count=work.read.skipped_count,
+        tokens=corpus.tokens,
+        repeated_tokens=corpus.repeated_tokens,
+        foreign_posts=corpus.foreign_posts,
+        min_count=settings.count_threshold(corpus.tokens),
+        seconds=work.seconds,
+        resumed=work.resumed,
+    )

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import shutil
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+
+from msgspec.structs import replace
 
 from neolex.corpus.archive import Archive
 from neolex.corpus.store import Corpus
 from neolex.errors import InputError, ModelError
 from neolex.model import Model, load
 from neolex.posts.report import LISTED_INPUTS, LISTED_ROWS
-from neolex.settings import Settings
+from neolex.settings import Options, Settings
+from neolex.storage.manifest import Manifest
+from neolex.storage.staging import Work
 
 ARCHIVE = "archive"
 _TUNING = "tuning"
@@ -41,12 +45,12 @@ def archive_of(earlier: Model) -> Archive:
     return Archive(earlier.folder / ARCHIVE)
 
 
-def settings_for(earlier: Model, given: dict[str, Any]) -> Settings:
+def settings_for(earlier: Model, given: Options) -> Settings:
     """The model's settings, but for those given."""
     changed = {name: value for name, value in given.items() if value is not None}
     if changed.get("preset", earlier.settings.preset) != earlier.settings.preset:
         raise InputError(f"an update keeps the model's preset, {earlier.settings.preset}; build it again to change it")
-    return Settings.of(**earlier.manifest["settings"] | changed)
+    return Settings.of(**asdict(earlier.settings) | changed)
 
 
 def check_privacy(corpus: Corpus, settings: Settings) -> None:
@@ -57,17 +61,18 @@ def check_privacy(corpus: Corpus, settings: Settings) -> None:
         raise InputError(f"{cause}; add --keep-corpus to allow that")
 
 
-def take_over(earlier: Model, parts: Path, read: dict[str, Any]) -> dict[str, Any]:
-    """Copy any tuning into `parts`, and return the manifest's account of the old and new posts together."""
+def take_over(earlier: Model, work: Work, manifest: Manifest) -> Manifest:
+    """Copy any tuning into the new parts, and make the manifest account for the old and new posts together."""
     before = earlier.manifest
-    account = {
-        "inputs": [*before["inputs"], *read["inputs"]][-LISTED_INPUTS - 1 :],
-        "left_out": dict(Counter(before["left_out"]) + Counter(read["left_out"])),
-        "skipped": [*read["skipped"], *before["skipped"]][:LISTED_ROWS],
-        "skipped_count": before["skipped_count"] + read["skipped_count"],
-        "last_update": read,
-    }
-    if _TUNING in before:
-        shutil.copytree(earlier.folder / _TUNING, parts / _TUNING, dirs_exist_ok=True)
-        account[_TUNING] = before[_TUNING]
-    return account
+    if before.tuning:
+        shutil.copytree(earlier.folder / _TUNING, work.parts / _TUNING, dirs_exist_ok=True)
+    return replace(
+        manifest,
+        inputs=[*before.inputs, *manifest.inputs][-LISTED_INPUTS - 1 :],
+        private_posts=before.private_posts + manifest.private_posts,
+        left_out=dict(Counter(before.left_out) + Counter(manifest.left_out)),
+        skipped=[*manifest.skipped, *before.skipped][:LISTED_ROWS],
+        skipped_count=before.skipped_count + manifest.skipped_count,
+        last_update=work.read,
+        tuning=before.tuning,
+    )

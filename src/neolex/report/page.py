@@ -9,9 +9,9 @@ import base64
 import hashlib
 from collections import Counter
 from pathlib import PureWindowsPath
-from typing import Any
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from neolex.change.rows import why_empty
 from neolex.lexicon.entry import Entry, related_words
@@ -32,7 +32,7 @@ def render_report(model: Model) -> str:
     anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
     style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
     trends = model.trends() if model.change else []
-    return Templates(version=model.manifest["version"], word_url=anchors.get).render(
+    return Templates(version=model.manifest.version, word_url=anchors.get).render(
         "report.html",
         model=model,
         entries=entries,
@@ -43,8 +43,8 @@ def render_report(model: Model) -> str:
         no_trends=why_empty(model.change) if model.change and not trends else None,
         shifts=model.trends(senses=True) if model.change else [],
         communities=_communities(model, listed),
-        inputs=_without_folders(model.manifest["inputs"], "name"),
-        skipped=_without_folders(model.manifest["skipped"], "file"),
+        inputs=[replace(row, name=_without_folders(row.name)) for row in model.manifest.inputs[:_FILES]],
+        skipped=[replace(row, file=_without_folders(row.file)) for row in model.manifest.skipped[:_FILES]],
         style=Markup(style),
         script=Markup(script),
         policy=f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}",
@@ -63,9 +63,9 @@ def _communities(model: Model, listed: list[Entry]) -> dict[str, list[str]]:
     return {name: words for name, words in found.items() if words}
 
 
-def _without_folders(rows: list[dict[str, Any]], field: str) -> list[dict[str, Any]]:
+def _without_folders(path: str) -> str:
     """Reports get passed on, and a path can name a person or a project. Windows paths know both kinds of slash."""
-    return [row | {field: PureWindowsPath(row[field]).name} for row in rows[:_FILES]]
+    return PureWindowsPath(path).name
 
 
 def _digest(source: str) -> str:

@@ -9,9 +9,11 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from neolex.errors import ModelError
+import msgspec
 
-FORMAT_VERSION = 1
+from neolex.errors import ModelError
+from neolex.storage.manifest import FORMAT_VERSION, Manifest, Signatures
+
 MANIFEST, REPORT, REVIEWS, JUDGMENTS = "manifest.json", "report.html", "reviews.sqlite", "splits.jsonl"
 PEOPLES_WORK = (REVIEWS, f"{REVIEWS}-journal", JUDGMENTS, f"{JUDGMENTS}.lock")
 PARTS = re.compile(r"parts-(\d{1,9})")
@@ -20,24 +22,27 @@ MARKER = "neolex-parts"  # only a folder that holds this file is ever deleted
 _CHECKED_BYTES = 1 << 14  # at each end of a file; checking all of it would slow every command
 
 
-def open_model(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Path]:
+def open_model(path: str | os.PathLike[str]) -> tuple[Manifest, Path]:
     """A model's manifest, and the folder of its parts, checked against what the build recorded."""
     folder = Path(path).expanduser()
     if not os.path.exists(folder):
         raise ModelError(f"{folder}: there is no such model; make one with `neolex build POSTS -o {folder}`")
-    manifest = read_manifest(folder)
-    if manifest is None and not is_model_folder(folder):
+    stored = read_manifest(folder)
+    if stored is None and not is_model_folder(folder):
         raise ModelError(f"{folder}: this isn't a neolex model; give a folder that `neolex build` made")
-    if manifest is None:
+    if stored is None:
         raise _damaged(folder, f"{MANIFEST} is missing or unreadable")
-    name, files = manifest.get("parts"), manifest.get("files")
-    if not (isinstance(name, str) and PARTS.fullmatch(name) and isinstance(files, dict)):
+    try:
+        manifest = msgspec.convert(stored, Manifest)
+    except msgspec.ValidationError as error:
+        raise _damaged(folder, f"{MANIFEST}: {error}") from None
+    if not PARTS.fullmatch(manifest.parts):
         raise _damaged(folder, f"{MANIFEST} doesn't list the parts")
-    if fault := fault_in(folder / name, files):
-        if read_manifest(folder) != manifest:  # a rebuild finished meanwhile
+    if fault := fault_in(folder / manifest.parts, manifest.files):
+        if read_manifest(folder) != stored:  # a rebuild finished meanwhile
             return open_model(folder)
         raise _damaged(folder, fault)
-    return manifest, (folder / name).absolute()
+    return manifest, (folder / manifest.parts).absolute()
 
 
 def is_model_folder(folder: Path) -> bool:
@@ -51,7 +56,7 @@ def is_model_folder(folder: Path) -> bool:
 
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:
-    """None if there is no readable one. A newer neolex's is an error."""
+    """The JSON as stored, or None if there is no readable one. A newer neolex's is an error."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else None
     except (OSError, ValueError, RecursionError):
@@ -76,9 +81,9 @@ def generations(folder: Path) -> list[Path]:
     return [path for path in folder.iterdir() if PARTS.fullmatch(path.name) and (path / MARKER).is_file()]
 
 
-def signatures(folder: Path) -> dict[str, list[int] | None]:
+def signatures(folder: Path) -> Signatures:
     """Each file's size and the checksum of its ends. None for a link or a device, which could lead anywhere."""
-    found: dict[str, list[int] | None] = {}
+    found: Signatures = {}
     for path in [folder] if folder.is_symlink() else sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
         if path.is_symlink() or not (path.is_file() or path.is_dir()):
@@ -87,18 +92,26 @@ def signatures(folder: Path) -> dict[str, list[int] | None]:
             with open(path, "rb") as file:
                 start, size = file.read(_CHECKED_BYTES), file.seek(0, os.SEEK_END)
                 file.seek(max(0, size - _CHECKED_BYTES))
-                found[name] = [size, zlib.crc32(start + file.read())]
+                found[name] = size, zlib.crc32(start + file.read())
     return found
 
 
-def fault_in(folder: Path, recorded: dict[str, Any]) -> str | None:
+def fault_in(folder: Path, recorded: Signatures) -> str | None:
     """Recorded names are only compared with what is there, never opened, so they can't lead out of the folder."""
     try:
         found = signatures(folder)
     except OSError as error:
         return f"{error.filename} can't be read: {error.strerror}"
-    for name in [*(name for name in found if found[name] is None), *recorded]:
-        if found.get(name) is None or found[name] != recorded[name]:
-            state = "is missing" if name not in found else "has changed" if found[name] else "isn't a plain file"
-            return f"{f'{folder.name}/{name[:200]}'!r} {state}"
+    for name, signature in found.items():
+        if signature is None:
+            return f"{_quoted(folder, name)} isn't a plain file"
+    for name, signature in recorded.items():
+        if name not in found:
+            return f"{_quoted(folder, name)} is missing"
+        if found[name] != signature:
+            return f"{_quoted(folder, name)} has changed"
     return None
+
+
+def _quoted(folder: Path, name: str) -> str:
+    return repr(f"{folder.name}/{name[:200]}")

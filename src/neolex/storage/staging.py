@@ -13,12 +13,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
 
 from neolex.errors import ModelError
 from neolex.storage.atomic import explaining_disk_faults, refuse_url, sync
 from neolex.storage.folder import (
-    FORMAT_VERSION,
     MANIFEST,
     MARKER,
     PARTS,
@@ -29,6 +31,7 @@ from neolex.storage.folder import (
     read_manifest,
     signatures,
 )
+from neolex.storage.manifest import FORMAT_VERSION, Manifest, PostsRead, Signatures
 
 _WORK = ".neolex-build"
 _HARMLESS = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", *PEOPLES_WORK}
@@ -36,28 +39,44 @@ _HARMLESS = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", *PEOPLES_WORK}
 Part = TypeVar("Part")
 
 
+class _Stage(msgspec.Struct):
+    seconds: float
+    files: Signatures
+
+
+class _State(msgspec.Struct):
+    """What a resumed build must remember. It is saved after each stage."""
+
+    fingerprint: str | None
+    stages: dict[str, _Stage] = {}
+    read: PostsRead = PostsRead()
+
+
 class Work:
-    """A build in progress. `notes` is for what a resumed build must remember: it is saved after each stage."""
+    """A build in progress. The stage that reads the posts puts its account in `read`, which a resumed build keeps."""
 
     def __init__(self, out: Path, place: Path, fingerprint: object) -> None:
         self.out, self.place, self.parts = out, place, place / "parts"
-        self._fingerprint = json.dumps(fingerprint, default=str, sort_keys=True) if fingerprint is not None else None
-        state: Any = {}
-        with suppress(OSError, ValueError):
-            state = json.loads((place / "state.json").read_bytes())
-        if self._fingerprint is None or state.get("fingerprint") != self._fingerprint:
-            state = {}
+        self._fingerprint = None if fingerprint is None else json.dumps(fingerprint, default=repr, sort_keys=True)
+        state = _State(None)
+        with suppress(OSError, ValueError, msgspec.ValidationError):
+            state = msgspec.convert(json.loads((place / "state.json").read_bytes()), _State)
+        if self._fingerprint is None or state.fingerprint != self._fingerprint:
+            state = _State(None)
             _remove(place / "state.json", self.parts)
-        self._earlier: dict[str, Any] = state.get("stages", {})
-        self._stages: dict[str, Any] = {}
-        self.notes: dict[str, Any] = state.get("notes", {})
-        self.seconds: dict[str, float] = {}
+        self._earlier = state.stages
+        self._stages: dict[str, _Stage] = {}
+        self.read = state.read
         self.resumed: list[str] = []
         self.parts.mkdir(exist_ok=True)
 
+    @property
+    def seconds(self) -> dict[str, float]:
+        return {name: stage.seconds for name, stage in self._stages.items()}
+
     def finished(self, name: str) -> bool:
         """Whether an interrupted build of the same input left this stage whole."""
-        return name in self._earlier and not fault_in(self.parts / name, self._earlier[name]["files"])
+        return name in self._earlier and not fault_in(self.parts / name, self._earlier[name].files)
 
     def stage(self, name: str, make: Callable[[Path], Part], load: Callable[[Path], Part]) -> Part:
         """`make(folder)`, or `load(folder)` if the stage is finished."""
@@ -65,17 +84,15 @@ class Work:
         if self.finished(name):
             self._stages[name] = self._earlier[name]
             self.resumed.append(name)
-            part = load(folder)
-        else:
-            self._earlier = {}  # later stages were made from this one
-            self._save_state()
-            _remove(folder)
-            folder.mkdir()
-            start = time.perf_counter()
-            part = make(folder)
-            self._stages[name] = {"seconds": round(time.perf_counter() - start, 2), "files": signatures(folder)}
-            self._save_state()
-        self.seconds[name] = self._stages[name]["seconds"]
+            return load(folder)
+        self._earlier = {}  # later stages were made from this one
+        self._save_state()
+        _remove(folder)
+        folder.mkdir()
+        start = time.perf_counter()
+        part = make(folder)
+        self._stages[name] = _Stage(round(time.perf_counter() - start, 2), signatures(folder))
+        self._save_state()
         return part
 
     def copy_parts(self, parts: Path) -> None:
@@ -84,7 +101,7 @@ class Work:
         for folder, _, _ in os.walk(self.parts):  # the copy of a read-only install must take new files
             os.chmod(folder, self.place.stat().st_mode)
 
-    def commit(self, manifest: dict[str, Any], report_html: str | None, drop: Iterable[str] = ()) -> None:
+    def commit(self, manifest: Manifest, report_html: str | None, drop: Iterable[str] = ()) -> None:
         """Make the parts, but for those in `drop`, the model. Reviews and the user's other files stay in place."""
         staged, trash = self.place / "model", self.place / "trash"
         _remove(staged, trash, *(self.parts / name for name in drop))
@@ -94,9 +111,8 @@ class Work:
         taken = [int(match[1]) for path in self.out.glob("parts-*") if (match := PARTS.fullmatch(path.name))]
         name = f"parts-{max(taken, default=0) + 1}"
         (self.parts / MARKER).write_bytes(b"A rebuild replaces this folder. Keep your own files outside it.\n")
-        own = {"format": "neolex", "format_version": FORMAT_VERSION}
-        manifest = own | manifest | own | {"parts": name, "files": signatures(self.parts)}
-        (staged / MANIFEST).write_text(json.dumps(manifest, indent=1, default=str), "ascii")
+        files = signatures(self.parts)
+        _write_json(staged / MANIFEST, replace(manifest, format_version=FORMAT_VERSION, parts=name, files=files))
         if report_html is not None:
             (staged / REPORT).write_bytes(report_html.encode("utf-8", "replace"))
         sync(*self.parts.rglob("*"), *staged.iterdir())
@@ -123,8 +139,7 @@ class Work:
         return self._fingerprint is not None and bool(self._stages or self._earlier) and self.parts.exists()
 
     def _save_state(self) -> None:
-        state = {"fingerprint": self._fingerprint, "stages": self._stages, "notes": self.notes}
-        (self.place / "state.part").write_text(json.dumps(state), "ascii")
+        _write_json(self.place / "state.part", _State(self._fingerprint, self._stages, self.read))
         os.replace(self.place / "state.part", self.place / "state.json")
 
 
@@ -177,6 +192,11 @@ def _check_destination(folder: Path) -> None:
         raise ModelError(f"{folder}: this folder holds other files and isn't a neolex model; choose a new or empty one")
     if not os.access(folder, os.W_OK):
         raise ModelError(f"{folder}: this folder is read-only; choose another -o")
+
+
+def _write_json(path: Path, value: msgspec.Struct) -> None:
+    """Through `json`, which unlike msgspec can escape a file name that isn't UTF-8."""
+    path.write_text(json.dumps(msgspec.to_builtins(value), indent=1), "ascii")
 
 
 def _remove(*paths: Path) -> None:

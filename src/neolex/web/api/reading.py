@@ -39,8 +39,8 @@ def about(desk: Turn) -> schemas.About:
     return schemas.About(
         version=__version__,
         builtin=model.path is None,
-        posts=model.manifest["posts"],
-        tokens=model.manifest["tokens"],
+        posts=model.manifest.posts,
+        tokens=model.manifest.tokens,
         words=len(desk.catalogue.find()),
         min_confidence=model.settings.min_confidence,
         dated=bool(model.change and model.change.dated),
