@@ -1,4 +1,4 @@
-"""Count the letter trigram models in src/neolex/detect/data from SCOWL and wordfreq.
+"""Count the letter trigram models in src/neolex/spelling/data from SCOWL and wordfreq.
 
 Needs Debian's `scowl` and the `train` extra.
 """
@@ -10,8 +10,8 @@ import numpy as np
 import wordfreq
 from compile_wordlists import FAMILIES, lines
 
-from neolex.detect import letters
 from neolex.english.wordlists import wordlists
+from neolex.spelling import letters
 
 WORDS_PER_LANGUAGE = 10_000
 PRIOR = 10  # a context's counts are smoothed with this many letters drawn from the shorter context

@@ -8,9 +8,9 @@ from neolex.detect.classifier import matrix
 from neolex.detect.detector import COMPACT_WORDS
 from neolex.detect.evidence import GROUPS, Evidence
 from neolex.detect.signals import all_signals, zipf_of
-from neolex.detect.spelling import speller
 from neolex.english.wordlists import wordlists
 from neolex.labels import CATEGORIES, LISTED
+from neolex.spelling.speller import speller
 
 SMALLER_CORPUS = (0.003, 0.3)  # the least and most of the corpus that a thinned view keeps
 WINDOW = 10  # about how many tokens an `among_` signal is a share of

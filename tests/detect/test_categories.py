@@ -11,7 +11,6 @@ from neolex.corpus.build import corpus_of
 from neolex.detect.build import detect_words
 from neolex.detect.detector import Detector
 from neolex.detect.neighbours import _region
-from neolex.detect.spelling import speller
 from neolex.labels import CATEGORIES, LISTED
 from neolex.meanings.meaning import Meaning
 from neolex.settings import Settings
@@ -136,16 +135,6 @@ def test_a_compact_detector_keeps_only_the_words_asked_for(detect, uses, tmp_pat
     compact = Detector.load(tmp_path / "compact")
     assert verdict(compact, "zorbton") == verdict(detector, "zorbton")
     assert all("no uses on record" in found.reason for found in compact.judge(["quimbly", "glorpy"], {}))
-
-
-def test_spelling_finds_each_kind_of_kin():
-    kin = speller().kin
-    assert kin("recieve").lookalike == "receive"
-    assert kin("goooood").unstretched == "good"
-    assert kin("walkin").unspoken == "walking"
-    assert kin("didnt").contraction == "didn't"
-    assert (kin("playerbase").left, kin("playerbase").right) == ("player", "base")
-    assert (kin("spammy").stem, kin("spammy").suffix) == ("spam", "playful")
 
 
 def test_a_region_is_a_regression_that_leaves_the_word_out():

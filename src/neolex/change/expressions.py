@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from neolex.change.history import History
 from neolex.change.terms import Run
 from neolex.corpus.vocabulary import Vocabulary
+from neolex.english.function_words import function_words
 from neolex.english.wordlists import stem
 from neolex.english.wordnet import wordnet
 from neolex.text.case import LOWER
@@ -24,19 +23,12 @@ _LEAST_DISSEMINATION = 0.25  # below this, it is one community's bot or ritual
 _CAPITALIZED = 0.3  # of the uses of its words run together, which are then a name
 
 
-@cache
-def function_words() -> dict[str, str]:
-    """Each word's mark: "<" if it may start an expression, ">" if it may end one, or neither."""
-    lines = (Path(__file__).parent / "data" / "function_words.txt").read_text("utf-8").splitlines()
-    words = [word for line in lines if not line.startswith("#") for word in line.split()]
-    return {word.lstrip("<>"): word[0] if word[0] in "<>" else "" for word in words}
-
-
 def trimmed(run: Run, words: Sequence[str]) -> Run:
     """Without function words at its ends."""
-    while run and function_words().get(words[run[0]], "<") != "<":
+    empty = function_words("empty")
+    while run and words[run[0]] in empty and words[run[0]] not in function_words("opens_expression"):
         run = run[1:]
-    while run and function_words().get(words[run[-1]], ">") != ">":
+    while run and words[run[-1]] in empty and words[run[-1]] not in function_words("closes_expression"):
         run = run[:-1]
     return run
 
@@ -63,7 +55,7 @@ def _is_new(term: int, history: History) -> bool:
 
 def _is_known(words: list[str], vocabulary: Vocabulary) -> bool:
     """Whether WordNet has it, or it is a name with a space put in ("door dash") or a censored word ("f ck")."""
-    if any(len(word) == 1 and word not in function_words() for word in words):
+    if any(len(word) == 1 and word not in function_words("empty") for word in words):
         return True
     if (joined := vocabulary.index.get("".join(words))) is not None:
         cases = vocabulary.cases[joined]

@@ -11,10 +11,10 @@ from itertools import chain
 
 import numpy as np
 
-from neolex.change.expressions import function_words
 from neolex.change.findings import COMPARISONS
 from neolex.change.profiles import Batch, Profiles, cosines
 from neolex.change.records import EXAMPLES, NONE, RELATED, SHIFT
+from neolex.english.function_words import function_words
 from neolex.english.offensive import is_slur
 from neolex.english.wordlists import stem
 from neolex.english.wordnet import wordnet
@@ -52,7 +52,7 @@ def used_like(profiles: Profiles, batch: Batch) -> np.ndarray:
 
 def against_norms(profiles: Profiles, alike: np.ndarray, space: Space, base: Space | None) -> np.ndarray:
     """SHIFT records. `alike` is `used_like` for every word."""
-    closed = function_words()
+    closed = function_words("empty")
     plain = np.array([len(word) > 2 and word.isalpha() and word not in closed for word in profiles.words])
     plain &= profiles.vocabulary.standard[profiles.ids] & _mostly_lower_case(profiles)
     plain &= profiles.vocabulary.english[profiles.ids] >= _ENGLISH * profiles.vocabulary.counts[profiles.ids]
@@ -102,7 +102,7 @@ def _against_base(profiles: Profiles, base: Space, words: np.ndarray, alike: np.
 
 def _against_wordnet(profiles: Profiles, space: Space, words: np.ndarray, alike: np.ndarray) -> list[Gap]:
     """How much nearer a word's vector is to the words used like it than to the nearest of its WordNet relatives."""
-    lexicon, index, closed = wordnet(), space.index, function_words()
+    lexicon, index, closed = wordnet(), space.index, function_words("empty")
     root = cache(stem)
 
     def known(text: str) -> list[int]:

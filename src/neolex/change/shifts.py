@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neolex.change.expressions import function_words
 from neolex.change.findings import COMPARISONS
 from neolex.change.history import History
 from neolex.change.periods import FEWEST_PERIODS
 from neolex.change.profiles import Batch, Profiles
 from neolex.change.records import NONE, RELATED, SHIFT
 from neolex.change.uses import REACH
+from neolex.english.function_words import function_words
 from neolex.english.wordlists import wordlists
 from neolex.vectors.rows import unit
 
@@ -173,7 +173,7 @@ def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
     ahead = ranked[:, _FEWEST_LOCAL_USES - 1 :]
     enough = (ahead == ranked[:, : ahead.shape[1]]) & (ahead != NONE)
     for row in np.flatnonzero(enough.any(axis=1) & profiles.vocabulary.standard[profiles.ids[batch.words]]).tolist():
-        if profiles.words[batch.words[row]] in function_words():
+        if profiles.words[batch.words[row]] in function_words("empty"):
             continue
         names, counts = np.unique(ahead[row, enough[row]], return_counts=True)
         tried[row, : len(names)] = names[np.argsort(-counts, kind="stable")[:_COMMUNITIES]]

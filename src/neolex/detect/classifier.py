@@ -6,14 +6,16 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from neolex.detect.corrections import corrected
-from neolex.detect.lists import DATA
 from neolex.detect.signals import Signals
 from neolex.labels import LISTED
 from neolex.learning.forests import Forest, softmax
+
+DATA = Path(__file__).parent / "data"
 
 _SPECIALIST_SAY = 0.7  # it is the more accurate, but an average errs less on corpora unlike its own
 

@@ -15,11 +15,11 @@ from neolex.detect.evidence import Evidence, keys_of
 from neolex.detect.exclusions import Exclusions
 from neolex.detect.reasons import Case, reason
 from neolex.detect.signals import all_signals
-from neolex.detect.spelling import speller
 from neolex.detect.verdict import Verdict
 from neolex.english.wordlists import wordlists
 from neolex.labels import CATEGORIES, LISTED
 from neolex.meanings.meaning import Meaning
+from neolex.spelling.speller import speller
 from neolex.text.tokens import HYPHENATED, WORDLIKE, tokenize
 
 Meanings = Mapping[str, Sequence[Meaning]]

@@ -14,9 +14,9 @@ from neolex.corpus.vocabulary import Vocabulary
 from neolex.detect.classifier import classifier
 from neolex.detect.evidence import REGIONS, Evidence, find, keys_of
 from neolex.detect.signals import MEASURABLE_TOKENS, Signals, all_signals, zipf_of
-from neolex.detect.spelling import speller
 from neolex.english.wordlists import ZIPF, wordlists
 from neolex.labels import CATEGORIES, LISTED
+from neolex.spelling.speller import speller
 from neolex.text.case import TITLE, UPPER
 
 if TYPE_CHECKING:

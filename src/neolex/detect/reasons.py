@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from neolex.detect.spelling import Kin
 from neolex.meanings.meaning import Meaning
+from neolex.spelling.speller import Kin
 
 THIN = 5
 """With fewer uses than this, the reason says how few."""

@@ -10,14 +10,14 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from neolex.detect.evidence import Evidence
-from neolex.detect.letters import letter_signals
-from neolex.detect.lists import classes
-from neolex.detect.spelling import Kin
+from neolex.english.affixes import prefix_classes, suffix_classes
 from neolex.english.interjections import is_interjection
 from neolex.english.offensive import is_obscene
 from neolex.english.wordlists import ABBREVIATION, FOREIGN_ZIPF, LEVEL, NAME_LEVEL, ZIPF, wordlists
 from neolex.labels import KINDS
 from neolex.meanings.meaning import Meaning
+from neolex.spelling.letters import letter_signals
+from neolex.spelling.speller import Kin
 
 Signals = dict[str, np.ndarray]
 
@@ -79,7 +79,7 @@ def _spelling_signals(words: Sequence[str], kin: Sequence[Kin]) -> Signals:
         signals[f"{name}_zipf"] = known[:, ZIPF]
         if name == "stem":
             signals |= {"stem_level": known[:, LEVEL], "stem_name_level": known[:, NAME_LEVEL]}
-    for label in classes("affixes"):
+    for label in sorted({*prefix_classes().values(), *suffix_classes().values()}):
         signals[label] = np.array([label in (one.suffix, one.prefix) for one in kin])
     signals["shorter_half"] = np.array([min(len(one.left), len(one.right)) for one in kin])
     signals["lookalike_lead"] = np.where(

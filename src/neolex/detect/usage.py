@@ -10,7 +10,7 @@ import numpy as np
 from neolex.corpus.store import END, LOWER, MIXED, TITLE, UPPER, Corpus, Shard
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.detect.evidence import AFTER, BEFORE, FULL, GROUPS, Evidence, keys_of
-from neolex.detect.lists import classes
+from neolex.english.function_words import function_words
 from neolex.parallel.workers import spread
 from neolex.text import language
 from neolex.text.tokens import CODE, NUMBER, PUNCT, URL, WORD, WORDLIKE
@@ -114,8 +114,8 @@ def _kinds(vocabulary: Vocabulary) -> np.ndarray:
         "symbols": np.isin(types, (PUNCT, CODE, URL, NUMBER)),
         "token": slice(None),
     }
-    for kind, words in classes("function_words").items():
-        members[kind] = [vocabulary.index[word] for word in words if word in vocabulary.index]
+    for kind in (*BEFORE, *AFTER, "pronoun"):
+        members[kind] = [vocabulary.index[word] for word in function_words(kind) if word in vocabulary.index]
     kinds = np.zeros(len(vocabulary), np.uint32)
     for kind, chosen in members.items():
         kinds[chosen] |= _BIT[kind]

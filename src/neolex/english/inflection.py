@@ -14,7 +14,9 @@ _ENDINGS = (
     ("ing", "ing"),
     ("in", "ing"),
 )
-_DOUBLES = re.compile(r"[^aeiou][aeiou][bdgklmnprtz]$")
+_SHORT_SYLLABLE = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][bdgklmnprtvz]$")
+_SYLLABLE = re.compile(r"[aeiouy]+")
+_UNSTRESSED = ("er", "or", "ar", "en", "on", "el", "al", "et", "it")
 
 
 def stems(stem: str) -> list[str]:
@@ -38,19 +40,37 @@ def uninflect(word: str) -> list[tuple[str, str]]:
 
 
 def inflect(base: str, ending: str) -> str:
-    """The base with an ending, spelt as the dictionary has it if it does.
+    """The base with an ending. Of a phrase, the last word takes it.
 
-    >>> inflect("skip", "ed"), inflect("party", "s"), inflect("use", "ing")
-    ('skipped', 'parties', 'using')
+    >>> [inflect(*pair) for pair in [("rap", "ed"), ("visit", "ed"), ("party", "s"), ("use", "ing"), ("die", "ing")]]
+    ['rapped', 'visited', 'parties', 'using', 'dying']
     """
-    if ending in ("", "'s") or ending == "s" and base.endswith("s") and not base.endswith(("ss", "us")):
-        return base + ending * (ending != "s")
-    if ending != "ing" and base[-1:] == "y" and base[-2:-1] not in "aeiou":
+    if ending in ("", "'s"):
+        return base + ending
+    if ending != "ing" and base.endswith("y") and base[-2:-1] not in "aeiou":
         return base[:-1] + ("ies" if ending == "s" else "i" + ending)
     if ending == "s":
+        if base.endswith("s") and not base.endswith(("ss", "us")):
+            return base  # it is plural already
         return base + ("es" if base.endswith(("s", "x", "z", "ch", "sh")) else "s")
-    if base.endswith("e") and not (ending == "ing" and base.endswith("ee")):
-        return base[:-1] + ending
-    if _DOUBLES.search(base) and base + ending not in wordlists().standard:
+    if ending == "ing" and base.endswith("ie"):
+        return base[:-2] + "ying"
+    if base.endswith("e"):
+        keeps_e = not ending.startswith("e") and base.endswith(("ee", "ye", "oe")) or (base, ending) == ("be", "ing")
+        return base + ending if keeps_e else base[:-1] + ending
+    if _doubles(base.rpartition(" ")[2]):
         return base + base[-1] + ending
     return base + ending
+
+
+def _doubles(word: str) -> bool:
+    """Whether the last consonant doubles before a vowel. It does in a stressed syllable, which the dictionary shows."""
+    if not _SHORT_SYLLABLE.search(word):
+        return False
+    if len(_SYLLABLE.findall(word)) == 1:
+        return True
+    standard = wordlists().standard
+    single, double = word + "ing" in standard, word + word[-1] + "ing" in standard
+    if single and double:  # *unpinning* and *unpining* would be two verbs; *traveling* and *travelling* are one
+        return word + "e" in standard
+    return double or not single and not word.endswith(_UNSTRESSED)

@@ -21,6 +21,11 @@ LEVEL, NAME_LEVEL, ABBREVIATION, ZIPF, FOREIGN_ZIPF, FAMILY = range(6)
 ZIPF_SCALE = 20
 
 
+def read_rows(path: Path) -> list[list[str]]:
+    """The cells of each line of a shipped table, without its comments."""
+    return [line.split("\t") for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
+
+
 def word_hash(word: str) -> int:
     return crc32(word.encode("utf-8", "replace"))
 

@@ -4,22 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
+from neolex.english.function_words import function_words
 from neolex.english.wordnet import wordnet
 from neolex.lexicon.entry import Entry
 from neolex.meanings.meaning import Meaning
 
 _RANK_PENALTY = 0.02  # in cosine, for each place down WordNet's order, which puts common senses first
-
-
-@cache
-def _function_words() -> frozenset[str]:
-    lines = (Path(__file__).parent / "function_words.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 def candidates(meaning: Meaning) -> list[int]:
@@ -29,7 +22,7 @@ def candidates(meaning: Meaning) -> list[int]:
     unit of area), or an inflection (*going*, a departure).
     """
     text, lexicon = meaning.text.lower(), wordnet()
-    if meaning.kind == "nickname" or text in _function_words():
+    if meaning.kind == "nickname" or text in function_words("outside_wordnet"):
         return []
     for spelling in dict.fromkeys([text, text.replace(" ", "-")]):
         if lexicon.base_forms(spelling) == [spelling]:
@@ -47,7 +40,7 @@ def closest(entry: Entry, lemma: str, synsets: Sequence[int]) -> int:
     def fit(rank: int, synset: int) -> float:
         lemmas = [text for other in (synset, *lexicon.hypernyms(synset)) for text in lexicon.lemmas(other)]
         words = set(re.findall("[a-z]+", " ".join([*lemmas, lexicon.definition(synset)]).lower()))
-        ids = space.ids(sorted(words - _function_words() - set(lemma.lower().split())))
+        ids = space.ids(sorted(words - function_words("outside_wordnet") - set(lemma.lower().split())))
         cosines = np.sort(space.rows(ids[ids >= 0]) @ vector)
         return (float(cosines[-3:].mean()) if len(cosines) else 0.0) - _RANK_PENALTY * rank
 

@@ -9,7 +9,8 @@ from neolex.english.inflection import uninflect
 from neolex.english.interjections import is_interjection
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
-from neolex.spelling.similarity import is_stretched, overlap, squeeze
+from neolex.spelling.similarity import overlap
+from neolex.spelling.stretching import is_stretched, squeeze
 
 _ALIKE_IN_USE = 0.45  # cosine; look-alikes such as *dp* and *dps* fall below it
 _SHORT_ALIKE_IN_USE = 0.65  # words of up to three letters collide far more often

@@ -21,7 +21,7 @@ from neolex.meanings.meaning import Meaning
 from neolex.meanings.reading import Reading
 from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
-from neolex.spelling.similarity import is_stretched, unstretched
+from neolex.spelling.stretching import is_stretched, unstretched
 from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
 
 

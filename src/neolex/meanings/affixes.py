@@ -6,33 +6,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
+from neolex.english.affixes import Affix, affixes
 from neolex.english.inflection import inflect, stems, uninflect
 from neolex.meanings.candidates import Search
 
 _SLOT = re.compile(r"\{(\w*)\}")
-
-
-class Affix(NamedTuple):
-    name: str
-    prefix: str
-    suffix: str
-    kind: str
-    reverses: bool
-    templates: list[str]
-
-
-@cache
-def _affixes() -> list[Affix]:
-    found = []
-    for line in (Path(__file__).parent / "data" / "affixes.tsv").read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            name, kind, templates = line.split("\t")
-            prefix, suffix = name.lstrip("!").split("-")
-            found.append(Affix(name.lstrip("!"), prefix, suffix, kind, name[0] == "!", templates.split("|")))
-    return found
 
 
 @cache
@@ -40,8 +19,9 @@ def _by_end() -> tuple[dict[str, list[Affix]], dict[str, list[Affix]]]:
     """The affixes by their first letter if they have a prefix, and otherwise by their last."""
     prefixed: dict[str, list[Affix]] = defaultdict(list)
     suffixed: dict[str, list[Affix]] = defaultdict(list)
-    for affix in _affixes():
-        (prefixed[affix.prefix[0]] if affix.prefix else suffixed[affix.suffix[-1]]).append(affix)
+    for affix in affixes():
+        if affix.templates:
+            (prefixed[affix.prefix[0]] if affix.prefix else suffixed[affix.suffix[-1]]).append(affix)
     return dict(prefixed), dict(suffixed)
 
 
@@ -90,5 +70,5 @@ def _form(base: str, ending: str, search: Search) -> str | None:
 
 @cache
 def _numbers() -> dict[tuple[str, str], int]:
-    pairs = [(affix.name, template) for affix in _affixes() for template in affix.templates]
+    pairs = [(affix.name, template) for affix in affixes() for template in affix.templates]
     return {pair: number for number, pair in enumerate(pairs, 1)}

@@ -16,7 +16,7 @@ from neolex.meanings.scores import radii
 from neolex.meanings.targets import RADIUS, Targets
 from neolex.ngrams.model import LanguageModel
 from neolex.settings import Settings
-from neolex.spelling.similarity import is_stretched
+from neolex.spelling.stretching import is_stretched
 from neolex.text.case import LOWER, TITLE
 from neolex.text.tokens import WORD
 from neolex.vectors.space import Space

@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
+from neolex.english.function_words import function_words
 from neolex.english.wordnet import wordnet
 from neolex.meanings.candidates import Clues
 from neolex.vectors.space import Space
 
-_SMALL = {"of", "the", "and", "for", "a", "in", "on", "to"}
 _KEPT = 4
 
 
@@ -32,5 +32,5 @@ def _by_initials() -> dict[str, list[str]]:
     for lemma in (lemma.lower() for synset in range(len(lexicon)) for lemma in lexicon.lemmas(synset)):
         if len(parts := lemma.replace("-", " ").split()) > 1:
             found["".join(part[0] for part in parts)].append(lemma)
-            found["".join(part[0] for part in parts if part not in _SMALL)].append(lemma)
+            found["".join(part[0] for part in parts if part not in function_words("optional_in_phrase"))].append(lemma)
     return found

@@ -3,6 +3,7 @@
 from neolex.english.inflection import uninflect
 from neolex.meanings.candidates import Search
 from neolex.spelling.similarity import sound
+from neolex.spelling.splitting import best_splits
 
 _WORD_COST = 9  # a word's Zipf frequency less this is its log10 probability
 _BEAM = 3
@@ -30,21 +31,18 @@ def _splits(search: Search) -> list[tuple[str, ...]]:
     """The likeliest ways to cut the word into known words, by their frequencies."""
     word, index, zipfs = search.form, search.targets.index, search.targets.zipfs
     hashtag = search.word != word
-    best: list[list[tuple[float, tuple[str, ...]]]] = [[(0.0, ())]]
-    for end in range(1, len(word) + 1):
-        ways = []
-        for start in range(max(0, end - 20), end):
-            part = word[start:end]
-            if not best[start] or part == word and not hashtag:
-                continue
-            if (target := index.get(part)) is not None and (len(part) > 2 or zipfs[target] > 4.5 or start == 0):
-                zipf = zipfs[target]
-            elif part.isdigit() and not word[end : end + 1].isdigit() and not word[start - 1 : start].isdigit():
-                zipf = 4.0
-            elif hashtag and (target := index.get(spelt := f"{part[:-1]}'{part[-1]}")) and zipfs[target] > 5:
-                part, zipf = spelt, zipfs[target]
-            else:
-                continue
-            ways += [(score + zipf - _WORD_COST, (*parts, part)) for score, parts in best[start]]
-        best.append(sorted(ways, reverse=True)[:_BEAM])
-    return [parts for _, parts in best[-1] if hashtag or len(parts) <= 1 + len(word) // 4 + (len(word) < 4)]
+
+    def read_part(start: int, end: int, _: str) -> tuple[str, float] | None:
+        part = word[start:end]
+        if part == word and not hashtag:
+            return None
+        if (target := index.get(part)) is not None and (len(part) > 2 or zipfs[target] > 4.5 or start == 0):
+            return part, zipfs[target] - _WORD_COST
+        if part.isdigit() and not word[end : end + 1].isdigit() and not word[start - 1 : start].isdigit():
+            return part, 4.0 - _WORD_COST
+        if hashtag and (target := index.get(spelt := f"{part[:-1]}'{part[-1]}")) and zipfs[target] > 5:
+            return spelt, zipfs[target] - _WORD_COST
+        return None
+
+    splits = best_splits(len(word), read_part, _BEAM)
+    return [parts for _, parts in splits if hashtag or len(parts) <= 1 + len(word) // 4 + (len(word) < 4)]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from neolex.english.function_words import function_words
 from neolex.meanings.candidates import Clues
 
 REACH = 10
@@ -17,8 +18,6 @@ CUES = {phrase[0] for phrase in _DEFINES} - WEAK_CUES | {"(", ")", "aka"}
 AFTER_WEAK_CUES = {phrase[1] for phrase in _DEFINES if phrase[0] in WEAK_CUES} | CUES | {"is"}
 """A word that is being explained is followed by a cue, or by a weak cue and then one of these."""
 
-_FILLERS = {'"', "'", "a", "an", "the", "to", ":"}
-
 
 def explanations(word: str, uses: Iterable[tuple[Sequence[str], Sequence[str]]]) -> dict[str, Clues]:
     """`uses` are the token keys before and after the word."""
@@ -30,10 +29,10 @@ def explanations(word: str, uses: Iterable[tuple[Sequence[str], Sequence[str]]])
 
 
 def _explained(word: str, before: list[str], after: list[str]) -> Iterator[tuple[str, list[str]]]:
-    rest = after[after[:1] == ['"'] :]
+    rest = after[1:] if after[:1] == ['"'] else after
     if cue := next((cue for cue in _DEFINES if rest[: len(cue)] == cue), None):
         rest = rest[len(cue) :]
-        while rest and rest[0] in _FILLERS and rest[0][0] != word[0]:
+        while rest and rest[0] in function_words("before_definition") and rest[0][0] != word[0]:
             rest = rest[1:]
         words = _words(rest)
         if 0 < len(words) <= 3 and cue[0] not in ("=", "meaning"):

@@ -15,7 +15,8 @@ from neolex.meanings import targets as columns
 from neolex.meanings.candidates import Clues, Search
 from neolex.meanings.scores import lexical, phonetic
 from neolex.ngrams.model import NOTHING, UNKNOWN, LanguageModel
-from neolex.spelling.similarity import is_stretched, letters, skeleton, squeeze
+from neolex.spelling.similarity import letters, skeleton
+from neolex.spelling.stretching import is_stretched, squeeze
 
 CLUES = (  # noqa: SIM905
     "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected "

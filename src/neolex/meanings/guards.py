@@ -1,16 +1,16 @@
 """Guesses that are never offered, however they score."""
 
 from functools import cache
-from pathlib import Path
 
 from neolex.english.inflection import inflect, uninflect
 from neolex.english.interjections import is_interjection
 from neolex.english.offensive import allowed, is_slur
-from neolex.english.wordlists import wordlists
+from neolex.english.wordlists import DATA, read_rows, wordlists
 from neolex.meanings.affixes import analyses
 from neolex.meanings.candidates import Search
 from neolex.metrics.matching import relaxed
-from neolex.spelling.similarity import is_stretched, overlap
+from neolex.spelling.similarity import overlap
+from neolex.spelling.stretching import is_stretched
 
 _SURE_ENOUGH_TO_NAME = 0.6
 _DERIVATIONS = ("er", "ers", "eer", "eers", "ish", "ism", "ist", "ists", "y")
@@ -19,8 +19,7 @@ _NEGATIONS = ("un", "non", "non-", "anti", "anti-", "dis", "in", "im", "ir")
 
 @cache
 def _sensitive() -> frozenset[str]:
-    lines = (Path(__file__).parent / "data" / "sensitive.txt").read_text("utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    return frozenset(word for [line] in read_rows(DATA / "sensitive.txt") for word in line.split())
 
 
 def may_offer(word: str, text: str, confidence: float) -> bool:

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from neolex.corpus.sampling import Uses
 from neolex.corpus.store import END, Corpus, Shard
 from neolex.corpus.vocabulary import Vocabulary
+from neolex.english.function_words import function_words
 from neolex.meanings import spans
 from neolex.meanings.candidates import Clues
 from neolex.text.case import LOWER, TITLE, UPPER
@@ -20,9 +21,6 @@ from neolex.vectors.space import Space
 
 _LONGEST, _LONGEST_IF_TITLED = 7, 4  # letters
 _AS_A_NAME = 0.7  # of its uses inside sentences are capitalized
-_SMALL = {"for", "in", "on", "to", "at", "by", "with", "is", "it", "you", "are", "or", "as"}
-_DANGLING = {"the", "a", "an", "and", "of", "&", "-", "/", "my", "your", "but"}
-_ENDINGS = {"ing", "ion", "ions", "ers", "est", "ent", "ant", "ate", "ted", "red", "led", "ting", "ally", "able", "ist"}
 _SAID_AS = {"you": "u", "your": "u", "are": "r", "and": "n", "why": "y", "see": "c", "about": "b", "&": "an"}
 _MOST_TOKENS = 100_000_000  # read from a larger corpus, in evenly spaced shards; the tables below stay under 800 MB
 _MOST_ROWS = 8_000_000
@@ -140,14 +138,15 @@ def _lifts(corpus: Corpus, numbers: np.ndarray, uses: Uses) -> np.ndarray:
 
 def _initials(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
     """Each token's role, and the letters that it can supply: k, or k and b, for *keyboard*."""
+    optional, dangling = function_words("optional_initial"), function_words("dangling")
     roles = np.full(len(vocabulary), spans.BLOCKS, np.uint8)
     initials = np.full((len(vocabulary), 3, 3), -1, np.int8)
-    common = {word for word in vocabulary.words[:20_000] if len(word) > 2} - _ENDINGS | {"up"}
+    common = {word for word in vocabulary.words[:20_000] if len(word) > 2} - function_words("false_half") | {"up"}
     usable = np.isin(vocabulary.types, (WORD, HYPHENATED)) & ((vocabulary.counts > 2) | vocabulary.standard)
     for number in [*np.flatnonzero(usable).tolist(), *(vocabulary.index.get(mark, 0) for mark in "&-/")]:
         word = vocabulary.words[number]
-        if word in _DANGLING or word[0] in ascii_lowercase:
-            roles[number] = spans.DANGLES if word in _DANGLING else spans.SMALL if word in _SMALL else spans.PLAIN
+        if word in dangling or word[0] in ascii_lowercase:
+            roles[number] = spans.DANGLES if word in dangling else spans.SMALL if word in optional else spans.PLAIN
         ways = [word[0], *_SAID_AS.get(word, "x" * word.startswith("ex"))]
         if "-" in word:
             ways.insert(0, "".join(part[:1] for part in word.split("-"))[:3])

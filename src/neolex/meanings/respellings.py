@@ -1,36 +1,26 @@
 """Candidates that the word respells: stretched, dialect and text-speak spellings, and typos."""
 
-import re
-from functools import cache
-from pathlib import Path
-
 import numpy as np
 
 from neolex.meanings.candidates import Search
-from neolex.spelling.similarity import is_stretched, sound, squeeze, unstretched
+from neolex.spelling.habits import rewritten, with_apostrophe
+from neolex.spelling.similarity import sound
+from neolex.spelling.stretching import is_stretched, squeeze, unstretched
 
-_CLITIC = re.compile(r"(?=(?:t|s|m|d|ll|re|ve|all)$)")
 _LONGEST_REWRITTEN = 16
-
-
-@cache
-def _rules() -> list[tuple[re.Pattern[str], list[str]]]:
-    lines = (Path(__file__).parent / "data" / "spellings.tsv").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines if not line.startswith("#"))
-    return [(re.compile(pattern), standard.split("|")) for pattern, standard in rows]
 
 
 def respellings(search: Search) -> None:
     word, index = search.form, search.targets.index
-    shortened = unstretched(word)
+    shortened = unstretched(word)[::-1]
     for form in shortened:
         if form in index:
             search.add(form, "unstretched", len(word) - len(form))
     # From here on, a stretched word is taken at the length that it would have had.
     plain = squeeze(word) if is_stretched(word) else word
     for form in {plain: None, word: None}:
-        for place in _CLITIC.finditer(form, 1):
-            if (text := f"{form[: place.start()]}'{form[place.start() :]}") in index:
+        for text in with_apostrophe(form):
+            if text in index:
                 search.add(text, "apostrophe")
     if len(plain) <= _LONGEST_REWRITTEN:
         _rewrite(search, [plain, *shortened[:2]] if plain != word else [word])
@@ -44,14 +34,7 @@ def _rewrite(search: Search, forms: list[str]) -> None:
     """Undo one spelling habit, or two in a short word or one with digits."""
     index = search.targets.index
     for steps in (1, 2):
-        forms = [
-            form[: match.start()] + standard + form[match.end() :]
-            for form in forms
-            for pattern, standards in _rules()
-            if pattern.search(form)
-            for match in pattern.finditer(form)
-            for standard in standards
-        ]
+        forms = [new for form in forms for new in rewritten(form)]
         for form in forms:
             if form in index:
                 search.add(form, "rewritten", steps)
@@ -64,17 +47,15 @@ def _near(search: Search, word: str) -> None:
     """Few edits away, or with all of the word's letters in order (tmrw). The first letter is rarely wrong."""
     targets = search.targets
     for phrases in (False, True) if search.similarity is not None else (False,):
-        among = targets.starting(word[:1], phrases)
-        if among.start == among.stop:
-            continue
+        spellings = targets.phrase_spellings if phrases else targets.word_spellings
         most = 1 + (len(word) > 3) + (len(word) > 6) + phrases
-        near = targets.sieve(among).near(word, most)
+        near = spellings.near(word, most)
         for distance in range(1, most + 1):
             ids = targets.ids(text for text, edits in near.items() if edits == distance)
             for rank, text in enumerate(search.best_texts(ids, (5, 4, 2, 1)[distance - 1] // (1 + phrases) or 1), 1):
                 search.add(text, "edited", rank)
         if len(word) <= 8:
-            ids = targets.ids(targets.sieve(among).holding(word))
+            ids = targets.ids(spellings.holding(word))
             for rank, text in enumerate(search.best_texts(ids, 3 if phrases else 6), 1):
                 search.add(text, "contracted", rank)
     if len(word) > 3:

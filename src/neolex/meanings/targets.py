@@ -10,14 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.spelling.sieve import Sieve
+from neolex.spelling.index import LAST_CHARACTER, SpellingIndex
 from neolex.spelling.similarity import letters, sound
 
 COLUMNS = ("zipf", "standard", "canonical", "titled", "shouted", "radius")
 ZIPF, STANDARD, CANONICAL, TITLED, SHOUTED, RADIUS = range(len(COLUMNS))
 """TITLED and SHOUTED are shares of uses. RADIUS is the cosine to its Nth nearest neighbour (see scores.py)."""
-
-_LAST = "\U0010ffff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,17 +58,15 @@ class Targets:
         """The ids of the words, or phrases, that start so."""
         low, high = (self.word_count, len(self.texts)) if phrases else (0, self.word_count)
         start = bisect_left(self.texts, prefix, low, high)
-        return slice(start, bisect_left(self.texts, prefix + _LAST, start, high))
-
-    def sieve(self, among: slice) -> Sieve:
-        """For the texts with these ids. Each first letter's are asked for again and again, so they are kept."""
-        if (sieve := self._sieves.get((among.start, among.stop))) is None:
-            sieve = self._sieves[among.start, among.stop] = Sieve(self.texts[among])
-        return sieve
+        return slice(start, bisect_left(self.texts, prefix + LAST_CHARACTER, start, high))
 
     @cached_property
-    def _sieves(self) -> dict[tuple[int, int], Sieve]:
-        return {}
+    def word_spellings(self) -> SpellingIndex:
+        return SpellingIndex(self.texts[: self.word_count])
+
+    @cached_property
+    def phrase_spellings(self) -> SpellingIndex:
+        return SpellingIndex(self.texts[self.word_count :])
 
     @cached_property
     def _reversed(self) -> list[str]:
@@ -79,7 +75,7 @@ class Targets:
     def ending(self, suffix: str) -> np.ndarray:
         """The ids of the words that end so."""
         start = bisect_left(self._reversed, suffix[::-1])
-        return self.backwards[start : bisect_left(self._reversed, suffix[::-1] + _LAST, start)]
+        return self.backwards[start : bisect_left(self._reversed, suffix[::-1] + LAST_CHARACTER, start)]
 
     def sounding(self, code: str) -> np.ndarray:
         """The ids of the words and phrases with this Metaphone code."""

@@ -16,8 +16,6 @@ from pathlib import Path
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from neolex.detect.letters import letter_signals
-from neolex.detect.spelling import speller
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import ABBREVIATION, FOREIGN_ZIPF, LEVEL, NAME_LEVEL, ZIPF, wordlists
 from neolex.meanings.guards import may_offer
@@ -27,8 +25,9 @@ from neolex.ngrams.model import NOTHING
 from neolex.normalize.choices import Chooser
 from neolex.normalize.stretching import squeezed
 from neolex.normalize.words import Readings
-from neolex.spelling.lookalikes import with_other_start, with_same_start
-from neolex.spelling.similarity import is_stretched
+from neolex.spelling.letters import letter_signals
+from neolex.spelling.speller import speller
+from neolex.spelling.stretching import is_stretched
 
 _SHORTEST, _TWO_SLIPS_FROM = 4, 7  # letters; anything shorter is one slip from many words
 _FIRST_LETTER = 2.0  # nats dearer: it is rarely wrong
@@ -140,8 +139,8 @@ class Guesser:
         plain = forms[-1] if forms else key
         if len(plain) < _SHORTEST + bool(forms) or "'" in key:
             return
-        matches = with_same_start(plain, 1 + (len(plain) >= _TWO_SLIPS_FROM and not forms))
-        for text in {*matches, *(() if forms else with_other_start(key))} - {plain}:
+        matches = kin.index.near(plain, 1 + (len(plain) >= _TWO_SLIPS_FROM and not forms))
+        for text in {*matches, *(() if forms else kin.with_other_start(key))} - {plain}:
             each, names = zip(*_slips_between(text, plain), strict=True)
             cost = sum(each) - _SECOND_SLIP * (len(each) - 1) + costs["stretched"] * bool(forms)
             yield text, cost + _FIRST_LETTER * (text[0] != key[0]), f"a slip of spelling or typing: {', '.join(names)}"

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 import numpy as np
-
-from neolex.detect.lists import DATA
 
 SOURCES = ("dictionary", "names", "foreign", "unlisted")
 """What each trigram model was counted from. The unlisted are words of English text that no word list has."""
 
-MODELS = DATA / "letters.npy"
+MODELS = Path(__file__).parent / "data" / "letters.npy"
 SYMBOLS = 28  # the word's edge, a to z, and anything else
 SCALE = 16
 """The models hold each letter's surprise after the two before it, in sixteenths of a nat."""
