@@ -25,7 +25,7 @@ def _measure(path, posts, pairs, scratch):
     seconds["`load`"], model = timed(neolex.load, path)
     seconds["`words`"], entries = timed(model.words)
     words = [entry.word for entry in entries]
-    seconds["`explain`, with examples, related words and trend"] = mean(lambda w: model.explain(w).as_dict(), words)
+    seconds["`explain`, with examples, related words and trend"] = mean(lambda w: model.explain(w).row(), words)
     seconds["`explain`, the first unseen word"], _ = timed(model.explain, "glorpcation")
     seconds["`explain`, a later one"] = mean(model.explain, [f"{word}zorp" for word in words])
     seconds["`normalize`, the first post"], _ = timed(model.normalize, LINE)

@@ -95,7 +95,7 @@ def _figures(build):
     model = neolex.load(build.model)
     return {
         "Million tokens": model.manifest.tokens / 1e6,
-        "Thousand entries": len(model.store.all()) / 1e3,
+        "Thousand entries": len(model.parts.store.all()) / 1e3,
         "Peak memory, GB": build.peak / 1e9,
         "Seconds": build.seconds,
         **{f"of which {stage}": taken for stage, taken in model.manifest.seconds.items()},

@@ -46,7 +46,7 @@ def shippable(record, model):
 
 
 def words_to_keep(model, records):
-    lists, space, targets = wordlists(), model.space, model.interpreter.targets
+    lists, space, targets = wordlists(), model.space, model.parts.interpreter.targets
     keep = {record.word for record in records} | lists.standard
     for word, count in zip(space.words, space.counts.tolist(), strict=False):
         plain = all(map(lists.is_standard, word.split("-"))) or word.isdigit() and len(word) <= 4
@@ -70,14 +70,14 @@ def trimmed(record, keep):
 
 
 def compact(model):
-    records = [record for record in model.store.all() if shippable(record, model)]
+    records = [record for record in model.parts.store.all() if shippable(record, model)]
     keep = words_to_keep(model, records)
     kept = [trimmed(r, keep)._replace(headword=r.headword if r.headword in keep else r.word) for r in records]
-    counts = [(word, *uses) for word, uses in model.store.counts(keep).items()]
+    counts = [(word, *uses) for word, uses in model.parts.store.counts(keep).items()]
     shutil.rmtree(BUILTIN, ignore_errors=True)
     with building(BUILTIN, None) as work:
-        parts = {"ngrams": model.language_model, "vectors": model.space, "targets": model.interpreter.targets}
-        for name, part in (parts | {"detect": model.detector, "clusters": model.clusters}).items():
+        parts = {"ngrams": model.language_model, "vectors": model.space, "targets": model.parts.interpreter.targets}
+        for name, part in (parts | {"detect": model.parts.detector, "clusters": model.clusters}).items():
             work.stage(name, lambda folder, part=part: part.save_compact(folder, keep), None)
         work.stage("lexicon", lambda folder: Store.write(folder, kept, counts), None)
         settings = replace(model.settings, glossary=True, examples=False, keep_corpus=False)

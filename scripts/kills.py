@@ -74,7 +74,7 @@ def kill_rebuilds(posts: Path, out: Path, kills: int, chance: random.Random) -> 
 
 def answers(out: Path) -> tuple[list[dict], bytes]:
     model = neolex.load(out)
-    return [entry.as_dict() for entry in model.words(all=True) if entry.word != "zorp"], model.space.matrix.tobytes()
+    return [entry.row() for entry in model.words(all=True) if entry.word != "zorp"], model.space.matrix.tobytes()
 
 
 def kill_reviewers(out: Path, kills: int, chance: random.Random) -> int:

@@ -123,10 +123,10 @@ def source_of(path):
     model = neolex.load(path, glossary=False)
 
     def meanings_of(words):
-        stored = {word: record.meanings for word, record in model.store.records(words).items()}
-        return stored | model.interpreter.meanings([word for word in words if word not in stored], {})
+        stored = {word: record.meanings for word, record in model.parts.store.records(words).items()}
+        return stored | model.parts.interpreter.meanings([word for word in words if word not in stored], {})
 
-    return model.detector, meanings_of
+    return model.parts.detector, meanings_of
 
 
 def main():

@@ -133,12 +133,12 @@ def main():
     labels, model = read_labels(arguments.labels), neolex.load(arguments.model)
     corpus = Corpus.load(model.folder / "corpus")
     batches = []
-    for observed in views(corpus, model.interpreter, labels, unseen=True):
-        batches += examples(model.interpreter, observed, labels)
+    for observed in views(corpus, model.parts.interpreter, labels, unseen=True):
+        batches += examples(model.parts.interpreter, observed, labels)
     with TemporaryDirectory() as scratch:
         small, words = small_model(corpus, labels, Path(scratch, "model"))
-        [observed] = views(Corpus.load(small.folder / "corpus"), small.interpreter, words, unseen=False)
-        batches += examples(small.interpreter, observed, labels)
+        [observed] = views(Corpus.load(small.folder / "corpus"), small.parts.interpreter, words, unseen=False)
+        batches += examples(small.parts.interpreter, observed, labels)
         forests = train(batches, labels)
     for name, forest in forests.items():
         forest.save(ranker.DATA / f"{name}.npz")

@@ -6,7 +6,7 @@ import datetime
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,32 +16,45 @@ from neolex.errors import InputError
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
-from neolex.lexicon.notebook import Entries
+from neolex.lexicon.listing import Entries
 from neolex.lexicon.parts import Parts
+from neolex.reviews.annotations import Annotations
+from neolex.reviews.audits import Audits
 from neolex.reviews.reviews import Reviews
-from neolex.storage.folder import REPORT, REVIEWS, open_model
+from neolex.storage.folder import JUDGMENTS, REPORT, REVIEWS, open_model
 from neolex.storage.manifest import Manifest, TuningSummary
 from neolex.storage.staging import building
 
 if TYPE_CHECKING:
+    from neolex.change.rows import ShiftRow, TrendRow
+    from neolex.change.store import Change
     from neolex.clusters.cluster import Clusters
+    from neolex.clusters.store import Clustering
+    from neolex.ngrams.model import LanguageModel
     from neolex.normalize.edits import Result
     from neolex.normalize.normalizer import Normalizer
+    from neolex.reviews.splits import Splits
+    from neolex.vectors.space import Space
 
 BUILTIN = Path(__file__).parent / "builtin"
 
 
-class Model(Parts):
+class Model:
     """A lexicon with its evidence. Get one from `neolex.build` or `neolex.load`."""
 
     def __init__(self, path: Path | None, manifest: Manifest, folder: Path, glossary: bool = True) -> None:
         """`path` is the model's folder, or None for the built-in model; `folder` holds its parts."""
-        super().__init__(folder, manifest.settings)
-        self.path, self.manifest = path, manifest
+        self.settings = manifest.settings
+        self.path, self.manifest, self.folder = path, manifest, folder
+        self.parts = Parts(folder, self.settings)
         self.glossary = glossary and self.settings.glossary
-        self.reviews = Reviews(path and path / REVIEWS, self.explain)
-        background = builtin() if path and self.settings.builtin else None
-        self.lexicon = Lexicon(self, self.reviews, self.glossary, background)
+        general = builtin() if path and self.settings.builtin else None
+        background = general.parts if general else None
+        unreviewed = Lexicon(self.parts, Reviews(None), self.glossary, background)
+        self.reviews = Reviews(path / REVIEWS if path else None, unreviewed.meanings)
+        self.lexicon = Lexicon(self.parts, self.reviews, self.glossary, background)
+        self.audits = Audits(self.reviews.logbook, unreviewed.listed, self.parts.random_posts, self.settings.seed)
+        self.annotations = Annotations(self.reviews.logbook, unreviewed.listed, self.settings.seed)
         self._normalizer: tuple[object, Normalizer] | None = None
 
     def __repr__(self) -> str:
@@ -50,6 +63,29 @@ class Model(Parts):
     def __reduce__(self) -> tuple[Any, ...]:
         """Worker processes get the path, and open the model themselves."""
         return load, (self.path, self.glossary)
+
+    @property
+    def space(self) -> Space:
+        return self.parts.space
+
+    @property
+    def language_model(self) -> LanguageModel:
+        return self.parts.language_model
+
+    @property
+    def clusters(self) -> Clustering:
+        return self.parts.clusters
+
+    @property
+    def change(self) -> Change | None:
+        return self.parts.change
+
+    @cached_property
+    def splits(self) -> Splits:
+        """The task in which people split clusters."""
+        from neolex.reviews.splits import Splits
+
+        return Splits(self.path / JUDGMENTS if self.path else None, self.clusters, self.settings.seed)
 
     def words(
         self,
@@ -66,6 +102,8 @@ class Model(Parts):
         `all` adds the other categories. `community` keeps the words that are characteristic of one, and `since` those
         that appeared or took off since a date. `sort` is "particular", "count", "confidence" or "word".
         """
+        if limit is not None and limit < 0:
+            raise InputError(f"limit is {limit}; give 0 or more, or None for every word")
         within = []
         if community or since:
             if self.change is None:
@@ -93,6 +131,7 @@ class Model(Parts):
     def _make_normalizer(self, tuning: Path | None) -> Normalizer:
         from neolex.normalize.normalizer import Normalizer
 
+        parts = self.parts
         expressions = [word for word in (*self.lexicon.terms, *self.reviews.current()) if " " in word]
         return Normalizer(
             self.lexicon.readings,
@@ -100,7 +139,7 @@ class Model(Parts):
             self.settings,
             tuning,
             expressions,
-            scored=lambda word, also: self.interpreter.scored(word, also),
+            scored=lambda word, also: parts.interpreter.scored(word, also),
         )
 
     def normalize(self, text: str, keep: Sequence[str] = (), paraphrase: bool = False, **options: Any) -> Result:
@@ -166,7 +205,7 @@ class Model(Parts):
         senses: bool = False,
         against: str | None = None,
         all: bool = False,
-    ) -> list[dict[str, Any]]:
+    ) -> list[TrendRow] | list[ShiftRow]:
         """Rising and fading words, or with `senses` the dictionary words whose use has shifted."""
         from neolex.change.rows import trend_rows
 

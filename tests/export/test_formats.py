@@ -10,8 +10,8 @@ import pytest
 
 from neolex import InputError
 from neolex.export.formats import FORMATS, export
-from neolex.lexicon.entry import flat, rows
-from neolex.lexicon.table import COLUMNS
+from neolex.lexicon.entry import entry_rows
+from neolex.lexicon.rows import COLUMNS
 
 
 def guess(model, sure=True):
@@ -24,7 +24,7 @@ def guess(model, sure=True):
 
 
 def test_the_typed_columns_are_the_flat_ones(model):
-    assert list(flat(rows(model.words(limit=1))[0])) == list(COLUMNS)
+    assert list(entry_rows(model.words(limit=1))[0].cells()) == list(COLUMNS)
 
 
 def test_csv_tells_guesses_from_reviews_and_runs_no_formula(model, tmp_path):

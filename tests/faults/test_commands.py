@@ -57,7 +57,7 @@ def test_a_stopped_rebuild_changes_nothing_and_resumes(model, cli, demo):
     assert cli(*arguments).code == 0
     resumed = neolex.load(model)
     assert "corpus" in resumed.manifest.resumed and resumed.explain("zorp").meanings[0].text == "a thing"
-    assert [e.as_dict() for e in resumed.words() if e.word != "zorp"] == [e.as_dict() for e in demo.words()]
+    assert [e.row() for e in resumed.words() if e.word != "zorp"] == [e.row() for e in demo.words()]
     assert os.listdir(model.parent) == ["model"]
 
 

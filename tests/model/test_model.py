@@ -71,7 +71,7 @@ def test_users_text_cannot_steer_the_terminal(cli):
 
 def test_the_same_settings_give_the_same_model(demo, tmp_path):
     again = neolex.build(POSTS, tmp_path / "again", workers=2)
-    assert again.store.all() == demo.store.all()
+    assert again.parts.store.all() == demo.parts.store.all()
     assert (again.space.stored == demo.space.stored).all()
     assert [cluster.words for cluster in again.clusters][:200] == [cluster.words for cluster in demo.clusters][:200]
 
@@ -118,7 +118,7 @@ def test_the_built_in_model_answers_and_is_fit_to_ship():
 
 def test_queries_import_nothing_heavy(demo_path):
     script = (
-        "import sys, neolex; model = neolex.load(sys.argv[1]); model.explain('blorpish').as_dict(); model.words();"
+        "import sys, neolex; model = neolex.load(sys.argv[1]); model.explain('blorpish').row(); model.words();"
         "model.normalize('c u tmrw'); print(*{'numba', 'scipy', 'pyarrow', 'matplotlib'} & sys.modules.keys())"
     )
     assert subprocess.run([sys.executable, "-c", script, demo_path], capture_output=True, check=True).stdout == b"\n"

@@ -6,13 +6,12 @@ from scipy.stats import binomtest
 
 import neolex
 from neolex import InputError
-from neolex.lexicon.annotations import Annotations
-from neolex.lexicon.audits import Audits, Estimate
+from neolex.reviews.audits import Estimate
 from neolex.text.tokens import tokenize
 
 
 def results(model):
-    return {estimate.measure: estimate for estimate in Audits(model.lexicon).results()}
+    return {estimate.measure: estimate for estimate in model.audits.results()}
 
 
 @pytest.mark.parametrize(("hits", "total"), [(0, 1), (0, 10), (7, 10), (41, 50), (50, 50)])
@@ -33,7 +32,7 @@ def test_the_recall_interval_covers_when_words_in_a_post_go_together():
 
 
 def test_precision_is_of_the_model_before_reviews(model, cli):
-    audits, seen = Audits(model.lexicon), []
+    audits, seen = model.audits, []
     assert results(model)["precision"].value is None
     for is_new in True, True, False, None, True:
         seen.append(entry := audits.next_entry())
@@ -53,7 +52,7 @@ def test_precision_is_of_the_model_before_reviews(model, cli):
 
 
 def test_recall_counts_the_marked_words_that_are_listed(model):
-    audits, listed = Audits(model.lexicon), {entry.word for entry in model.words()}
+    audits, listed = model.audits, {entry.word for entry in model.words()}
     posts, post = 0, audits.next_post()
     while not (new := listed & {token.key for token in tokenize(post)}):
         audits.mark_post(post, [])
@@ -69,12 +68,12 @@ def test_recall_counts_the_marked_words_that_are_listed(model):
 
 
 def test_annotators_share_items_and_make_a_gold_file(model, cli, tmp_path):
-    notes = Annotations(model.lexicon)
+    notes = model.annotations
     assert cli("reviews", "gold", model.path).code == 1
     item = notes.next("ana")
     notes.add(item, ["first try"], "ana")
     notes.add(item, ["one", "", "two ", "one"], "ana", "blend")
-    assert notes.next("ana") != item == Annotations(neolex.load(model.path).lexicon).next("ben")
+    assert notes.next("ana") != item == neolex.load(model.path).annotations.next("ben")
     notes.add(item, ["One"], "ben")
     notes.add(item, [], "cy")
     for bad in (item, list("abcdef"), "ana"), (item, ["a"], " "), (item._replace(start=item.start + 1), ["a"], "ana"):

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from neolex import InputError, Meaning, ModelError
-from neolex.reviews.decisions import guess_kind
+from neolex.meanings.meaning import guess_kind
 from neolex.reviews.logbook import Logbook
 from neolex.reviews.reviews import Reviews
 

@@ -7,7 +7,6 @@ import pytest
 import neolex
 from neolex.corpus.archive import write_archive
 from neolex.corpus.build import corpus_of
-from neolex.lexicon.annotations import Annotations
 from neolex.settings import Settings
 
 
@@ -38,8 +37,8 @@ def test_an_update_finds_what_a_whole_build_does(path, halves, demo, cli):
     for name in ("posts", "tokens", "repeated_tokens", "settings"):
         assert getattr(model.manifest, name) == getattr(demo.manifest, name)
     assert all(entry.examples for entry in model.words())
-    assert model.examples.random() == demo.examples.random()
-    assert min(model.examples.random()) < earlier <= max(model.examples.random())
+    assert model.parts.examples.random() == demo.parts.examples.random()
+    assert min(model.parts.examples.random()) < earlier <= max(model.parts.examples.random())
 
     again = neolex.build(list(halves), path, update=True)
     assert findings(again) == findings(demo)
@@ -92,7 +91,7 @@ def test_refusals(path, halves, tmp_path, cli):
 
 
 def test_a_model_without_examples_has_no_archive_and_warns_of_annotations(path, halves, cli):
-    annotations = Annotations(neolex.load(path).lexicon)
+    annotations = neolex.load(path).annotations
     annotations.add(annotations.next("Ada"), ["something"], "Ada")
     assert "reviews.sqlite quotes the posts" in cli("build", halves[0], "-o", path, "--no-examples").err
     assert not (neolex.load(path).folder / "archive").exists()

@@ -40,10 +40,10 @@ def test_listings_follow_reviews_from_any_process(client, folder):
 
 
 def test_an_entry_is_the_models(client, folder):
-    expected = neolex.load(folder).explain("rizz").as_dict()
+    expected = neolex.load(folder).explain("rizz").row()
     found = client.get("/api/explain", params={"word": "Rizz"}).json()
     for name in ("word", "count", "meanings", "examples", "related", "trend", "communities"):
-        assert found[name] == msgspec.json.decode(msgspec.json.encode(expected[name]))
+        assert found[name] == msgspec.json.decode(msgspec.json.encode(getattr(expected, name)))
 
 
 def test_a_batch_keeps_its_order_and_counts_code_points(client, folder):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from datetime import date
-from typing import Any
+from typing import NotRequired
 
 import numpy as np
+from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
 
 from neolex.change import summaries
 from neolex.change.findings import COMPARISONS, EMERGING, FADING, Trend
@@ -14,9 +14,42 @@ from neolex.change.periods import FEWEST_PERIODS
 from neolex.change.store import Change
 from neolex.errors import InputError
 
-Row = dict[str, Any]
 
-_TREND_FIELDS = ("status", "takeoff", "peak", "first_seen", "growth", "rate", "recent_rate", "sparkline")
+class TrendRow(TypedDict):
+    """A rising, fading or characteristic term. Dates are ISO strings. docs/trends.md explains the fields."""
+
+    word: str
+    status: str | None
+    takeoff: str | None
+    peak: str | None
+    first_seen: str | None
+    growth: float | None
+    rate: float | None
+    recent_rate: float | None
+    sparkline: str | None
+    evidence: float
+    count: int
+    communities: int
+    name: bool
+    community: NotRequired[str]
+    posts: NotRequired[int]
+    log_odds: NotRequired[float]
+    z: NotRequired[float]
+
+
+class ShiftRow(TypedDict):
+    """A dictionary word whose use has shifted: the fields of `Shift`, and the word's count."""
+
+    word: str
+    against: str
+    score: float
+    since: str | None
+    community: str | None
+    related: list[str]
+    usual: list[str]
+    summary: str
+    doubt: float | None
+    count: int
 
 
 def trend_rows(
@@ -26,7 +59,7 @@ def trend_rows(
     senses: bool = False,
     against: str | None = None,
     all: bool = False,
-) -> list[Row]:
+) -> list[TrendRow] | list[ShiftRow]:
     """Rising and fading terms, a community's terms, or dictionary words with a shifted sense. docs/trends.md has the
     fields. No rows means too little data or no change, and `why_empty` says which."""
     if change is None:
@@ -53,24 +86,38 @@ def trend_rows(
     words = [change.texts[term] for term in chosen[order].tolist()]
     rows = []
     for word, trend, record, strength in zip(words, change.trends(words), records[order], evidence[order], strict=True):
-        row = {"word": word, **_trend_fields(trend), "evidence": round(float(strength), 1)}
-        row |= {"count": int(record["uses"]), "communities": int(record["communities"])}
-        row |= {"name": bool(record["name"])}
+        row = trend_row(
+            word, trend, float(strength), int(record["uses"]), int(record["communities"]), bool(record["name"])
+        )
         if usage := usages.get(word):
-            row |= {"community": usage.community, "posts": usage.posts, "log_odds": usage.log_odds, "z": usage.z}
+            row.update({"community": usage.community, "posts": usage.posts, "log_odds": usage.log_odds, "z": usage.z})
         rows.append(row)
     return rows
 
 
-def _trend_fields(trend: Trend | None) -> Row:
-    return {name: _plain(getattr(trend, name, None)) for name in _TREND_FIELDS}
+def trend_row(word: str, trend: Trend | None, evidence: float, count: int, communities: int, name: bool) -> TrendRow:
+    return TrendRow(
+        word=word,
+        status=trend.status if trend else None,
+        takeoff=_iso(trend.takeoff) if trend else None,
+        peak=_iso(trend.peak) if trend else None,
+        first_seen=_iso(trend.first_seen) if trend else None,
+        growth=trend.growth if trend else None,
+        rate=trend.rate if trend else None,
+        recent_rate=trend.recent_rate if trend else None,
+        sparkline=trend.sparkline if trend else None,
+        evidence=round(evidence, 1),
+        count=count,
+        communities=communities,
+        name=name,
+    )
 
 
-def _plain(value: Any) -> Any:
-    return value.isoformat() if isinstance(value, date) else list(value) if isinstance(value, tuple) else value
+def _iso(day: date | None) -> str | None:
+    return day.isoformat() if day else None
 
 
-def _shift_rows(change: Change, day: int | None, community: str | None, against: str | None) -> list[Row]:
+def _shift_rows(change: Change, day: int | None, community: str | None, against: str | None) -> list[ShiftRow]:
     """One row for each word, under its first flag: over time, then in a community, then against either norm."""
     asked = {against, "time" if day is not None else None, "community" if community is not None else None} - {None}
     if against is not None and against not in COMPARISONS:
@@ -87,8 +134,21 @@ def _shift_rows(change: Change, day: int | None, community: str | None, against:
     shifts = shifts[np.lexsort((-shifts["score"], np.minimum(shifts["against"], COMPARISONS.index("builtin"))))]
     rows = []
     for record in shifts[np.sort(np.unique(shifts["term"], return_index=True)[1])]:
-        row = {name: _plain(value) for name, value in asdict(change.shift(record)).items() if name != "posts"}
-        rows.append(row | {"count": int(change.tables["terms"]["uses"][record["term"]])})
+        shift = change.shift(record)
+        rows.append(
+            ShiftRow(
+                word=shift.word,
+                against=shift.against,
+                score=shift.score,
+                since=_iso(shift.since),
+                community=shift.community,
+                related=list(shift.related),
+                usual=list(shift.usual),
+                summary=shift.summary,
+                doubt=shift.doubt,
+                count=int(change.tables["terms"]["uses"][record["term"]]),
+            )
+        )
     return rows
 
 

@@ -93,12 +93,11 @@ def build(
 
 
 def _before_sharing(model: neolex.Model, out: Path) -> str | None:
-    from neolex.lexicon.annotations import Annotations
     from neolex.storage.folder import REVIEWS
 
     if model.settings.examples:
         return "The model holds your posts, and its report quotes them. For one that you can share, add --no-examples."
-    if Annotations(model.lexicon).progress():
+    if model.annotations.progress():
         return f"{out / REVIEWS} quotes the posts that were annotated, so it isn't fit to share; leave that file out."
     return None
 

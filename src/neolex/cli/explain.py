@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, counted, printable, show
+from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, counted, printable
+from neolex.cli.words import show_rows
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
@@ -25,13 +26,10 @@ def explain(
     format: FormatOption = Format.table,
 ) -> None:
     """Say what a word probably means, and why."""
-    from neolex.lexicon.entry import flat
-
     opened = neolex.load(model, not no_glossary)
     entries = [opened.explain(word, context) for word in words]
     if format != Format.table:
-        found = [entry.as_dict() for entry in entries]
-        show(map(flat, found) if format == Format.csv else found, format)
+        show_rows([entry.row() for entry in entries], format)
         return
     for number, entry in enumerate(entries):
         if number:
@@ -49,13 +47,13 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
     if entry.listed and not entry.meaning:
         yield "meaning", "unsure"
     for meaning in entry.meanings[:_MEANINGS]:
-        sure = meaning.confidence >= entry.parts.settings.min_confidence
+        sure = entry.is_sure(meaning)
         if not (sure or entry.listed or meaning.confidence >= _WORTH_A_MENTION):
             break
         yield "meaning" if sure else "maybe", f"{meaning.text}  ({meaning.kind}, {meaning.confidence:.2f})"
         yield from (("", f"- {line}") for line in meaning.evidence if sure or meaning is entry.meanings[0])
     if entry.variants:
-        yield "forms", ", ".join(entry.variants[:_CLUSTER_WORDS])
+        yield "forms", f"{', '.join(entry.variants[:_CLUSTER_WORDS])}  ({counted(entry.headword_count, 'use')} in all)"
     if entry.related:
         yield "related", ", ".join(entry.related)
     if (cluster := entry.cluster) and cluster.known:
@@ -71,7 +69,7 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "shift", shift.summary
     for sense in entry.senses:
         yield "sense", f"{sense.share:.0%} of uses, near {', '.join(sense.related[:6])}"
-        shown = entry.parts.examples.at(sense.posts[:1], entry.word) if entry.parts.examples else []
+        shown = entry.uses_in(sense.posts[:1])
         yield from (("", f"- {example}") for example in shown)
     for example in entry.uses(_EXAMPLES):
         source = ", ".join(str(part) for part in (example.community, example.date) if part)

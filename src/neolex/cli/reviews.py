@@ -10,6 +10,7 @@ import typer
 
 import neolex
 from neolex.cli.output import Format, FormatOption, counted, say, show
+from neolex.cli.words import show_rows
 from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
 
 if TYPE_CHECKING:
@@ -67,13 +68,13 @@ def queue(
     format: FormatOption = Format.table,
 ) -> None:
     """List the words to review, least sure and most frequent first."""
-    from neolex.lexicon.entry import flat, rows
+    from neolex.lexicon.entry import entry_rows
     from neolex.lexicon.queue import review_queue
 
     entries = review_queue(neolex.load(model).lexicon)
-    found = rows(entries[: _TOP if limit is None and format == Format.table else limit])
+    found = entry_rows(entries[: _TOP if limit is None and format == Format.table else limit])
     columns = ["word", "count", "category", "meaning", "confidence", "kind"]
-    show(found if format == Format.jsonl else map(flat, found), format, columns)
+    show_rows(found, format, columns)
     say(f"{len(entries):,} words are waiting.")
 
 
@@ -161,10 +162,9 @@ def gold(model: Folder, out: Out = "-") -> None:
     import json
 
     from neolex.export.destination import opened
-    from neolex.lexicon.annotations import Annotations
 
     loaded = neolex.load(model)
-    annotations = Annotations(loaded.lexicon)
+    annotations = loaded.annotations
     if not (rows := annotations.gold()):
         raise neolex.InputError("nobody has annotated a word yet; `neolex serve` has the task", model)
     with opened(loaded, out, binary=False) as file:
@@ -178,9 +178,7 @@ def audit(model: Folder, format: FormatOption = Format.table) -> None:
     """Estimate precision and recall, with 95% intervals, from the audits done in the explorer."""
     from dataclasses import asdict
 
-    from neolex.lexicon.audits import Audits
-
-    audits = Audits(neolex.load(model).lexicon)
+    audits = neolex.load(model).audits
     results = audits.results()
     show(map(asdict, results), format, ["measure", "value", "low", "high", "hits", "total", "about"])
     if not any(estimate.total for estimate in results):

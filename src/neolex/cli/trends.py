@@ -28,7 +28,7 @@ def trends(
     from neolex.change.rows import trend_rows, why_empty
 
     change = neolex.load(model).change
-    rows = trend_rows(change, since, community, senses, against, all)
+    rows: list[dict[str, Any]] = [dict(row) for row in trend_rows(change, since, community, senses, against, all)]
     if change is not None and not rows:
         say(why_empty(change, since, community, senses, against))
     if change is None or format != Format.table:

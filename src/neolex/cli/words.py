@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +12,7 @@ from neolex.cli.output import Format, FormatOption, ModelArgument, NoGlossary, s
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
+    from neolex.lexicon.rows import EntryRow
 
 TOP = 40
 _FORMS_SHOWN = 2
@@ -29,7 +30,7 @@ def words(
     format: FormatOption = Format.table,
 ) -> None:
     """List the lexicon."""
-    from neolex.lexicon.entry import flat, rows
+    from neolex.lexicon.entry import entry_rows
 
     entries = neolex.load(model, not no_glossary).words(
         all, category=category or (), community=community, since=since, sort=sort
@@ -37,8 +38,17 @@ def words(
     if format == Format.table:
         show_lexicon(entries, TOP if limit is None else limit, reasons=all or bool(category))
     else:
-        found = rows(entries[:limit])
-        show(map(flat, found) if format == Format.csv else found, format, ["word", "category", "count", "meaning"])
+        show_rows(entry_rows(entries[:limit]), format)
+
+
+def show_rows(rows: Iterable[EntryRow], format: Format, columns: Sequence[str] = ()) -> None:
+    """JSON Lines keep the rows whole. CSV has their cells, and a table has those in `columns`."""
+    from neolex.lexicon.rows import COLUMNS
+
+    if format == Format.jsonl:
+        show((vars(row) for row in rows), format)
+    else:
+        show((dict(row.cells()) for row in rows), format, columns if format == Format.table else COLUMNS)
 
 
 def show_lexicon(entries: Sequence[Entry], limit: int, reasons: bool = False) -> None:
@@ -48,17 +58,18 @@ def show_lexicon(entries: Sequence[Entry], limit: int, reasons: bool = False) ->
     if not entries:
         say("No words were found.")
         return
-    groups = folded(entries)
+    headwords = folded(entries)
     columns = ["word", "uses", "category", "meaning", "confidence", "reason" if reasons else "how"]
-    show((_row(*group) for group in groups[:limit]), Format.table, columns)
-    if len(groups) > limit:
-        say(f"The first {limit:,} of {len(groups):,} headwords. `neolex words --format csv` gives every word.")
+    show(map(_row, headwords[:limit]), Format.table, columns)
+    if len(headwords) > limit:
+        say(f"The first {limit:,} of {len(headwords):,} headwords. `neolex words --format csv` gives every word.")
 
 
-def _row(entry: Entry, *forms: Entry) -> dict[str, object]:
+def _row(entry: Entry) -> dict[str, object]:
+    forms = entry.folded_forms
     row = {
-        "word": f"{entry.word} ({some([form.word for form in forms], _FORMS_SHOWN)})" if forms else entry.word,
-        "uses": entry.count + sum(form.count for form in forms),
+        "word": f"{entry.word} ({some(forms, _FORMS_SHOWN)})" if forms else entry.word,
+        "uses": entry.folded_count,
         "category": entry.category,
         "reason": entry.reason,
     }

@@ -15,8 +15,8 @@ from neolex.export import FORMATS, LINKS, TABLES, conceptnet, solr
 from neolex.export.destination import Destination, opened
 from neolex.export.links import Skipped, sure_links
 from neolex.export.workbook import write_workbook
-from neolex.lexicon.entry import Entry, flat, rows
-from neolex.lexicon.table import COLUMNS, typed
+from neolex.lexicon.entry import Entry, entry_rows
+from neolex.lexicon.rows import COLUMNS
 from neolex.model import Model
 from neolex.tables import write_csv
 from neolex.text.tokens import without_handles
@@ -79,12 +79,12 @@ def export(
 
 def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int) -> Exported:
     if to == "jsonl":
-        for row in rows(entries, examples):
+        for row in entry_rows(entries, examples):
             file.write(_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(row).decode()) + "\n")
     elif to == "csv":
-        write_csv(map(flat, rows(entries, min(examples, 1))), file, list(COLUMNS))
+        write_csv((row.cells() for row in entry_rows(entries, min(examples, 1))), file, COLUMNS)
     else:
-        write_workbook(map(typed, rows(entries, min(examples, 1))), file, list(COLUMNS), "lexicon")
+        write_workbook((row.cells() for row in entry_rows(entries, min(examples, 1))), file, COLUMNS, "lexicon")
     return Exported(to, len(entries), sum(map(_is_reviewed, entries)))
 
 

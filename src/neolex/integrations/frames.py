@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from neolex.errors import InputError
-from neolex.lexicon.table import frame
+from neolex.lexicon.frames import frame
 from neolex.model import Model
 from neolex.normalize.edits import Result
 

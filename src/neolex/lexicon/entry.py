@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
-
-import msgspec
+from typing import TYPE_CHECKING
 
 from neolex.english.offensive import is_slur
 from neolex.labels import LISTED
+from neolex.lexicon.notebook import entry_html
+from neolex.lexicon.parts import Parts
+from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow, FullEntryRow, SenseRow
 from neolex.meanings.meaning import Meaning
+from neolex.reviews.reviews import Reviews
 
 if TYPE_CHECKING:
     from neolex.change.findings import Sense, Shift, Spread, Trend
     from neolex.clusters.cluster import Cluster
     from neolex.corpus.examples import Example
-    from neolex.lexicon.parts import Parts
 
 RELATED = 10
 THIN = 5
@@ -26,7 +27,7 @@ THIN = 5
 
 @dataclass(frozen=True)
 class Entry:
-    """The fields are at hand. The properties are looked up in the model when first read."""
+    """The fields are at hand. The properties are looked up in the model's parts when first read."""
 
     word: str
     category: str
@@ -38,6 +39,7 @@ class Entry:
     keyness: float  # how particular it is to this corpus
     reviewed: bool
     parts: Parts = field(repr=False, compare=False)
+    reviews: Reviews = field(repr=False, compare=False)
     context: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @property
@@ -47,8 +49,10 @@ class Entry:
     @property
     def meaning(self) -> Meaning | None:
         """The best meaning, or None if even that is unsure."""
-        best = self.meanings[0] if self.meanings else None
-        return best if best and best.confidence >= self.parts.settings.min_confidence else None
+        return self.meanings[0] if self.meanings and self.is_sure(self.meanings[0]) else None
+
+    def is_sure(self, meaning: Meaning) -> bool:
+        return meaning.confidence >= self.parts.settings.min_confidence
 
     @property
     def caution(self) -> str | None:
@@ -58,10 +62,34 @@ class Entry:
         uses = {0: "It isn't in this model's posts", 1: "It is used only once"}.get(self.count)
         return f"{uses or f'It is used only {self.count} times'}, so the evidence from them is thin."
 
-    @cached_property
+    @property
     def variants(self) -> tuple[str, ...]:
-        """The other forms of its headword."""
-        return tuple(form for form in self.parts.store.forms(self.headword) if form != self.word)
+        """The other forms of its headword, commonest first."""
+        return tuple(self._other_forms())
+
+    @property
+    def headword_count(self) -> int:
+        """The uses of all its headword's forms."""
+        return self.count + sum(self._other_forms().values())
+
+    @property
+    def folded_forms(self) -> tuple[str, ...]:
+        """The forms that its row stands for, in a table that folds them: a headword's variants."""
+        return self.variants if self.word == self.headword else ()
+
+    @property
+    def folded_count(self) -> int:
+        """The uses that such a row shows."""
+        return self.headword_count if self.word == self.headword else self.count
+
+    def _other_forms(self) -> dict[str, int]:
+        """A form that a reviewer took out of the lexicon has left its headword too."""
+        forms = self.parts.store.forms(self.headword)
+        others = {form: count for form, count in forms.items() if form != self.word}
+        if not others or not self.listed:
+            return {}
+        reviews = self.reviews.current()
+        return {form: count for form, count in others.items() if form not in reviews or not reviews[form].unlists}
 
     @cached_property
     def related(self) -> tuple[str, ...]:
@@ -74,6 +102,10 @@ class Entry:
 
     def uses(self, limit: int | None = None) -> tuple[Example, ...]:
         return tuple(self.parts.examples.of(self.word, limit)) if self.parts.examples else ()
+
+    def uses_in(self, posts: Sequence[int]) -> list[Example]:
+        """Its use in each of these posts, by number."""
+        return self.parts.examples.at(posts, self.word) if self.parts.examples else []
 
     @cached_property
     def cluster(self) -> Cluster | None:
@@ -96,53 +128,58 @@ class Entry:
         """Ways in which its use differs over time, between communities, or from general use."""
         return self.parts.change.shifts(self.word) if self.parts.change else ()
 
+    def row(self) -> FullEntryRow:
+        """Everything, as plain data."""
+        senses = tuple(
+            SenseRow(sense.share, sense.related, _example_rows(self.uses_in(sense.posts)), sense.over_time)
+            for sense in self.senses
+        )
+        return FullEntryRow(
+            **vars(_row(self, self.related, self.examples, self.trend)),
+            variants=self.variants,
+            caution=self.caution,
+            communities=self.communities,
+            senses=senses,
+            shifts=self.shifts,
+            cluster=ClusterRow.of(self.cluster) if self.cluster else None,
+        )
+
     def _repr_html_(self) -> str:
-        from neolex.lexicon.notebook import entry_html
-
-        return entry_html(self)
-
-    def as_dict(self) -> dict[str, Any]:
-        """Everything, ready for JSON."""
-        more = {
-            name: getattr(self, name) for name in ("variants", "caution", "trend", "communities", "senses", "shifts")
-        }
-        row = _row(self, self.related, self.examples) | msgspec.to_builtins(more)
-        return row | {"cluster": self.cluster and self.cluster.as_dict()}
+        return entry_html(self.row(), self.parts.settings.min_confidence)
 
 
-def rows(entries: Sequence[Entry], examples: int = 3) -> list[dict[str, Any]]:
-    """A row for each entry of one model, ready for JSON: `as_dict` in brief, and fast for a whole lexicon."""
+def entry_rows(entries: Sequence[Entry], examples: int = 3) -> list[EntryRow]:
+    """A row for each entry of one model. Trends and related words are found for all at once, which is far faster."""
     change = entries[0].parts.change if entries else None
     trends = change.trends([entry.word for entry in entries]) if change else [None] * len(entries)
     return [
-        _row(entry, related, entry.uses(examples)) | {"trend": msgspec.to_builtins(trend)}
+        _row(entry, related, entry.uses(examples) if examples else (), trend)
         for entry, related, trend in zip(entries, related_words(entries), trends, strict=True)
     ]
 
 
-def flat(row: dict[str, Any]) -> dict[str, Any]:
-    """One of `rows`, with a plain value in each cell, for spreadsheets and frames."""
-    best, trend = row["meanings"][0] if row["meanings"] else {}, row["trend"] or {}
-    return {
-        **{name: row[name] for name in ("word", "headword", "category", "count")},
-        "meaning": best.get("text"),
-        **{name: best.get(name) for name in ("confidence", "kind", "source")},
-        **{name: row[name] for name in ("sure", "reviewed", "reason")},
-        "evidence": "; ".join(best.get("evidence", ())),
-        "other_meanings": "; ".join(meaning["text"] for meaning in row["meanings"][1:]),
-        "related": ", ".join(row["related"]),
-        **{name: trend.get(name) for name in ("first_seen", "takeoff", "status")},
-        "example": row["examples"][0]["text"] if row["examples"] else None,
-    }
+def _row(entry: Entry, related: tuple[str, ...], examples: Sequence[Example], trend: Trend | None) -> EntryRow:
+    return EntryRow(
+        word=entry.word,
+        category=entry.category,
+        count=entry.count,
+        headword=entry.headword,
+        headword_count=entry.headword_count,
+        reason=entry.reason,
+        meaning=entry.meaning,
+        meanings=entry.meanings,
+        probability=entry.probability,
+        keyness=entry.keyness,
+        reviewed=entry.reviewed,
+        sure=entry.meaning is not None,
+        related=related,
+        examples=_example_rows(examples),
+        trend=trend,
+    )
 
 
-def _row(entry: Entry, related: Sequence[str], examples: Sequence[Example]) -> dict[str, Any]:
-    names = ("word", "category", "count", "headword", "reason", "meanings", "probability", "keyness", "reviewed")
-    return msgspec.to_builtins({name: getattr(entry, name) for name in names}) | {
-        "sure": entry.meaning is not None,
-        "related": list(related),
-        "examples": [example.as_dict() for example in examples],
-    }
+def _example_rows(uses: Sequence[Example]) -> tuple[ExampleRow, ...]:
+    return tuple(ExampleRow.of(use) for use in uses)
 
 
 def related_words(entries: Sequence[Entry]) -> list[tuple[str, ...]]:

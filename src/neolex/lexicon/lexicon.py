@@ -55,6 +55,14 @@ class Lexicon:
         changed = self._entries(self._records(reviews).values(), reviews)
         return [entry for entry in self._unreviewed if entry.word not in reviews] + changed
 
+    def meanings(self, word: str) -> tuple[Meaning, ...]:
+        """The meanings of exactly this key."""
+        entry = self.entry(word)
+        return entry.meanings if entry.word == word else ()
+
+    def listed(self) -> list[Entry]:
+        return [entry for entry in self.entries() if entry.listed]
+
     @cached_property
     def _unreviewed(self) -> list[Entry]:
         return self._entries(self.parts.store.all(), {})
@@ -94,6 +102,7 @@ class Lexicon:
                 round(r.keyness, 3),
                 r.word in reviews,
                 self.parts,
+                self.reviews,
                 context,
             )
             for r, meanings in self._settle(records, reviews, for_normalizer=False)

@@ -1,11 +1,42 @@
 """Choosing and ordering entries for a listing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from neolex.errors import InputError
 from neolex.labels import CATEGORIES
-from neolex.lexicon.entry import Entry
+from neolex.lexicon.entry import Entry, entry_rows
+from neolex.lexicon.frames import column_types, frame
+from neolex.lexicon.notebook import entries_html
+from neolex.lexicon.rows import Cells
+from neolex.text.display import SHOWN
+
+
+class Entries(list[Entry]):
+    """A list of entries that shows as a table, and converts to a data frame."""
+
+    def __getitem__(self, at: Any) -> Any:
+        found = super().__getitem__(at)
+        return Entries(found) if isinstance(at, slice) else found
+
+    def to_pandas(self) -> Any:
+        return self._frame("pandas")
+
+    def to_polars(self) -> Any:
+        return self._frame("polars")
+
+    def _frame(self, library: str) -> Any:
+        return frame([row.cells() for row in entry_rows(self, examples=1)], column_types(Cells), library)
+
+    def _repr_html_(self) -> str:
+        return entries_html(entry_rows(self[:SHOWN], examples=0), len(self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython saves this beside the HTML, and would otherwise spell out a thousand entries."""
+        words = [entry.word for entry in self[:SHOWN]]
+        if len(self) > SHOWN:
+            words.append("…")
+        printer.text(f"<{len(self):,} entries: {', '.join(words)}>")
 
 
 def _particular(entry: Entry) -> float:
@@ -29,10 +60,9 @@ def select(
     entries: Iterable[Entry], all: bool, categories: Sequence[str], within: Sequence[Sequence[str]], sort: str | None
 ) -> list[Entry]:
     """Each of `within` is a ranking of words that an entry must be in. The first is the default order."""
-    for name, given, known in (("category", categories, CATEGORIES), ("sort order", [sort] if sort else [], ORDERS)):
-        for value in given:
-            if value not in known:
-                raise InputError(f"there is no {name} {value!r}; choose one of {', '.join(known)}")
+    for category in categories:
+        check_choice("category", category, CATEGORIES)
+    check_choice("sort order", sort, ORDERS)
     ranks = [{word: rank for rank, word in enumerate(words)} for words in within]
     chosen = [e for e in entries if (e.category in categories if categories else all or e.listed)]
     for rank in ranks:
@@ -42,9 +72,19 @@ def select(
     return sorted(chosen, key=ORDERS[sort or "particular"])
 
 
-def folded(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """Groups that share a headword, in the order of their first members. The headword leads its group."""
-    groups: dict[str, list[Entry]] = {}
+def check_choice(name: str, given: str | None, known: Collection[str]) -> None:
+    if given and given not in known:
+        raise InputError(f"there is no {name} {given[:40]!r}; choose one of {', '.join(known)}")
+
+
+def folded(entries: Sequence[Entry]) -> list[Entry]:
+    """Each headword takes the place of its first form, and stands for them all.
+
+    A form stays if its headword isn't among the listed entries.
+    """
+    headwords = {entry.word: entry for entry in entries if entry.word == entry.headword and entry.listed}
+    shown: dict[str, Entry] = {}
     for entry in entries:
-        groups.setdefault(entry.headword, []).append(entry)
-    return [sorted(group, key=lambda e: (e.word != e.headword, -e.count)) for group in groups.values()]
+        head = headwords.get(entry.headword, entry) if entry.listed else entry
+        shown.setdefault(head.word, head)
+    return list(shown.values())

@@ -14,7 +14,7 @@ from neolex.settings import Settings
 if TYPE_CHECKING:
     from neolex.change.store import Change
     from neolex.clusters.store import Clustering
-    from neolex.corpus.examples import Examples
+    from neolex.corpus.examples import Example, Examples
     from neolex.detect.detector import Detector
     from neolex.meanings.interpreter import Interpreter
     from neolex.ngrams.model import LanguageModel
@@ -49,6 +49,10 @@ class Parts:
         from neolex.corpus.examples import Examples
 
         return self._optional("examples", Examples)
+
+    def random_posts(self) -> list[Example]:
+        """A uniform sample of whole posts, in shuffled order. Empty if the model holds none."""
+        return list(self.examples.random().values()) if self.examples else []
 
     @cached_property
     def space(self) -> Space:

@@ -67,7 +67,7 @@ class Store:
         rows = self._database.rows(_ROWS_FOR.format("counts"), json.dumps(list(words)))
         return {word: (count, english) for word, count, english in rows}
 
-    def forms(self, headword: str) -> list[str]:
-        """The words under a headword, commonest first."""
-        query = "SELECT word FROM entries WHERE headword = ? ORDER BY count DESC, word"
-        return [word for (word,) in self._database.rows(query, headword)]
+    def forms(self, headword: str) -> dict[str, int]:
+        """The words under a headword with their uses, commonest first."""
+        query = "SELECT word, count FROM entries WHERE headword = ? ORDER BY count DESC, word"
+        return dict(self._database.rows(query, headword))

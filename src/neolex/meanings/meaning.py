@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 
+from neolex.labels import PARAPHRASES
+
+_RESPELT = 50  # percent of letters in common from which a meaning is taken for the word's usual spelling
+_UNTOLD_BY_SPELLING = ("respelling", "clipping", "nickname", "blend", "affixed")
+_LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't be spliced into a text
+
 
 @dataclass(frozen=True)
 class Meaning:
@@ -22,3 +28,29 @@ class Meaning:
     definition: str = ""
     pos: str | None = None
     labels: tuple[str, ...] = ()
+
+
+def guess_kind(word: str, meaning: str, earlier: str | None = None, *, paraphrases: bool = True) -> str:
+    """The kind of a meaning that came without one. `earlier` is the kind of a meaning that this one corrects.
+
+    Without `paraphrases`, the meaning is known to stand in for the word, so it is never called novel.
+
+    >>> guess_kind("iykyk", "if you know you know"), guess_kind("tmrw", "tomorrow"), guess_kind("yeet", "throw")
+    ('initialism', 'respelling', 'novel')
+    """
+    from rapidfuzz.fuzz import ratio
+
+    word, words = "".join(filter(str.isalnum, word)), meaning.lower().replace("-", " ").split()
+    joined = "".join(filter(str.isalnum, meaning.lower()))
+    unrelated = "novel" if paraphrases else "respelling"
+    if not word:  # an emoticon
+        return unrelated
+    if len(words) > 1 and joined == word:
+        return "compound"
+    if len(words) > 1 and ratio(word, "".join(part[0] for part in words)) >= 80:
+        return "initialism"
+    if len(joined) > len(word) + 1 and joined.startswith(word):
+        return "clipping"
+    if earlier in _UNTOLD_BY_SPELLING and (earlier in PARAPHRASES or len(words) <= _LONGEST_STAND_IN):
+        return earlier
+    return "respelling" if ratio(word, joined) >= _RESPELT else unrelated

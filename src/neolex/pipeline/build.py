@@ -128,11 +128,11 @@ def _run_stages(work: Work, source: object, earlier: Model | None, settings: Set
         Space.load,
         lambda folder: train_space(corpus, phrases, pieces, settings, folder, start.space if start else None),
     )
-    base_targets = base.interpreter.targets if base else None
+    base_targets = base.parts.interpreter.targets if base else None
     targets = stage(
         "targets", Targets.load, lambda folder: choose_targets(corpus, space, ngrams, settings, folder, base_targets)
     )
-    known = partial(_known_meanings, base.store) if base else None
+    known = partial(_known_meanings, base.parts.store) if base else None
     meanings = stage(
         "meanings",
         load_meanings,
@@ -141,7 +141,9 @@ def _run_stages(work: Work, source: object, earlier: Model | None, settings: Set
     detector = stage(
         "detect",
         Detector.load,
-        lambda folder: detect_words(corpus, space, ngrams, meanings, settings, folder, base.detector if base else None),
+        lambda folder: detect_words(
+            corpus, space, ngrams, meanings, settings, folder, base.parts.detector if base else None
+        ),
     )
     stage(
         "clusters",
@@ -153,7 +155,7 @@ def _run_stages(work: Work, source: object, earlier: Model | None, settings: Set
         Change.load,
         lambda folder: track_change(corpus, phrases, space, settings, folder, general.space if general else None),
     )
-    usual = (base.store, base.manifest.tokens) if base else None
+    usual = (base.parts.store, base.manifest.tokens) if base else None
     store = stage(
         "lexicon",
         Store,

@@ -28,7 +28,7 @@ _FILES = 20
 def render_report(model: Model) -> str:
     everything = model.words(all=True)
     listed = [entry for entry in everything if entry.listed]
-    entries = [group[0] for group in folded(listed)[:WORDS]]
+    entries = folded(listed)[:WORDS]
     anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
     style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
     trends = model.trends() if model.change else []

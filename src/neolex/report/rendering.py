@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from neolex.change.findings import MOST_DOUBT
 from neolex.change.periods import label
-from neolex.corpus.examples import Example
 from neolex.labels import CATEGORIES, KINDS, LISTED
-from neolex.lexicon.entry import Entry
 from neolex.report.charts import sparkline_path, trend_chart
 from neolex.report.masking import mask_page
 
@@ -40,7 +37,6 @@ class Templates:
             "MOST_DOUBT": MOST_DOUBT,
             "sparkline_path": sparkline_path,
             "trend_chart": trend_chart,
-            "uses_in": uses_in,
         }
 
     def compile(self) -> None:
@@ -67,7 +63,3 @@ def _counted(count: int, one: str, many: str = "") -> str:
 
 def _period(day: datetime.date | str | None, unit: str) -> str:
     return label(datetime.date.fromisoformat(str(day)), unit) if day else ""
-
-
-def uses_in(entry: Entry, posts: Sequence[int]) -> list[Example]:
-    return entry.parts.examples.at(posts, entry.word) if entry.parts.examples else []

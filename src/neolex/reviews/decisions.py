@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from neolex.english.offensive import allowed
 from neolex.errors import InputError
-from neolex.labels import CATEGORIES, KINDS, LISTED, PARAPHRASES
-from neolex.meanings.meaning import Meaning
+from neolex.labels import CATEGORIES, KINDS, LISTED
+from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.metrics.matching import relaxed
 from neolex.reviews.logbook import one_line, person
 from neolex.text.tokens import LONGEST_WORD, key_of, without_handles
@@ -20,9 +20,6 @@ INFORMAL = (*LISTED, "typo")
 
 LONGEST_MEANING = 200
 _LONGEST_NOTE = 2_000
-_RESPELT = 50  # percent of letters in common from which a meaning is taken for the word's usual spelling
-_UNTOLD_BY_SPELLING = ("respelling", "clipping", "nickname", "blend", "affixed")
-_LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't be spliced into a text
 _CATEGORY_OF_KIND = {"initialism": "initialism", "respelling": "variant", "clipping": "variant"}
 
 
@@ -93,6 +90,11 @@ class Review:
             "reject-meaning": "rejected a meaning",
         }
         return f"A reviewer {done[self.action]} on {self.time[:10]}."
+
+    @property
+    def unlists(self) -> bool:
+        """Whether it takes the word out of the lexicon proper."""
+        return self.category is not None and self.category not in LISTED
 
     @property
     def settled(self) -> bool:
@@ -169,26 +171,3 @@ def checked_meaning(word: str, text: str, offered: bool = True) -> str:
             f"this meaning has a slur or obscenity that {word!r} doesn't spell; describe it in other words"
         )
     return meaning
-
-
-def guess_kind(word: str, meaning: str, earlier: str | None = None) -> str:
-    """For a reviewer who gives none. `earlier` is the kind of the meaning that this one corrects.
-
-    >>> guess_kind("iykyk", "if you know you know"), guess_kind("tmrw", "tomorrow"), guess_kind("yeet", "throw")
-    ('initialism', 'respelling', 'novel')
-    """
-    from rapidfuzz.fuzz import ratio
-
-    word, words = "".join(filter(str.isalnum, word)), meaning.lower().replace("-", " ").split()
-    joined = "".join(filter(str.isalnum, meaning.lower()))
-    if not word:  # an emoticon
-        return "novel"
-    if len(words) > 1 and joined == word:
-        return "compound"
-    if len(words) > 1 and ratio(word, "".join(part[0] for part in words)) >= 80:
-        return "initialism"
-    if len(joined) > len(word) + 1 and joined.startswith(word):
-        return "clipping"
-    if earlier in _UNTOLD_BY_SPELLING and (earlier in PARAPHRASES or len(words) <= _LONGEST_STAND_IN):
-        return earlier
-    return "respelling" if ratio(word, joined) >= _RESPELT else "novel"

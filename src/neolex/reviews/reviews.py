@@ -8,14 +8,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from threading import Lock
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from neolex.errors import InputError
-from neolex.reviews.decisions import Decision, Review, add_up, guess_kind, review_key, standing
+from neolex.meanings.meaning import Meaning, guess_kind
+from neolex.reviews.decisions import Decision, Review, add_up, review_key, standing
 from neolex.reviews.logbook import Logbook, not_before, now, person
-
-if TYPE_CHECKING:
-    from neolex.lexicon.entry import Entry
+from neolex.reviews.sampling import Reviewable
 
 History = Mapping[str, Sequence[Decision]]
 """Each word's decisions, oldest first, undone ones too."""
@@ -29,9 +27,12 @@ _COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with th
 class Reviews:
     """Each way of deciding returns the saved Decision, whose id `undo` takes."""
 
-    def __init__(self, path: Path | None, explain: Callable[[str], Entry] | None = None) -> None:
-        """The file is made by the first decision. None is for the built-in model, which takes none."""
-        self.logbook, self._explain = Logbook(path), explain
+    def __init__(self, path: Path | None, guesses: Callable[[str], Sequence[Meaning]] | None = None) -> None:
+        """The file is made by the first decision. None is for the built-in model, which takes none.
+
+        `guesses` gives a word's meanings before reviews, which help to tell the kind of a reviewer's meaning.
+        """
+        self.logbook, self._guesses = Logbook(path), guesses
         self._lock = Lock()
         self._current: Mapping[str, Review] = MappingProxyType({})
         self._log: list[Decision] = []
@@ -70,7 +71,7 @@ class Reviews:
         key = word and review_key(word)
         return [decision for decision in self._log if key in (None, decision.word)]
 
-    def accept(self, entry: Entry, reviewer: str = "", note: str = "") -> Decision:
+    def accept(self, entry: Reviewable, reviewer: str = "", note: str = "") -> Decision:
         """Fix the entry's category, and its meaning unless that is unsure, whatever a rebuild finds."""
         text, kind = (entry.meaning.text, entry.meaning.kind) if entry.meaning else (None, None)
         return self.decide(entry.word, "accept", entry.category, text, kind, reviewer, note)
@@ -102,9 +103,18 @@ class Reviews:
     ) -> Decision:
         """Any of ACTIONS. "clear" hands the word back to the model."""
         decision = Decision(word, action, category, meaning, kind, note, reviewer).checked()
-        if decision.kind and decision.meaning and not kind and self._explain:
-            decision = decision._replace(kind=_kind_of(decision.meaning, decision.word, self._explain(decision.word)))
+        if decision.kind and decision.meaning and not kind:
+            decision = decision._replace(kind=self._kind_of(decision.word, decision.meaning))
         return self._append([decision])[0]
+
+    def _kind_of(self, word: str, meaning: str) -> str:
+        known = self._guesses(word) if self._guesses else ()
+        if review := self.current().get(word):
+            _, known = review.apply("coinage", known)
+        for other in known:
+            if other.text.lower() == meaning.lower():
+                return other.kind
+        return guess_kind(word, meaning, known[0].kind if known else None)
 
     def undo(self, word: str | None = None, reviewer: str = "", id: int | None = None) -> Decision:
         """Take back the decision with this id, else the latest on this word, else the reviewer's latest.
@@ -141,12 +151,6 @@ class Reviews:
                 timed = decision._replace(time=not_before(latest, decision.time or now()))
                 saved.append(timed._replace(id=database.execute(_ADD, timed[:-1]).lastrowid or 0))
         return saved
-
-
-def _kind_of(meaning: str, word: str, entry: Entry) -> str:
-    known = entry.meanings if entry.word == word else ()
-    same = (its.kind for its in known if its.text.lower() == meaning.lower())
-    return next(same, None) or guess_kind(word, meaning, known[0].kind if known else None)
 
 
 def _by_word(decisions: Iterable[Decision]) -> History:

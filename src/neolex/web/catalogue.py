@@ -9,7 +9,7 @@ from neolex.change.store import Change
 from neolex.errors import InputError
 from neolex.labels import CATEGORIES, LISTED
 from neolex.lexicon.entry import Entry
-from neolex.lexicon.listing import ORDERS, select
+from neolex.lexicon.listing import ORDERS, check_choice, select
 from neolex.model import Model
 from neolex.reviews.decisions import Review
 from neolex.text.tokens import key_of
@@ -41,13 +41,9 @@ class Catalogue:
         self, q: str = "", category: str = "", status: str = "", community: str = "", since: str = "", sort: str = ""
     ) -> list[Entry]:
         """`q` is looked for in words and their best meanings. The rest are as for `Model.words`; empty is unset."""
-        for name, value, known in (
-            ("category", category, _CATEGORIES),
-            ("status", status, STATUSES),
-            ("order", sort, ORDERS),
-        ):
-            if value and value not in known:
-                raise InputError(f"there is no {name} {value[:40]!r}; choose one of {', '.join(filter(None, known))}")
+        check_choice("category", category, (*CATEGORIES, "all"))
+        check_choice("status", status, STATUSES)
+        check_choice("order", sort, ORDERS)
         categories = _CATEGORIES[category]
         self._follow_reviews()
         found: list[Entry]

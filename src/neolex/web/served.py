@@ -8,20 +8,18 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Depends, Request
 from starlette.concurrency import run_in_threadpool
 
-from neolex.lexicon.annotations import Annotations
-from neolex.lexicon.audits import Audits
+from neolex.change.rows import ShiftRow, TrendRow
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.queue import review_queue
 from neolex.model import Model, load
 from neolex.storage.folder import MANIFEST
 from neolex.web.catalogue import Catalogue
 from neolex.web.cluster_map import ClusterMap
-from neolex.web.splitting import Splitting
 
 
 class Desk:
@@ -31,23 +29,21 @@ class Desk:
         self.model = model
         self.catalogue = Catalogue(model)
         self.map = ClusterMap(model.clusters, {entry.word for entry in self.catalogue.find()})
-        self.audits = Audits(model.lexicon)
-        self.annotations = Annotations(model.lexicon)
-        self.splitting = Splitting(model)
-        self._trends: dict[bool, list[dict[str, Any]]] = {}
+        self._trends: dict[bool, list[TrendRow] | list[ShiftRow]] = {}
         self._queue: tuple[object, list[Entry]] = None, []
         self._warm()
 
     def _warm(self) -> None:
         """Parts open when first used. An unseen word makes the model open those that infer."""
-        self.model.explain("glorpish", "that was so glorpish").as_dict()
+        self.model.explain("glorpish", "that was so glorpish").row()
         self.model.normalize("c u tmrw, that was sooo glorpish")
         if self.model.reviews.writable:
             self.queue()
-            self.audits.results()
-            self.audits.next_entry()
-            self.audits.next_post()
-            self.annotations.next("anyone")
+            self.model.splits.answers("anyone")
+            self.model.audits.results()
+            self.model.audits.next_entry()
+            self.model.audits.next_post()
+            self.model.annotations.next("anyone")
         if self.model.change:
             self._trends = {senses: self.model.trends(senses=senses) for senses in (False, True)}
 
@@ -57,7 +53,7 @@ class Desk:
             self._queue = reviews, review_queue(self.model.lexicon)
         return self._queue[1]
 
-    def trends(self, since: str | None, community: str | None, senses: bool) -> list[dict[str, Any]]:
+    def trends(self, since: str | None, community: str | None, senses: bool) -> list[TrendRow] | list[ShiftRow]:
         if self._trends and not (since or community):
             return self._trends[senses]
         return self.model.trends(since or None, community or None, senses)

@@ -11,7 +11,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from neolex.english.offensive import allowed
 from neolex.english.wordlists import wordlists
 from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
-from neolex.meanings.meaning import Meaning
+from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Chooser
 from neolex.normalize.stretching import squeezed
@@ -112,20 +112,6 @@ def _meaning(key: str, text: str, ours: Meaning | None, count: int, uses: int) -
     """A convention is the user's own wording, so it is never held back as a paraphrase."""
     if ours and not count:
         return ours
-    kind = ours.kind if ours and ours.kind not in PARAPHRASES else kind_of(key, text)
+    kind = ours.kind if ours and ours.kind not in PARAPHRASES else guess_kind(key, text, paraphrases=False)
     evidence = f"the tuning data has this for {count} of {uses} uses" if count else "like changes in the tuning data"
     return Meaning(ours.text if ours else text, 1.0, kind, (evidence, *(ours.evidence if ours else ())), "tuned")
-
-
-def kind_of(key: str, text: str) -> str:
-    """How a replacement that we had no meaning for is reached.
-
-    >>> kind_of("rn", "right now"), kind_of("pic", "picture"), kind_of("goin", "going")
-    ('initialism', 'clipping', 'respelling')
-    """
-    words = text.lower().split()
-    if len(words) > 1 and key == "".join(word[0] for word in words):
-        return "initialism"
-    if len(words) > 1 and key == "".join(words):
-        return "compound"
-    return "clipping" if words[0].startswith(key) and len(text) > len(key) + 2 else "respelling"

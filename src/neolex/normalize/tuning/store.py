@@ -13,12 +13,12 @@ from neolex.english.wordlists import wordlists
 from neolex.errors import ModelError
 from neolex.learning.boosting import chances
 from neolex.learning.forests import Forest
-from neolex.meanings.meaning import Meaning
+from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.meanings.reading import Reading
 from neolex.normalize.choices import Choice, Chooser, Option
 from neolex.normalize.post import KEEP, Post, Site
 from neolex.normalize.sites import case_shift
-from neolex.normalize.tuning.candidates import Candidates, kind_of
+from neolex.normalize.tuning.candidates import Candidates
 from neolex.normalize.tuning.conventions import Conventions
 from neolex.normalize.tuning.places import FEATURES, Describer, Place
 from neolex.normalize.tuning.rules import Rewriter, Rule
@@ -70,7 +70,9 @@ def with_word_list(readings: Readings, word_list: dict[str, dict[str, int]]) -> 
     def listed(key: str, reading: Reading | None) -> Reading:
         total = sum(word_list[key].values())
         meanings = tuple(
-            Meaning(text, count / total, kind_of(key, text), ("in the tuning word list",), "tuned")
+            Meaning(
+                text, count / total, guess_kind(key, text, paraphrases=False), ("in the tuning word list",), "tuned"
+            )
             for text, count in sorted(word_list[key].items(), key=lambda pair: -pair[1])
         )
         category = reading.category if reading and reading.informal > 0.5 else "variant"

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Depends, Query
 from starlette.concurrency import run_in_threadpool
 
 from neolex import __version__
+from neolex.lexicon.entry import Entry, entry_rows
+from neolex.lexicon.rows import ClusterRow, FullEntryRow
 from neolex.model import Model
 from neolex.normalize.edits import Result
-from neolex.report.rendering import uses_in
 from neolex.web.api import schemas
 from neolex.web.served import Server, Turn
 
@@ -28,6 +29,9 @@ class Range:
     def of(self, items: Sequence[Any]) -> dict[str, Any]:
         return {"total": len(items), "items": items[self.slice]}
 
+    def of_entries(self, entries: Sequence[Entry]) -> schemas.Entries:
+        return schemas.Entries(total=len(entries), items=entry_rows(entries[self.slice], examples=0))
+
 
 Ranged = Annotated[Range, Depends()]
 
@@ -44,7 +48,7 @@ def about(desk: Turn) -> schemas.About:
         words=len(desk.catalogue.find()),
         min_confidence=model.settings.min_confidence,
         dated=bool(model.change and model.change.dated),
-        examples=model.examples is not None,
+        examples=model.parts.examples is not None,
         communities=model.change.community_names[:MOST_ITEMS] if model.change else [],
     )
 
@@ -61,26 +65,14 @@ def words(
     sort: str = "",
 ) -> schemas.Entries:
     """The lexicon. `q` searches words and meanings. `category` is one category or all; `status` is sure, unsure,
-    reviewed or unreviewed; `sort` is particular, count, confidence or word."""
-    return schemas.Entries(**range.of(desk.catalogue.find(q, category, status, community, since, sort)))
+    reviewed or unreviewed; `sort` is particular, count, confidence or word. Examples are left to /explain."""
+    return range.of_entries(desk.catalogue.find(q, category, status, community, since, sort))
 
 
 @router.get("/explain")
-def explain(desk: Turn, word: str, context: str = "") -> schemas.FullEntry:
+def explain(desk: Turn, word: str, context: str = "") -> FullEntryRow:
     """The entry for any string. `context` is a post that uses it."""
-    entry = desk.model.explain(word, context or None)
-    fields = {name: getattr(entry, name) for name in schemas.FullEntry.model_fields}
-    fields["examples"] = [example.as_dict() for example in entry.examples]
-    fields["senses"] = [
-        {
-            "share": sense.share,
-            "related": sense.related,
-            "examples": [example.as_dict() for example in uses_in(entry, sense.posts)],
-            "over_time": {era.start: era.share for era in sense.over_time},
-        }
-        for sense in entry.senses
-    ]
-    return schemas.FullEntry(**fields)
+    return desk.model.explain(word, context or None).row()
 
 
 @router.post("/normalize")
@@ -119,7 +111,9 @@ def clusters(desk: Turn, range: Ranged) -> schemas.Clusters:
     items = []
     for id in desk.map.ids[range.slice].tolist():
         x, y = desk.model.clusters.positions[id].tolist()
-        items.append(schemas.PlacedCluster(**desk.model.clusters[id].as_dict(), x=round(x, 4), y=round(y, 4)))
+        items.append(
+            schemas.PlacedCluster(**vars(ClusterRow.of(desk.model.clusters[id])), x=round(x, 4), y=round(y, 4))
+        )
     return schemas.Clusters(total=len(desk.map.ids), items=items)
 
 

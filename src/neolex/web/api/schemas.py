@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import datetime
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from neolex.change.findings import Shift, Spread, Trend
-from neolex.meanings.meaning import Meaning
+from neolex.change.rows import ShiftRow, TrendRow
+from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow
 from neolex.normalize.edits import Result
+from neolex.reviews.audits import Estimate
 from neolex.web.guard import LARGEST_REQUEST
 
 MOST_TEXTS = 10_000
@@ -42,73 +43,10 @@ class About(Answer):
     communities: list[str] = Field(description="The largest 1,000.")
 
 
-class Example(Answer):
-    text: str
-    start: int
-    end: int
-    date: datetime.date | None
-    community: str | None
-
-
-class Cluster(Answer):
-    id: int
-    label: str
-    cohesion: float | None
-    words: list[str]
-    known: list[str]
-
-
-class PlacedCluster(Cluster):
+@dataclass(frozen=True)
+class PlacedCluster(ClusterRow):
     x: float
     y: float
-
-
-class Sense(Answer):
-    share: float
-    related: list[str]
-    examples: list[Example]
-    over_time: dict[datetime.date, float]
-
-
-class Entry(Answer):
-    word: str
-    headword: str
-    category: str
-    count: int
-    reason: str
-    probability: float = Field(description="That it is a coinage, variant or initialism.")
-    keyness: float
-    reviewed: bool
-    meaning: Meaning | None = Field(description="The best meaning, or null if even that is unsure.")
-    meanings: list[Meaning] = Field(description="Best first, doubtful ones too.")
-
-
-class FullEntry(Entry):
-    caution: str | None
-    variants: list[str]
-    related: list[str]
-    examples: list[Example]
-    cluster: Cluster | None
-    trend: Trend | None
-    communities: Spread | None
-    senses: list[Sense]
-    shifts: list[Shift]
-
-
-class TrendRow(Answer):
-    word: str
-    status: str | None
-    takeoff: datetime.date | None
-    peak: datetime.date | None
-    first_seen: datetime.date | None
-    growth: float | None
-    rate: float | None
-    recent_rate: float | None
-    sparkline: str | None
-    count: int
-    communities: int
-    name: bool
-    log_odds: float | None = Field(None, description="In the community that was asked for, against all others.")
 
 
 class Listing(Answer):
@@ -116,7 +54,7 @@ class Listing(Answer):
 
 
 class Entries(Listing):
-    items: list[Entry]
+    items: list[EntryRow]
 
 
 class Clusters(Listing):
@@ -128,7 +66,7 @@ class Trends(Listing):
 
 
 class Shifts(Listing):
-    items: list[Shift]
+    items: list[ShiftRow]
 
 
 class Options(Question):
@@ -178,21 +116,11 @@ class Undo(Question):
     reviewer: Text = ""
 
 
-class Estimate(Answer):
-    measure: str
-    hits: int
-    total: int
-    value: float | None
-    low: float
-    high: float
-    summary: str
-
-
 class Audit(Answer):
     estimates: list[Estimate]
     missed: list[str] = Field(description="Marked words that the lexicon lacks.")
-    next_entry: Entry | None
-    next_post: Example | None
+    next_entry: EntryRow | None
+    next_post: ExampleRow | None
 
 
 class EntryVerdict(Question):

@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Query, Response
 
 from neolex.errors import InputError
-from neolex.lexicon.annotations import Item
+from neolex.lexicon.rows import ExampleRow
+from neolex.reviews.annotations import Item
 from neolex.web.api import schemas
 from neolex.web.api.reading import Ranged
 from neolex.web.served import Server, Turn
@@ -24,7 +25,7 @@ router = APIRouter()
 @router.get("/queue")
 def queue(desk: Turn, range: Ranged) -> schemas.Entries:
     """The words that most need a review: the least sure and most frequent first."""
-    return schemas.Entries(**range.of(desk.queue()))
+    return range.of_entries(desk.queue())
 
 
 @router.get("/reviews")
@@ -48,60 +49,65 @@ def undo(desk: Turn, asked: schemas.Undo) -> schemas.Decision:
 @router.get("/audit")
 def audit(desk: Turn) -> schemas.Audit:
     """Precision and recall so far, with 95% intervals, and the next random entry and post to judge."""
-    audits, post = desk.audits, desk.audits.next_post()
-    found = {"estimates": audits.results(), "missed": audits.missed(), "next_entry": audits.next_entry()}
-    return schemas.Audit.model_validate(found | {"next_post": None if post is None else post.as_dict()})
+    audits = desk.model.audits
+    entry, post = audits.next_entry(), audits.next_post()
+    return schemas.Audit(
+        estimates=audits.results(),
+        missed=audits.missed(),
+        next_entry=None if entry is None else entry.row(),
+        next_post=None if post is None else ExampleRow.of(post),
+    )
 
 
 @router.post("/audit/entries", status_code=204)
 def judge_entry(desk: Turn, verdict: schemas.EntryVerdict) -> None:
     """Say whether an entry is a new word, and whether its meaning is right."""
-    desk.audits.judge_entry(**verdict.model_dump())
+    desk.model.audits.judge_entry(**verdict.model_dump())
 
 
 @router.post("/audit/posts", status_code=204)
 def mark_post(desk: Turn, marked: schemas.MarkedPost) -> None:
     """Say which new words a post holds."""
-    desk.audits.mark_post(**marked.model_dump())
+    desk.model.audits.mark_post(**marked.model_dump())
 
 
 @router.get("/annotations")
 def annotating(desk: Turn, annotator: str) -> schemas.Annotating:
     """An annotator's next word in context, and how many each annotator has done."""
-    found = {"next": desk.annotations.next(annotator), "progress": desk.annotations.progress()}
+    found = {"next": desk.model.annotations.next(annotator), "progress": desk.model.annotations.progress()}
     return schemas.Annotating.model_validate(found)
 
 
 @router.post("/annotations", status_code=204)
 def annotate(desk: Turn, given: schemas.Annotation) -> None:
     """Give normalizations of a word in context."""
-    desk.annotations.add(Item(**given.item.model_dump()), given.normalizations, given.annotator, given.kind)
+    desk.model.annotations.add(Item(**given.item.model_dump()), given.normalizations, given.annotator, given.kind)
 
 
 @router.get("/annotations/gold", **_FILE)
 def gold(desk: Turn) -> Response:
     """The annotations as a gold file for `neolex evaluate meanings`."""
-    return _attachment("gold.jsonl", "".join(json.dumps(row) + "\n" for row in desk.annotations.gold()).encode())
+    return _attachment("gold.jsonl", "".join(json.dumps(row) + "\n" for row in desk.model.annotations.gold()).encode())
 
 
 @router.get("/splits")
 def tasks(desk: Turn, judge: str) -> list[schemas.Task]:
     """The sampled clusters that a judge has yet to split."""
-    done = desk.splitting.answers(judge)
-    left = (task for batch in desk.splitting.batches for task in batch if task.cluster not in done)
+    done = desk.model.splits.answers(judge)
+    left = (task for batch in desk.model.splits.batches for task in batch if task.cluster not in done)
     return list(map(schemas.Task.model_validate, left))
 
 
 @router.post("/splits", status_code=204)
 def split(desk: Turn, given: schemas.Split) -> None:
     """Split a cluster into groups that hold each of its words once."""
-    desk.splitting.save(**given.model_dump())
+    desk.model.splits.save(**given.model_dump())
 
 
 @router.get("/splits/judgments", **_FILE)
 def judgments(desk: Turn) -> Response:
     """All judges' answers as a file for `neolex evaluate splits`."""
-    path = desk.splitting.path
+    path = desk.model.splits.path
     return _attachment("splits.jsonl", path.read_bytes() if path and path.exists() else b"")
 
 

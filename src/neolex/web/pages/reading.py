@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -41,11 +41,11 @@ def lexicon(request: Request, desk: Turn, number: PageNumber = 1) -> Response:
         problem = str(error)
     # A search, status or order speaks of each word, so then forms don't hide under their headword.
     is_apart = filters["q"] or filters["status"] or filters["sort"]
-    paged = Paged.of([[entry] for entry in found] if is_apart else folded(found), number, _WORDS)
+    paged = Paged.of(found if is_apart else folded(found), number, _WORDS)
     change = desk.model.change
-    trends = change.trends([group[0].word for group in paged.items]) if change else [None] * len(paged.items)
+    trends = change.trends([entry.word for entry in paged.items]) if change else [None] * len(paged.items)
     rows = zip(paged.items, trends, strict=True)
-    values = {"paged": paged, "rows": rows, "total": len(found), "statuses": STATUSES, **filters}
+    values = {"paged": paged, "rows": rows, "is_apart": is_apart, "total": len(found), "statuses": STATUSES, **filters}
     return page(request, "lexicon.html", 422 if problem else 200, problem=problem, **values, **_corpus(desk))
 
 
@@ -94,7 +94,8 @@ def trends(
 ) -> Response:
     """`only` names one of the tables, to page through."""
     senses, change = request.scope["path"] == "/senses", desk.model.change
-    rows, notice, problem = [], None, None
+    rows: Sequence[Mapping[str, object]] = []
+    notice, problem = None, None
     try:
         rows = desk.trends(since, community, senses) if change else []
         notice = why_empty(change, since or None, community or None, senses) if change and not rows else None

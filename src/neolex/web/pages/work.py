@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 
-from neolex.lexicon.annotations import MOST
+from neolex.reviews.annotations import MOST
 from neolex.reviews.decisions import standing
 from neolex.reviews.logbook import person
 from neolex.text.tokens import CODE, HYPHENATED, WORDLIKE, tokenize
@@ -57,8 +57,8 @@ def undo(form: Form, desk: Turn) -> Response:
 
 @router.get("/audit")
 def audit_entries(request: Request, desk: Turn) -> Response:
-    entry = desk.audits.next_entry()
-    return page(request, "audit_entries.html", model=desk.model, entry=entry, estimates=desk.audits.results())
+    entry = desk.model.audits.next_entry()
+    return page(request, "audit_entries.html", model=desk.model, entry=entry, estimates=desk.model.audits.results())
 
 
 @router.post("/audit")
@@ -70,9 +70,9 @@ def judge_entry(form: Form, desk: Turn) -> Response:
 
 @router.get("/audit/posts")
 def audit_posts(request: Request, desk: Turn) -> Response:
-    post = desk.audits.next_post()
-    values = {"post": post, "pieces": _words(post or ""), "missed": desk.audits.missed()}
-    return page(request, "audit_posts.html", model=desk.model, estimates=desk.audits.results(), **values)
+    post = desk.model.audits.next_post()
+    values = {"post": post, "pieces": _words(post or ""), "missed": desk.model.audits.missed()}
+    return page(request, "audit_posts.html", model=desk.model, estimates=desk.model.audits.results(), **values)
 
 
 def _words(text: str) -> Iterator[tuple[str, str]]:
@@ -94,8 +94,10 @@ def mark_post(form: Form, desk: Turn) -> Response:
 
 @router.get("/annotate")
 def annotating(request: Request, desk: Turn) -> Response:
-    item = desk.annotations.next(name) if (name := name_of(request)) else None
-    return page(request, "annotate.html", model=desk.model, item=item, most=MOST, progress=desk.annotations.progress())
+    item = desk.model.annotations.next(name) if (name := name_of(request)) else None
+    return page(
+        request, "annotate.html", model=desk.model, item=item, most=MOST, progress=desk.model.annotations.progress()
+    )
 
 
 @router.post("/annotate")
@@ -108,7 +110,7 @@ def annotate(form: Form, desk: Turn) -> Response:
 @router.get("/split")
 def splitting(request: Request, desk: Turn, batch: int = 1, at: int = 0) -> Response:
     """`at` is a place in the batch, from 1. Without it, the judge's first unanswered cluster is shown."""
-    batches, answers = desk.splitting.batches, desk.splitting.answers(name_of(request))
+    batches, answers = desk.model.splits.batches, desk.model.splits.answers(name_of(request))
     batch = min(max(batch, 1), len(batches))
     tasks = batches[batch - 1] if batches else []
     if not 1 <= at <= len(tasks):

@@ -8,21 +8,18 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
 from itertools import takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic
 
 from neolex.errors import InputError
-from neolex.lexicon.entry import Entry
-from neolex.lexicon.lexicon import Lexicon
 from neolex.metrics.intervals import effective_size, wilson
 from neolex.metrics.matching import relaxed
 from neolex.reviews.decisions import checked_meaning, review_key
-from neolex.reviews.logbook import person
-from neolex.reviews.reviews import Reviews
+from neolex.reviews.logbook import Logbook, person
+from neolex.reviews.sampling import AnEntry, digest, shuffled
 from neolex.text.tokens import tokenize
 
 if TYPE_CHECKING:
@@ -47,50 +44,42 @@ class Estimate:
     value: float | None
     low: float
     high: float
+    summary: str
 
     @classmethod
     def of(cls, measure: str, groups: Sequence[tuple[int, int]]) -> Estimate:
         """Each group is the hits and trials of one sampled thing."""
-        hits, total = sum(hit for hit, _ in groups), sum(size for _, size in groups)
+        hits, total, about = sum(hit for hit, _ in groups), sum(size for _, size in groups), _ABOUT[measure]
         if not total:
-            return cls(measure, _ABOUT[measure], 0, 0, None, 0.0, 1.0)
-        return cls(measure, _ABOUT[measure], hits, total, hits / total, *wilson(hits / total, effective_size(groups)))
-
-    @property
-    def summary(self) -> str:
-        if self.value is None:
-            return f"It isn't known yet how many {self.about}."
-        interval = f"95% interval {self.low:.0%} to {self.high:.0%}"
-        return f"{self.hits:,} of {self.total:,} {self.about}: {self.value:.0%} ({interval})."
+            return cls(measure, about, 0, 0, None, 0.0, 1.0, f"It isn't known yet how many {about}.")
+        value = hits / total
+        low, high = wilson(value, effective_size(groups))
+        summary = f"{hits:,} of {total:,} {about}: {value:.0%} (95% interval {low:.0%} to {high:.0%})."
+        return cls(measure, about, hits, total, value, low, high, summary)
 
 
-def digest(text: str) -> str:
-    return blake2b(text.encode("utf-8", "replace"), digest_size=12).hexdigest()
-
-
-def shuffled(lexicon: Lexicon, purpose: str) -> list[Entry]:
-    """The lexicon before reviews, in a random order that the seed fixes, so that a rebuild keeps the same sample."""
-    bare = Lexicon(lexicon.parts, Reviews(None), bool(lexicon.terms), lexicon.background)
-    listed = [entry for entry in bare.entries() if entry.listed]
-    return sorted(listed, key=lambda entry: digest(f"{purpose} {lexicon.parts.settings.seed} {entry.word}"))
-
-
-class Audits:
+class Audits(Generic[AnEntry]):
     """Judging a thing again replaces one's own earlier answer. Among reviewers the majority wins; a tie is a no."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._logbook = lexicon, lexicon.reviews.logbook
+    def __init__(
+        self,
+        logbook: Logbook,
+        listed: Callable[[], Sequence[AnEntry]],
+        posts: Callable[[], Sequence[Example]],
+        seed: int,
+    ) -> None:
+        """`listed` gives the lexicon before reviews, and `posts` the model's random posts."""
+        self._logbook, self._listed, self._random_posts, self._seed = logbook, listed, posts, seed
 
     @cached_property
-    def _entries(self) -> dict[str, Entry]:
-        return {entry.word: entry for entry in shuffled(self._lexicon, "audit")}
+    def _entries(self) -> dict[str, AnEntry]:
+        return {entry.word: entry for entry in shuffled(self._listed(), "audit", self._seed)}
 
     @cached_property
     def _posts(self) -> dict[str, Example]:
-        examples = self._lexicon.parts.examples
-        return {_post_key(post): post for post in examples.random().values()} if examples else {}
+        return {_post_key(post.text): post for post in self._random_posts()}
 
-    def next_entry(self) -> Entry | None:
+    def next_entry(self) -> AnEntry | None:
         judged = {word for (word,) in self._logbook.rows("SELECT word FROM audited_entries")}
         return next((entry for word, entry in self._entries.items() if word not in judged), None)
 

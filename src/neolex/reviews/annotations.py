@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from neolex.errors import InputError
 from neolex.labels import KINDS
-from neolex.lexicon.audits import shuffled
-from neolex.lexicon.entry import Entry
-from neolex.lexicon.lexicon import Lexicon
+from neolex.meanings.meaning import guess_kind
 from neolex.metrics.matching import agreed
-from neolex.reviews.decisions import checked_choice, checked_meaning, guess_kind, review_key
-from neolex.reviews.logbook import person
+from neolex.reviews.decisions import checked_choice, checked_meaning, review_key
+from neolex.reviews.logbook import Logbook, person
+from neolex.reviews.sampling import Reviewable, shuffled
 from neolex.text.tokens import key_of, tokenize
 
 MOST = 5
@@ -38,12 +37,13 @@ class _Answer(NamedTuple):
 class Annotations:
     """There is one item for a word. Answering again replaces one's own earlier answer."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._logbook = lexicon, lexicon.reviews.logbook
+    def __init__(self, logbook: Logbook, listed: Callable[[], Sequence[Reviewable]], seed: int) -> None:
+        """`listed` gives the lexicon before reviews."""
+        self._logbook, self._listed, self._seed = logbook, listed, seed
 
     @cached_property
-    def _entries(self) -> list[Entry]:
-        return shuffled(self._lexicon, "annotation")
+    def _entries(self) -> list[Reviewable]:
+        return shuffled(self._listed(), "annotation", self._seed)
 
     def next(self, annotator: str) -> Item | None:
         """What others have answered comes first, even after a rebuild, so that all work on the same items."""

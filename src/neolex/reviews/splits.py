@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from neolex.clusters.judgments import Judgment, Task, append_judgment, read_judgments, sample_batches
+from neolex.clusters.store import Clustering
 from neolex.errors import InputError, ModelError
-from neolex.model import Model
 from neolex.reviews.logbook import person
-from neolex.storage.folder import JUDGMENTS
 
 
-class Splitting:
-    def __init__(self, model: Model) -> None:
-        self.path = model.path and model.path / JUDGMENTS
-        self.batches = sample_batches(map(model.clusters.__getitem__, model.clusters.used), seed=model.settings.seed)
+class Splits:
+    def __init__(self, path: Path | None, clusters: Clustering, seed: int) -> None:
+        """`path` is the file of judgments, or None for the built-in model."""
+        self.path = path
+        self.batches = sample_batches((clusters[id] for id in clusters.used), seed=seed)
 
     def answers(self, judge: str) -> dict[int, Judgment]:
         """By cluster. They are matched by their words, since a rebuild numbers the clusters anew."""

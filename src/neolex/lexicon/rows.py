@@ -1,0 +1,137 @@
+"""An entry as plain data. JSON, the HTTP API, CSV, workbooks, data frames and notebooks all start from these types."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypedDict
+
+from neolex.change.findings import Share, Shift, Spread, Trend
+from neolex.meanings.meaning import Meaning
+
+if TYPE_CHECKING:
+    from neolex.clusters.cluster import Cluster
+    from neolex.corpus.examples import Example
+
+
+@dataclass(frozen=True)
+class ExampleRow:
+    """A use of a word, at text[start:end]."""
+
+    text: str
+    start: int
+    end: int
+    date: datetime.date | None
+    community: str | None
+
+    @classmethod
+    def of(cls, use: Example) -> ExampleRow:
+        return cls(use.text, use.start, use.end, use.date, use.community)
+
+
+@dataclass(frozen=True)
+class ClusterRow:
+    id: int
+    label: str
+    size: int
+    cohesion: float | None
+    words: tuple[str, ...]
+    known: tuple[str, ...]
+
+    @classmethod
+    def of(cls, cluster: Cluster) -> ClusterRow:
+        return cls(cluster.id, cluster.label, len(cluster.words), cluster.cohesion, cluster.words, cluster.known)
+
+
+@dataclass(frozen=True)
+class SenseRow:
+    share: float
+    related: tuple[str, ...]
+    examples: tuple[ExampleRow, ...]
+    over_time: tuple[Share, ...]
+
+
+@dataclass(frozen=True)
+class EntryRow:
+    """An entry in a listing. `count` is the word's own uses, and `headword_count` those of all its forms.
+
+    `meanings` are best first, doubtful ones too. `meaning` is the best, or null if even that is unsure.
+    `probability` is the chance that the word is a coinage, variant or initialism.
+    """
+
+    word: str
+    category: str
+    count: int
+    headword: str
+    headword_count: int
+    reason: str
+    meaning: Meaning | None
+    meanings: tuple[Meaning, ...]
+    probability: float
+    keyness: float
+    reviewed: bool
+    sure: bool
+    related: tuple[str, ...]
+    examples: tuple[ExampleRow, ...]
+    trend: Trend | None
+
+    def cells(self) -> Cells:
+        best = self.meanings[0] if self.meanings else None
+        return Cells(
+            word=self.word,
+            headword=self.headword,
+            category=self.category,
+            count=self.count,
+            meaning=best.text if best else None,
+            confidence=best.confidence if best else None,
+            kind=best.kind if best else None,
+            source=best.source if best else None,
+            sure=self.sure,
+            reviewed=self.reviewed,
+            reason=self.reason,
+            evidence="; ".join(best.evidence) if best else "",
+            other_meanings="; ".join(meaning.text for meaning in self.meanings[1:]),
+            related=", ".join(self.related),
+            first_seen=self.trend.first_seen if self.trend else None,
+            takeoff=self.trend.takeoff if self.trend else None,
+            status=self.trend.status if self.trend else None,
+            example=self.examples[0].text if self.examples else None,
+        )
+
+
+@dataclass(frozen=True)
+class FullEntryRow(EntryRow):
+    """An entry with the details that take too long to find for a whole lexicon."""
+
+    variants: tuple[str, ...]
+    caution: str | None
+    communities: Spread | None
+    senses: tuple[SenseRow, ...]
+    shifts: tuple[Shift, ...]
+    cluster: ClusterRow | None
+
+
+class Cells(TypedDict):
+    """An entry with one plain value in each column, for spreadsheets and frames."""
+
+    word: str
+    headword: str
+    category: str
+    count: int
+    meaning: str | None
+    confidence: float | None
+    kind: str | None
+    source: str | None
+    sure: bool
+    reviewed: bool
+    reason: str
+    evidence: str
+    other_meanings: str
+    related: str
+    first_seen: datetime.date | None
+    takeoff: datetime.date | None
+    status: str | None
+    example: str | None
+
+
+COLUMNS = list(Cells.__annotations__)
