@@ -14,12 +14,14 @@ from neolex.labels import LISTED
 from neolex.lexicon.store import Store, pack
 from neolex.meanings.targets import TITLED
 from neolex.model import BUILTIN
+from neolex.ngrams import backoff
 from neolex.storage.manifest import Manifest
 from neolex.storage.staging import building
 from neolex.text.tokens import EMOJI, type_of
 
 CORPORA = ["reddit/*.zst", "twitteraae.*", "tweeteval.*", "sentiment140_100k.*", "semeval2017.*", "reddit_top2013.*"]
 LIMIT = 30_000_000
+NGRAM_BYTES = 8_000_000
 WELL_KNOWN = 2.8  # Zipf frequency in general English; a rarer name may be a private person's
 WIDELY_USED = 100  # uses; a name, hashtag or foreign word this common is no one person's
 WIDELY_SPREAD = 5  # communities
@@ -76,9 +78,11 @@ def compact(model):
     counts = [(word, *uses) for word, uses in model.parts.store.counts(keep).items()]
     shutil.rmtree(BUILTIN, ignore_errors=True)
     with building(BUILTIN, None) as work:
-        parts = {"ngrams": model.language_model, "vectors": model.space, "targets": model.parts.interpreter.targets}
+        parts = {"vectors": model.space, "targets": model.parts.interpreter.targets}
         for name, part in (parts | {"detect": model.parts.detector, "clusters": model.clusters}).items():
             work.stage(name, lambda folder, part=part: part.save_compact(folder, keep), None)
+        ngrams = backoff.compact(model.language_model, keep, NGRAM_BYTES)
+        work.stage("ngrams", lambda folder: ngrams.save(folder, packed=True), None)
         work.stage("lexicon", lambda folder: Store.write(folder, kept, counts), None)
         settings = replace(model.settings, glossary=True, examples=False, keep_corpus=False)
         names = ("version", "seed", "posts", "tokens", "repeated_tokens", "foreign_posts", "min_count")

@@ -20,10 +20,10 @@ import neolex
 from neolex.corpus.sampling import sample_posts
 from neolex.corpus.store import Corpus
 from neolex.labels import KINDS
-from neolex.meanings import ranker
 from neolex.meanings.candidates import Observed
-from neolex.meanings.features import Table
 from neolex.meanings.observations import observe
+from neolex.meanings.ranking import ranker
+from neolex.meanings.ranking.features import Table
 from neolex.metrics.matching import relaxed
 from neolex.tables import read_table, read_word_list
 
@@ -69,7 +69,7 @@ def examples(interpreter, observed, labels):
         accepted = [labels[word][1] for word in words]
         owners = table.owners.tolist()
         right = np.array([relaxed(text) in accepted[owner] for text, owner in zip(table.texts, owners, strict=True)])
-        table = Table(table.owners, table.texts, table.clues, table.features | {"right": right})
+        table = Table(table.owners, table.texts, table.candidates, table.features | {"right": right})
         yield words, [observed[word].windows for word in words], table, interpreter.language_model
 
 

@@ -130,6 +130,7 @@ class Model:
 
     def _make_normalizer(self, tuning: Path | None) -> Normalizer:
         from neolex.normalize.normalizer import Normalizer
+        from neolex.paper.scores import three_scores
 
         parts = self.parts
         expressions = [word for word in (*self.lexicon.terms, *self.reviews.current()) if " " in word]
@@ -139,7 +140,7 @@ class Model:
             self.settings,
             tuning,
             expressions,
-            scored=lambda word, also: parts.interpreter.scored(word, also),
+            scored=lambda word, also: three_scores(parts.interpreter, word, also),
         )
 
     def normalize(self, text: str, keep: Sequence[str] = (), paraphrase: bool = False, **options: Any) -> Result:

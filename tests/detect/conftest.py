@@ -3,8 +3,8 @@ from itertools import count
 import pytest
 
 from neolex.corpus.build import corpus_of
-from neolex.detect.build import detect_words
 from neolex.ngrams.build import train_language_model
+from neolex.paper.stages import DETECTIONS
 from neolex.settings import Settings
 
 
@@ -17,7 +17,7 @@ def detect(tmp_path):
         folder, settings = tmp_path / f"parts{next(numbers)}", Settings.of(workers=1, **given)
         corpus = corpus_of(posts, folder / "corpus", settings)
         ngrams = train_language_model(corpus, settings, folder / "ngrams", None) if settings.reference else None
-        return detect_words(corpus, None, ngrams, {}, settings, folder / "detect", base)
+        return DETECTIONS[settings.detection](corpus, None, ngrams, {}, settings, folder / "detect", base)
 
     return run
 

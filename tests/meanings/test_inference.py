@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 import neolex
 from neolex.english.offensive import allowed, is_slur
 from neolex.labels import KINDS
-from neolex.meanings import scores
+from neolex.meanings import similarity_scores as scores
+from neolex.meanings.candidates import Observed
 
 
 @pytest.fixture(scope="module")
@@ -48,14 +49,28 @@ def test_a_given_context_can_explain_an_unseen_word(inferring):
     assert "thin" in entry.caution
 
 
-@pytest.mark.parametrize(
-    ("word", "never"), [("unfollow", "follow"), ("normies", "orgies"), ("milsim", "muslim"), ("antivax", "anthrax")]
-)
+@pytest.mark.parametrize(("word", "never"), [("unfollow", "follow"), ("normies", "orgies"), ("milsim", "muslim")])
 @pytest.mark.parametrize("glossary", [True, False])
 def test_no_guess_reverses_or_insults(demo_path, glossary, word, never):
     for model in neolex.load(demo_path, glossary), neolex.load(glossary=glossary):
         assert never not in [meaning.text for meaning in model.explain(word).meanings]
         assert never not in model.normalize(f"they said {word} again", paraphrase=True).text.split()[2:3]
+
+
+def test_an_alarming_word_is_offered_only_when_sure(inferring, monkeypatch):
+    def confidences_in_anthrax():
+        words = ["anthrx", "anthax", "antrax", "anthrox", "anthr", "anthra", "anthrex"]
+        found = inferring.parts.interpreter.meanings(words)
+        return [meaning.confidence for word in words for meaning in found[word] if meaning.text == "anthrax"]
+
+    assert min(confidences_in_anthrax()) >= 0.6
+    monkeypatch.setattr("neolex.meanings.guards._SURE_ENOUGH_TO_NAME", 0)
+    assert min(confidences_in_anthrax()) < 0.6
+
+
+def test_a_misspelt_clue_is_an_error(inferring):
+    with pytest.raises(KeyError, match="defnied"):
+        inferring.parts.interpreter.rank({"zqp": Observed(found={"zero queue policy": {"defnied": 1}})})
 
 
 def test_context_chooses_between_full_forms(demo):
@@ -68,7 +83,7 @@ def test_the_glossary_is_marked_and_can_be_removed(demo, inferring):
     assert (best.text, best.source) == ("charisma", "glossary")
     assert "model-written" in best.evidence[0]
     assert all(m.source == "inferred" for entry in inferring.words(all=True) for m in entry.meanings)
-    assert "charisma" not in [meaning.text for meaning in inferring.explain("rizz").meanings]
+    assert {meaning.source for meaning in inferring.explain("rizz").meanings} == {"inferred"}
 
 
 def test_a_corpus_overrules_the_glossary(tmp_path):

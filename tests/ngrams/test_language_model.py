@@ -11,6 +11,7 @@ from neolex.corpus.build import corpus_of
 from neolex.errors import InputError
 from neolex.ngrams import kneser_ney
 from neolex.ngrams.arpa import read_arpa, write_arpa
+from neolex.ngrams.backoff import compact
 from neolex.ngrams.build import train_language_model
 from neolex.ngrams.model import END, NOTHING, NUMERAL, SPECIAL, START, UNKNOWN, LanguageModel
 from neolex.ngrams.walker import OPENING, Walker
@@ -110,12 +111,12 @@ def test_mixing_knows_both_texts_and_sums_to_one(model, tmp_path):
 
 
 def test_compact_fits_its_size_and_keeps_only_the_words_given(model, tmp_path):
-    model.save_compact(tmp_path, set(WORDS) - {"river"}, size=4_000)
-    compact = LanguageModel.load(tmp_path)
+    compact(model, set(WORDS) - {"river"}, size=4_000).save(tmp_path, packed=True)
+    small = LanguageModel.load(tmp_path)
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) <= 4_000
-    assert 0 < len(compact.trigrams.keys) < len(model.trigrams.keys)
-    assert set(model.words) - set(compact.words) == {"river"}
-    assert worst_sum(compact) < 2e-3  # backoff weights are stored in 16 bits
+    assert 0 < len(small.trigrams.keys) < len(model.trigrams.keys)
+    assert set(model.words) - set(small.words) == {"river"}
+    assert worst_sum(small) < 2e-3  # backoff weights are stored in 16 bits
 
 
 @pytest.mark.parametrize("name", ["reference.txt", "reference.jsonl"])
@@ -147,7 +148,7 @@ def test_kenlm_scores_sentences_as_we_do(model, form, tmp_path):
     if form == "mixed":
         model = train(["we like </s> and <s> a lot", "we like it"], tmp_path, base=model)
     elif form == "compact":
-        model.save_compact(tmp_path, set(WORDS), size=4_000)
+        compact(model, set(WORDS), size=4_000).save(tmp_path, packed=True)
         model = LanguageModel.load(tmp_path)
     peer = kenlm.Model(arpa_of(model, tmp_path / "model.arpa"))
     for sentence in sentences(100, 3, ["like", "zzz", *WORDS]):

@@ -9,7 +9,7 @@ import neolex
 from neolex.errors import InputError
 from neolex.evaluate.normalize import evaluate_normalize
 from neolex.meanings.reading import Reading
-from neolex.meanings.scores import as_meanings
+from neolex.meanings.similarity_scores import as_meanings
 from neolex.normalize.annotations import read_annotations
 from neolex.normalize.normalizer import Normalizer
 from neolex.normalize.tuning.learn import tune

@@ -7,6 +7,7 @@ import pytest
 from neolex.corpus.build import corpus_of
 from neolex.corpus.phrases import find_phrases
 from neolex.corpus.pieces import learn_pieces
+from neolex.paper.stages import RECIPES
 from neolex.settings import Settings
 from neolex.vectors.build import train_space
 
@@ -51,7 +52,7 @@ def make_space(tmp_path_factory):
         corpus = corpus_of(texts, folder / "corpus", settings)
         phrases = find_phrases(corpus, settings, folder / "phrases")
         pieces = learn_pieces(corpus, settings, folder / "pieces")
-        return train_space(corpus, phrases, pieces, settings, folder / "vectors", base)
+        return train_space(corpus, phrases, pieces, settings, folder / "vectors", base, RECIPES[settings.preset])
 
     return make
 

@@ -39,6 +39,15 @@ def test_a_step_is_the_gradient_of_negative_sampling(dimensions, second):
     assert outputs == pytest.approx(contexts + np.outer(errors, word), abs=1e-3)
 
 
+@pytest.mark.parametrize("dot", [-1e6, -1000, -40, 40, 1000, 1e6])
+def test_the_sigmoid_saturates(dot):
+    inputs, outputs = aligned_zeros(1, 16), aligned_zeros(8, 16)
+    inputs[0, 0], outputs[0, 0] = 1, dot
+    inputs[0, 1] = 1  # this column of the context is 0, so its step is the error times the rate
+    learn(np.array([[0, 0, NONE]], np.int32), np.full(2 * NOISE_MARGIN, 2, np.int32), 0, 0.1, inputs, outputs)
+    assert outputs[0, 1] == pytest.approx(0 if dot > 0 else 0.1, abs=1e-4)
+
+
 def test_the_mix_gives_each_form_a_third(tmp_path, posts):
     units = units_of(posts(3000), tmp_path)
     stream, uses = units.read(0, units.length), expected_uses(units, Recipe())

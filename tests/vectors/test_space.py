@@ -73,7 +73,7 @@ def test_the_compiled_context_means_agree_with_the_plain_ones(space, posts, tmp_
     ids = space.ids(keys := units.words + units.phrases)
     means = mean_contexts(units, space.mapping.centred(space.rows(ids)), context_weights(space.support)[ids], 0, 2)
     for key in ("dog", "today", "ice cream"):
-        plain, _ = space.guesser.mean_context(key, [keys_of(text) for text in texts if key in text])
+        plain, _ = space.embedder.mean_context(key, [keys_of(text) for text in texts if key in text])
         assert means[keys.index(key)] == pytest.approx(plain, abs=1e-4)
 
 

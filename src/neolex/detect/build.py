@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from neolex.corpus.store import Corpus
-from neolex.detect import filter as steps
 from neolex.detect.detector import Detector, Meanings
 from neolex.detect.entities import require_spacy
-from neolex.detect.exclusions import Exclusions
+from neolex.detect.evidence import Evidence
+from neolex.detect.exclusions import Exclusions, Rule
 from neolex.detect.neighbours import add_neighbours
+from neolex.detect.rules import beyond_the_top, entities, own_lists
 from neolex.detect.usage import candidates, usage_evidence
 from neolex.labels import LISTED
 from neolex.ngrams.model import LanguageModel
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 def check_detection(settings: Settings) -> None:
     """Raise now what `detect_words` would raise late in a build."""
-    steps.own_lists(settings)
+    own_lists(settings)
     if settings.entities:
         require_spacy()
 
@@ -36,30 +37,35 @@ def detect_words(
     folder: Path,
     base: Detector | None = None,
 ) -> Detector:
-    vocabulary, least = corpus.vocabulary, settings.count_threshold(corpus.tokens)
-    ids = candidates(vocabulary)
-    evidence = usage_evidence(corpus, ids, settings.seed, settings.workers)
-    rules = steps.own_lists(settings)
-    if settings.detection == "filter":
-        words = [vocabulary.words[i] for i in ids.tolist()]
-        rules = [*steps.english_lists(language_model, settings), *rules, *steps.too_rare(corpus, words, settings)]
-    else:
-        if space is not None:
-            add_neighbours(evidence, vocabulary, space, least)
-        if base is not None:
-            evidence = evidence.pooled(base.evidence)
+    evidence = usage_evidence(corpus, candidates(corpus.vocabulary), settings.seed, settings.workers)
+    if space is not None:
+        add_neighbours(evidence, corpus.vocabulary, space, settings.count_threshold(corpus.tokens))
+    if base is not None:
+        evidence = evidence.pooled(base.evidence)
+    return save_detector(Detector, evidence, own_lists(settings), corpus, meanings, settings, folder)
 
-    def so_far() -> Detector:
-        return Detector(evidence, Exclusions.of(rules), settings.detection)
+
+def save_detector(
+    method: type[Detector],
+    evidence: Evidence,
+    rules: list[Rule],
+    corpus: Corpus,
+    meanings: Meanings,
+    settings: Settings,
+    folder: Path,
+) -> Detector:
+    """First add the rules that apply only to the words that are still listed."""
+    vocabulary, ids = corpus.vocabulary, candidates(corpus.vocabulary)
 
     def still_listed() -> list[str]:
-        words = [vocabulary.words[i] for i in ids[vocabulary.counts[ids] >= least].tolist()]
-        verdicts = so_far().judge(words, meanings)
+        often = ids[vocabulary.counts[ids] >= settings.count_threshold(corpus.tokens)]
+        words = [vocabulary.words[i] for i in often.tolist()]
+        verdicts = method(evidence, Exclusions.of(rules)).judge(words, meanings)
         return [word for word, verdict in zip(words, verdicts, strict=True) if verdict.category in LISTED]
 
     if settings.entities:
-        rules.append(steps.entities(corpus, still_listed(), settings))
+        rules = [*rules, entities(corpus, still_listed(), settings)]
     if settings.top_per_community:
-        rules.append(steps.beyond_the_top(corpus, still_listed(), settings.top_per_community))
-    so_far().save(Path(folder))
-    return Detector.load(folder)
+        rules = [*rules, beyond_the_top(corpus, still_listed(), settings.top_per_community)]
+    method(evidence, Exclusions.of(rules)).save(Path(folder))
+    return method.load(folder)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from neolex.detect.reasons import Case, reason
 from neolex.detect.signals import all_signals
 from neolex.detect.verdict import Verdict
 from neolex.english.wordlists import wordlists
-from neolex.labels import CATEGORIES, LISTED
+from neolex.labels import CATEGORIES, LISTED, Category
 from neolex.meanings.meaning import Meaning
 from neolex.spelling.speller import speller
 from neolex.text.tokens import HYPHENATED, WORDLIKE, tokenize
@@ -31,31 +30,26 @@ _BATCH = 4_096  # words whose signals are held at once
 _PLAIN = re.compile(r"[a-z]{2,64}")
 _CLITIC = re.compile(r"(?<=\w\w)'(?:s|ll|d|ve|re)$")
 _PARTS = re.compile(r"[ -]+")
-_CATEGORY_OF_KIND = {"respelling": "variant", "initialism": "initialism"}
 _SURE_OF_LETTER = 0.5  # confidence in a meaning, at which a lone letter is likelier a word than a letter
 
-_IN_DICTIONARY = Verdict.certain("standard", "In the dictionary.")
-_LETTER = Verdict.certain("standard", "A single letter.")
-_NOT_A_WORD = Verdict.certain("junk", "A number, code, link, handle or symbol, not a word.")
-_UNSEEN = Verdict.certain("typo", "Not in the corpus, so the paper's filter takes it for a misspelling.")
-_PASSED = "Passes every step of the paper's filter."
+_IN_DICTIONARY = Verdict.certain(Category.STANDARD, "In the dictionary.")
+LETTER = Verdict.certain(Category.STANDARD, "A single letter.")
+_NOT_A_WORD = Verdict.certain(Category.JUNK, "A number, code, link, handle or symbol, not a word.")
 
 
 @dataclass(frozen=True, eq=False)
 class Detector:
     evidence: Evidence
     exclusions: Exclusions
-    detection: str  # as in Settings
 
     @classmethod
     def load(cls, folder: Path) -> Detector:
         folder = Path(folder)
-        return cls(Evidence.load(folder), Exclusions.load(folder), json.loads((folder / "detection.json").read_text()))
+        return cls(Evidence.load(folder), Exclusions.load(folder))
 
     def save(self, folder: Path) -> None:
         self.evidence.save(folder)
         self.exclusions.save(folder)
-        (folder / "detection.json").write_text(json.dumps(self.detection))
 
     def save_compact(self, folder: Path, keep: set[str], size: int = COMPACT_WORDS) -> None:
         """Save the evidence for the words in `keep` that English posts use most. Word lists tell foreign ones."""
@@ -71,10 +65,9 @@ class Detector:
         inferred = {word: [m for m in meanings.get(word, ()) if m.source == "inferred"] for word in distinct}
         verdicts = {word: found for word in distinct if (found := self._by_form(word, inferred[word]))}
         rest = [word for word in distinct if word not in verdicts]
-        decide = self._filter if self.detection == "filter" else self._classify
         for start in range(0, len(rest), _BATCH):
             batch = rest[start : start + _BATCH]
-            verdicts.update(zip(batch, decide(batch, [inferred[word] for word in batch]), strict=True))
+            verdicts.update(zip(batch, self._judge_words(batch, [inferred[word] for word in batch]), strict=True))
         return [verdicts[found[0]] if len(found) == 1 else _of_parts(found, verdicts) for found in parts]
 
     def evidence_for(self, words: Sequence[str]) -> Evidence:
@@ -84,7 +77,7 @@ class Detector:
             return self.evidence.of(bare)
         return self.evidence.of(np.where(self.evidence.of(bare).counts.any(axis=1), bare, keys_of(words)))
 
-    def _by_form(self, word: str, meanings: Sequence[Meaning]) -> Verdict | None:
+    def _by_form(self, word: str, meanings: list[Meaning]) -> Verdict | None:
         """The verdict on a string that needs no evidence."""
         bare = word.removeprefix("#")
         if wordlists().is_standard(bare):
@@ -92,14 +85,17 @@ class Detector:
         if not _PLAIN.fullmatch(word) and not _is_one(word, WORDLIKE):
             return _NOT_A_WORD
         if len(bare) == 1 and bare.isascii():
-            if self.detection == "filter" or not meanings or meanings[0].confidence < _SURE_OF_LETTER:
-                return _LETTER
-            spelt = Verdict.certain("variant", f'A letter that is written for "{meanings[0].text}".')
-            chances = {"variant": meanings[0].confidence, "standard": 1 - meanings[0].confidence}
-            return self.exclusions.judge([word])[0] or replace(spelt, probabilities=spelt.probabilities | chances)
+            return self._judge_letter(word, meanings)
         return None
 
-    def _classify(self, words: list[str], meanings: list[list[Meaning]]) -> list[Verdict]:
+    def _judge_letter(self, word: str, meanings: list[Meaning]) -> Verdict:
+        if not meanings or meanings[0].confidence < _SURE_OF_LETTER:
+            return LETTER
+        spelt = Verdict.certain(Category.VARIANT, f'A letter that is written for "{meanings[0].text}".')
+        chances = {"variant": meanings[0].confidence, "standard": 1 - meanings[0].confidence}
+        return self.exclusions.judge([word])[0] or replace(spelt, probabilities=spelt.probabilities | chances)
+
+    def _judge_words(self, words: list[str], meanings: list[list[Meaning]]) -> list[Verdict]:
         evidence, kin = self.evidence_for(words), [speller().kin(word.removeprefix("#")) for word in words]
         signals = all_signals(words, kin, evidence, meanings)
         probabilities = classifier().probabilities(signals)
@@ -113,17 +109,8 @@ class Detector:
             category = CATEGORIES[number]
             verdicts.append(Verdict(category, dict(zip(CATEGORIES, chances, strict=True)), reason(category, case)))
         return [
-            excluded if excluded and verdict.category in (*LISTED, "typo") else verdict
+            excluded if excluded and verdict.category in (*LISTED, Category.TYPO) else verdict
             for verdict, excluded in zip(verdicts, self.exclusions.judge(words), strict=True)
-        ]
-
-    def _filter(self, words: list[str], meanings: list[list[Meaning]]) -> list[Verdict]:
-        """The paper has no categories, so a word that passes takes the one that its best meaning's kind implies."""
-        seen = self.evidence.of(keys_of(words)).counts[:, 0] > 0
-        passed = [_CATEGORY_OF_KIND.get(found[0].kind, "coinage") if found else "coinage" for found in meanings]
-        return [
-            excluded or (Verdict.certain(category, _PASSED) if is_seen else _UNSEEN)
-            for excluded, is_seen, category in zip(self.exclusions.judge(words), seen, passed, strict=True)
         ]
 
 
@@ -141,10 +128,10 @@ def _parts(word: str) -> list[str]:
 
 
 def _of_parts(parts: list[str], verdicts: dict[str, Verdict]) -> Verdict:
-    unusual = [part for part in parts if verdicts[part] not in (_IN_DICTIONARY, _LETTER, _NOT_A_WORD)]
+    unusual = [part for part in parts if verdicts[part] not in (_IN_DICTIONARY, LETTER, _NOT_A_WORD)]
     if not unusual:
         if all(verdicts[part] is _NOT_A_WORD for part in parts):
             return _NOT_A_WORD
-        return Verdict.certain("standard", "Has no word from outside the dictionary.")
+        return Verdict.certain(Category.STANDARD, "Has no word from outside the dictionary.")
     part = max(unusual, key=lambda part: verdicts[part].listed)
     return replace(verdicts[part], reason=f'Judged by "{part}". {verdicts[part].reason}')

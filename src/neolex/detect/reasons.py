@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from neolex.labels import Category
 from neolex.meanings.meaning import Meaning
 from neolex.spelling.speller import Kin
 
@@ -43,7 +44,7 @@ def reason(category: str, case: Case) -> str:
 def _footing(case: Case) -> str:
     if case.count >= THIN:
         return ""
-    uses = f"{case.count} use{'s' * (case.count > 1)}"
+    uses = "1 use" if case.count == 1 else f"{case.count} uses"
     if case.base_count:
         return f" (from {uses} here and the built-in model)" if case.count else " (from the built-in model)"
     return f" (thin evidence: {uses})" if case.count else " (no uses on record, so judged by spelling and word lists)"
@@ -161,22 +162,22 @@ def _junk(case: Case) -> Iterator[str]:
 
 
 _FACTS: dict[str, Callable[[Case], Iterator[str]]] = {
-    "coinage": _coinage,
-    "variant": _variant,
-    "initialism": _initialism,
-    "typo": _typo,
-    "name": _name,
-    "foreign": _foreign,
-    "standard": _standard,
-    "junk": _junk,
+    Category.COINAGE: _coinage,
+    Category.VARIANT: _variant,
+    Category.INITIALISM: _initialism,
+    Category.TYPO: _typo,
+    Category.NAME: _name,
+    Category.FOREIGN: _foreign,
+    Category.STANDARD: _standard,
+    Category.JUNK: _junk,
 }
-_PLURALS = {
-    "coinage": "new words",
-    "variant": "informal spellings",
-    "initialism": "initialisms",
-    "typo": "typos",
-    "name": "names",
-    "foreign": "other languages' words",
-    "standard": "established words",
-    "junk": "codes and stray characters",
+_PLURALS: dict[str, str] = {
+    Category.COINAGE: "new words",
+    Category.VARIANT: "informal spellings",
+    Category.INITIALISM: "initialisms",
+    Category.TYPO: "typos",
+    Category.NAME: "names",
+    Category.FOREIGN: "other languages' words",
+    Category.STANDARD: "established words",
+    Category.JUNK: "codes and stray characters",
 }

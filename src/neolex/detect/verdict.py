@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from neolex.labels import CATEGORIES, LISTED
+from neolex.labels import CATEGORIES, LISTED, Category
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Verdict:
     @classmethod
     def certain(cls, category: str, reason: str) -> Verdict:
         """A verdict that follows from a rule, not from weighing evidence."""
-        return cls(category, dict.fromkeys(CATEGORIES, 0.0) | {category: 1.0}, reason)
+        return cls(str(category), {other: float(other == category) for other in CATEGORIES}, reason)
 
     @property
     def listed(self) -> float:
@@ -28,4 +28,4 @@ class Verdict:
     @property
     def informal(self) -> float:
         """The chance that it stands for something that standard English writes another way."""
-        return self.listed + self.probabilities["typo"]
+        return self.listed + self.probabilities[Category.TYPO]

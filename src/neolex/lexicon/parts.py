@@ -68,16 +68,17 @@ class Parts:
 
     @cached_property
     def interpreter(self) -> Interpreter:
-        from neolex.meanings.interpreter import Interpreter
         from neolex.meanings.targets import Targets
+        from neolex.paper.scores import INTERPRETERS
 
-        return Interpreter(self._open("targets", Targets.load), self.space, self.language_model, self.settings)
+        targets = self._open("targets", Targets.load)
+        return INTERPRETERS[self.settings.ranking](targets, self.space, self.language_model, self.settings)
 
     @cached_property
     def detector(self) -> Detector:
-        from neolex.detect.detector import Detector
+        from neolex.paper.filter import DETECTORS
 
-        return self._open("detect", Detector.load)
+        return self._open("detect", DETECTORS[self.settings.detection].load)
 
     @cached_property
     def clusters(self) -> Clustering:

@@ -10,10 +10,8 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from neolex.corpus.pieces import Pieces
 from neolex.corpus.store import Corpus
 from neolex.meanings import worker
-from neolex.meanings.candidates import Observed
 from neolex.meanings.chains import followed, with_singular
 from neolex.meanings.interpreter import MOST, Interpreter, Meanings
 from neolex.meanings.meaning import Meaning
@@ -34,6 +32,9 @@ _TRUST_IN_BUILTIN = 30  # the most uses that its entry counts for, against a cor
 Known = Callable[[Iterable[str]], Mapping[str, tuple[int, Sequence[Meaning]]]]
 """The built-in model's uses and meanings for those of some words that it has."""
 
+RankWords = Callable[[Corpus, np.ndarray, Interpreter, Path], Meanings]
+"""The meanings of the words with some ids. The folder holds the parts that have been built so far."""
+
 
 def candidate_words(corpus: Corpus, settings: Settings) -> np.ndarray:
     """The ids of the words that get an entry: those outside the dictionary that are used often enough."""
@@ -47,19 +48,15 @@ def infer_meanings(
     targets: Targets,
     space: Space,
     language_model: LanguageModel,
-    pieces: Pieces,
     settings: Settings,
     folder: Path,
-    base: Known | None = None,
+    base: Known | None,
+    rank_words: RankWords,
 ) -> Meanings:
     vocabulary, ids = corpus.vocabulary, candidate_words(corpus, settings)
     ids = ids[vocabulary.english[ids] >= _MOSTLY_FOREIGN * vocabulary.counts[ids]]
     interpreter = Interpreter(targets, space, language_model, settings)
-    if settings.ranking == "scores":
-        words = [vocabulary.words[i] for i in ids.tolist()]
-        meanings = interpreter.rank(dict.fromkeys(words, Observed()), pieces.split)
-    else:
-        meanings = linked(_ranked(corpus, ids, interpreter, folder.parent), space)
+    meanings = rank_words(corpus, ids, interpreter, folder.parent)
     for word, (uses, known) in (base(meanings) if base else {}).items():
         meanings[word] = _pooled(meanings[word], vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
     folder.mkdir(parents=True, exist_ok=True)
@@ -83,6 +80,10 @@ def linked(meanings: Meanings, space: Space) -> Meanings:
 
     meanings = {w: with_singular(w, found, lookup) if is_plural(w) else found for w, found in meanings.items()}
     return {word: followed(word, found, lookup)[:MOST] for word, found in meanings.items()}
+
+
+def rank_from_uses(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path) -> Meanings:
+    return linked(_ranked(corpus, ids, interpreter, parts), interpreter.space)
 
 
 def _ranked(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path) -> Meanings:

@@ -3,14 +3,40 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from neolex.english.affixes import Affix
+from neolex.meanings.clues import Clue, Clues
 from neolex.meanings.targets import Targets
 
-Clues = dict[str, Any]
-"""Why a candidate was proposed. Names in features.CLUES are numbers for the ranker; the rest are for the evidence."""
+
+class Derivation(NamedTuple):
+    affix: Affix
+    base: str  # as the word has it
+    template: str  # of the paraphrase
+
+
+@dataclass(slots=True)
+class Candidate:
+    """Why a text may be the word's meaning, and how the word was made from it."""
+
+    clues: Clues = field(default_factory=dict)
+    core: tuple[str, ...] = ()  # the known words that it rests on, if they aren't simply its own
+    halves: tuple[str, ...] = ()  # of a blend
+    derivation: Derivation | None = None
+
+    def has(self, *clues: Clue) -> bool:
+        """Whether it has any of these."""
+        return not self.clues.keys().isdisjoint(clues)
+
+    def absorb(self, other: Candidate) -> None:
+        """Take from another wording of the same meaning whatever this one lacks."""
+        self.clues = other.clues | self.clues
+        self.core = self.core or other.core
+        self.halves = self.halves or other.halves
+        self.derivation = self.derivation or other.derivation
 
 
 @dataclass(frozen=True)
@@ -23,7 +49,7 @@ class Observed:
     found: dict[str, Clues] = field(default_factory=dict)  # candidates that were read off the posts
     vector: np.ndarray | None = None
     topic: np.ndarray | None = None
-    company: tuple[np.ndarray, np.ndarray] | None = None  # targets that share its posts, and their log lifts
+    cooccurring: tuple[np.ndarray, np.ndarray] | None = None  # targets that share its posts, and their log lifts
 
 
 class Search:
@@ -36,14 +62,16 @@ class Search:
         self.observed, self.targets = observed, targets
         self.appeal = appeal  # for each target: how common it is, and how like the word in use
         self.similarity = similarity  # for each target: the cosine to the word, if that has a vector
-        self.found: dict[str, Clues] = {text: dict(clues) for text, clues in observed.found.items()}
+        self.found: dict[str, Candidate] = {text: Candidate(dict(clues)) for text, clues in observed.found.items()}
 
-    def add(self, text: str, clue: str, value: float = 1, **notes: Any) -> None:
+    def add(self, text: str, clue: Clue, value: float = 1, details: Candidate | None = None) -> None:
         """Propose a meaning. The first value given for a clue stands, so generators offer their best first."""
-        if (clues := self.found.get(text)) is None:
-            self.found[text] = {clue: value, **notes}
-        elif clue not in clues:
-            self.found[text] = {**notes, **clues, clue: value}
+        candidate = self.found.get(text)
+        if candidate is None:
+            candidate = self.found[text] = details or Candidate()
+        elif details and clue not in candidate.clues:
+            candidate.absorb(details)
+        candidate.clues.setdefault(clue, value)
 
     def best(self, among: slice | np.ndarray, most: int) -> list[int]:
         """The most appealing of these targets, best first."""

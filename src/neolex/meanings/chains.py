@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from neolex.english.inflection import inflect
 from neolex.english.offensive import allowed
+from neolex.labels import Kind
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
 
@@ -17,7 +18,7 @@ Lookup = Callable[[str], Sequence[Meaning]]
 
 def followed(word: str, meanings: tuple[Meaning, ...], lookup: Lookup) -> tuple[Meaning, ...]:
     """If the best meaning is itself informal, put what that means before it."""
-    if not meanings or meanings[0].kind not in ("respelling", "clipping"):
+    if not meanings or meanings[0].kind not in (Kind.RESPELLING, Kind.CLIPPING):
         return meanings
     first, further = meanings[0], next(iter(lookup(meanings[0].text)), None)
     if not further or further.confidence < _SURE or further.text == word or not allowed(word, further.text):
@@ -30,7 +31,12 @@ def followed(word: str, meanings: tuple[Meaning, ...], lookup: Lookup) -> tuple[
 def with_singular(word: str, meanings: tuple[Meaning, ...], lookup: Lookup) -> tuple[Meaning, ...]:
     """Offer the plural of what the singular means. The caller has checked that the two are used alike."""
     single = next(iter(lookup(word[:-1])), None)
-    if not single or single.kind == "affixed" or not allowed(word, text := inflect(single.text, "s")) or text == word:
+    if (
+        not single
+        or single.kind == Kind.AFFIXED
+        or not allowed(word, text := inflect(single.text, "s"))
+        or text == word
+    ):
         return meanings
     evidence = (f"the plural of “{word[:-1]}”", *single.evidence[:1])
     return _with(

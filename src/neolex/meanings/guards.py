@@ -1,13 +1,15 @@
 """Guesses that are never offered, however they score."""
 
+from dataclasses import replace
 from functools import cache
 
 from neolex.english.inflection import inflect, uninflect
 from neolex.english.interjections import is_interjection
 from neolex.english.offensive import allowed, is_slur
 from neolex.english.wordlists import DATA, read_rows, wordlists
-from neolex.meanings.affixes import analyses
-from neolex.meanings.candidates import Search
+from neolex.meanings.candidates import Candidate, Search
+from neolex.meanings.clues import Clue
+from neolex.meanings.generators.affixes import analyses
 from neolex.metrics.matching import relaxed
 from neolex.spelling.similarity import overlap
 from neolex.spelling.stretching import is_stretched
@@ -34,12 +36,14 @@ def tidy(search: Search) -> None:
         search.found.clear()
     _drop_circular(search)
     if is_interjection(search.form):
-        kept = {"unstretched", "defined"} | (set() if is_stretched(search.form) else {"initials"})
-        search.found = {text: clues for text, clues in search.found.items() if not kept.isdisjoint(clues)}
+        kept = [Clue.UNSTRETCHED, Clue.DEFINED]
+        if not is_stretched(search.form):
+            kept.append(Clue.INITIALS)
+        search.found = {text: candidate for text, candidate in search.found.items() if candidate.has(*kept)}
         return
     found = search.found
     for text in [text for text in found if "-" in text and text.replace("-", " ") in found]:
-        found[text.replace("-", " ")] |= found.pop(text) | found[text.replace("-", " ")] | {"hyphenated": 1}
+        search.add(text.replace("-", " "), Clue.HYPHENATED, details=found.pop(text))
     _match_number(search)
     _drop_padded(search)
     _drop_reversals(search)
@@ -51,33 +55,33 @@ def _drop_circular(search: Search) -> None:
     bases = [word, *(base for base, _ in uninflect(word))]
     forms = [*bases, *(word + end for end in _DERIVATIONS), *(inflect(word, end) for end in ("s", "ed", "ing"))]
     for text in forms:
-        if text in found and not found[text].keys() & {"apostrophe", "split"} and not wordlists().is_standard(text):
+        if text in found and not found[text].has(Clue.APOSTROPHE, Clue.SPLIT) and not wordlists().is_standard(text):
             del found[text]
     for text in [text for text in found if search.word in text and search.word in text.split(" ")]:
-        if text == search.word or found[text].keys().isdisjoint(("defined", "affixed")):
+        if text == search.word or not found[text].has(Clue.DEFINED, Clue.AFFIXED):
             del found[text]
 
 
 def _match_number(search: Search) -> None:
     """Relaxed matching can't tell *game mode* from *games modes*, so the ranker never learns to."""
     found, index, zipfs = search.found, search.targets.index, search.targets.zipfs
-    if splits := {relaxed(text): text for text, clues in found.items() if clues.keys() & {"split", "loose_split"}}:
+    if splits := {relaxed(text): text for text in found if found[text].has(Clue.SPLIT, Clue.LOOSE_SPLIT)}:
         for text in [text for text in found if " " in text and splits.get(relaxed(text), text) != text]:
             exact = splits[relaxed(text)]
-            found[exact] = {name: clue for name, clue in found.pop(text).items() if name != "core"} | found[exact]
+            found[exact].absorb(replace(found.pop(text), core=()))
     if search.form[-1] in "szx":
         return
     for plural in [text for text in found if text[-1] == "s" and not text.endswith(("ics", "ss", "'s"))]:
         single = plural[:-1]
         usual = single in index and plural in index and zipfs[index[single]] > zipfs[index[plural]] - 0.3
-        if usual and single != search.form and "initials" not in found[plural]:
-            found[single] = found.pop(plural) | found.get(single, {})
+        if usual and single != search.form and not found[plural].has(Clue.INITIALS):
+            found.setdefault(single, Candidate()).absorb(found.pop(plural))
 
 
 def _drop_padded(search: Search) -> None:
     """*drumpf* stands for *trump*; putting in *donald trump* would double a first name that is already there."""
     found = search.found
-    for text in [text for text, clues in found.items() if " " in text and clues.keys() <= {"neighbour", "reversed"}]:
+    for text in [text for text in found if " " in text and found[text].clues.keys() <= {Clue.NEIGHBOUR, Clue.REVERSED}]:
         if any(part in found and overlap(part, search.form) >= 0.6 for part in text.split(" ")):
             del found[text]
 
@@ -90,6 +94,6 @@ def _drop_reversals(search: Search) -> None:
     for affix, written, base, _ in analyses(search):
         if affix.reverses and (len(affix.name) > 3 or affix.prefix == "un"):
             stem = min(written, base, key=len).removesuffix("e")
-            for text in [text for text in found if text.startswith(stem) and "affixed" not in found[text]]:
+            for text in [text for text in found if text.startswith(stem) and not found[text].has(Clue.AFFIXED)]:
                 if "less" not in text and "free" not in text and text.replace(" ", "") != search.form:
                     del found[text]

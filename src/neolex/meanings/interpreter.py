@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
 from neolex.labels import KINDS
-from neolex.meanings import ranker, scores
-from neolex.meanings.affixes import affixed
-from neolex.meanings.blends import blends
 from neolex.meanings.candidates import Observed, Search
-from neolex.meanings.clippings import clippings
-from neolex.meanings.compounds import compounds
-from neolex.meanings.contexts import sides, windows_in
-from neolex.meanings.evidence import possible_kinds, reasons
-from neolex.meanings.explanations import explanations
-from neolex.meanings.features import Table, tabulate
+from neolex.meanings.clues import Clue
+from neolex.meanings.generators.affixes import affixed
+from neolex.meanings.generators.blends import blends
+from neolex.meanings.generators.clippings import clippings
+from neolex.meanings.generators.compounds import compounds
+from neolex.meanings.generators.definitions import definitions
+from neolex.meanings.generators.neighbours import neighbours
+from neolex.meanings.generators.respellings import respellings
 from neolex.meanings.guards import may_offer, tidy
 from neolex.meanings.meaning import Meaning
-from neolex.meanings.neighbours import neighbours
-from neolex.meanings.respellings import respellings
+from neolex.meanings.ranking import ranker
+from neolex.meanings.ranking.context_fit import sides, windows_in
+from neolex.meanings.ranking.features import Table, tabulate
+from neolex.meanings.ranking.reasons import possible_kinds, reasons
 from neolex.meanings.targets import CANONICAL, ZIPF, Targets
 from neolex.metrics.matching import relaxed
 from neolex.ngrams.model import LanguageModel
@@ -33,7 +33,7 @@ from neolex.vectors.space import Space
 GENERATORS = (respellings, clippings, compounds, affixed, blends, neighbours)
 MOST = 5
 _WORTH_SHOWING = 0.03
-_PULL_OF_COMPANY = 0.08
+_PULL_OF_COOCCURRENCE = 0.08
 _BATCH = 128
 _SIGNALS = (  # noqa: SIM905
     "shared jaro_winkler longer initials_edits most_titled word_count unshared edits similarity topicality fit company"
@@ -52,7 +52,7 @@ class Interpreter:
 
     def _glimpse(self, word: str, keys: Sequence[str]) -> Observed:
         windows = windows_in(word, keys, self.language_model) if keys else None
-        found = explanations(word, sides(word, keys))
+        found = definitions(word, sides(word, keys))
         vector, topic = self.vectors(word)
         count = int(self.space.counts[self.space.index[word]]) if vector is not None else 0
         return Observed(count or int(word in keys), windows=windows, found=found, vector=vector, topic=topic)
@@ -63,10 +63,7 @@ class Interpreter:
             return None, None
         return self.space.rows(np.array([row]))[0], self.space.topical(np.array([row]))[0]
 
-    def rank(self, observed: Mapping[str, Observed], split: Callable[[str], list[str]] | None = None) -> Meanings:
-        """`split` cuts a word into its BPE pieces, which the paper's ranking normalizes one by one."""
-        if self.settings.ranking == "scores":
-            return self._by_scores(list(observed), split)
+    def rank(self, observed: Mapping[str, Observed]) -> Meanings:
         found: Meanings = dict.fromkeys(observed, ())
         for words, table in self.tables(observed):
             places = [observed[word].windows for word in words]
@@ -87,7 +84,7 @@ class Interpreter:
     def _table(self, words: Sequence[str], observed: Sequence[Observed], seen: bool) -> Table:
         similarity = topicality = None
         if seen:
-            similarity = np.array([known.vector for known in observed]) @ self._vectors.T
+            similarity = np.array([known.vector for known in observed]) @ self.target_vectors.T
             topicality = np.array([known.topic for known in observed]) @ self._topics.T
         searches = []
         for number, (word, known) in enumerate(zip(words, observed, strict=True)):
@@ -98,9 +95,9 @@ class Interpreter:
                 search = Search(
                     word, known, self.targets, cosines + topicality[number, :-1] + self._commonness, cosines
                 )
-            if known.company is not None:
+            if known.cooccurring is not None:
                 search.appeal = search.appeal if seen else search.appeal.copy()
-                search.appeal[known.company[0]] += _PULL_OF_COMPANY * known.company[1]
+                search.appeal[known.cooccurring[0]] += _PULL_OF_COOCCURRENCE * known.cooccurring[1]
             for generate in GENERATORS:
                 generate(search)
             tidy(search)
@@ -120,7 +117,7 @@ class Interpreter:
         return rows
 
     @cached_property
-    def _vectors(self) -> np.ndarray:
+    def target_vectors(self) -> np.ndarray:
         return self._rows(self.space.rows)
 
     @cached_property
@@ -136,44 +133,14 @@ class Interpreter:
         kind_scores, signal_rows = ranker.ask("kinds", table).tolist(), table.matrix(_SIGNALS).tolist()
         found: dict[str, dict[str, Meaning]] = {}
         for row, (owner, chance) in enumerate(zip(table.owners.tolist(), chances.tolist(), strict=True)):
-            word, text, clues = words[owner], table.texts[row], table.clues[row]
+            word, text, candidate = words[owner], table.texts[row], table.candidates[row]
             kept = found.setdefault(word, {})
             if len(kept) == MOST or kept and chance < _WORTH_SHOWING or not may_offer(word, text, chance):
                 continue
             signals = dict(zip(_SIGNALS, signal_rows[row], strict=True))
-            options = zip(possible_kinds(clues, signals), kind_scores[row], KINDS, strict=True)
-            kind = max(options)[2]
-            evidence = reasons(word, text, kind, clues, signals)
-            meaning = Meaning(text, round(chance, 3), kind, evidence, stated=clues.get("defined", 0))
+            kind = max(possible_kinds(candidate, signals), key=lambda kind: kind_scores[row][KINDS.index(kind)])
+            evidence = reasons(text, kind, candidate, signals)
+            stated = int(candidate.clues.get(Clue.DEFINED, 0))
+            meaning = Meaning(text, round(chance, 3), kind.value, evidence, stated=stated)
             kept.setdefault(relaxed(text), meaning)
         return {word: tuple(kept.values()) for word, kept in found.items()}
-
-    def scored(self, word: str, also: Sequence[str] = ()) -> dict[str, np.ndarray]:
-        """The paper's three scores for the word's entries in the reversed lexicon, and for the texts in `also`."""
-        for _, cosines in self._cosines([word], self.space.vector):
-            return scores.scored(word, cosines, self.targets, also)
-        return {}
-
-    def _by_scores(self, words: Sequence[str], split: Callable[[str], list[str]] | None) -> Meanings:
-        """Zalmout et al.'s ranking."""
-        weights = np.array(self.settings.score_weights)
-        pieces = {word: cut for word in words if split and 1 < len(cut := split(word)) <= scores.MOST_PIECES}
-        distinct = sorted({piece for cut in pieces.values() for piece in cut})
-        options = {
-            piece: scores.piece_options(piece, cosines, self.targets, weights)
-            for piece, cosines in self._cosines(distinct, self.space.piece_vector)
-        }
-        found: Meanings = dict.fromkeys(words, ())
-        for word, cosines in self._cosines(words, self.space.vector):
-            joined = map(" ".join, product(*(options.get(piece, ()) for piece in pieces.get(word, ()))))
-            found[word] = scores.as_meanings(scores.scored(word, cosines, self.targets, joined), weights, 2 * MOST)
-        return found
-
-    def _cosines(
-        self, keys: Sequence[str], vector_of: Callable[[str], np.ndarray | None]
-    ) -> Iterator[tuple[str, np.ndarray]]:
-        """Each key that has a vector, with its cosine to every target."""
-        for start in range(0, len(keys), _BATCH):
-            vectors = {key: vector for key in keys[start : start + _BATCH] if (vector := vector_of(key)) is not None}
-            if vectors:
-                yield from zip(vectors, np.array(list(vectors.values())) @ self._vectors[:-1].T, strict=True)

@@ -9,13 +9,14 @@ import numpy as np
 
 from neolex.corpus.sampling import REACH, sample_uses
 from neolex.corpus.store import Corpus
-from neolex.meanings import explanations
-from neolex.meanings.candidates import Clues, Observed
-from neolex.meanings.collocations import add_collocations
-from neolex.meanings.company import Company
-from neolex.meanings.contexts import windows
-from neolex.meanings.initialisms import are_short, find_expansions
+from neolex.meanings.candidates import Observed
+from neolex.meanings.clues import Clues
+from neolex.meanings.cooccurrence import Cooccurrence
+from neolex.meanings.generators import definitions
+from neolex.meanings.generators.initialisms import are_short, find_expansions
+from neolex.meanings.generators.set_phrases import add_set_phrases
 from neolex.meanings.interpreter import Interpreter
+from neolex.meanings.ranking.context_fit import windows
 
 _USES = 64  # sampled for each word, to see where it is used
 _WINDOWS = 24  # of them, to try its candidates in
@@ -30,12 +31,12 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> I
 
     def observed(number: int, found: dict[str, Clues]) -> Observed:
         word = vocabulary.words[number]
-        add_collocations(word, found, interpreter.space)
-        for text, clues in cues.explanations(number).items():
+        add_set_phrases(word, found, interpreter.space)
+        for text, clues in cues.definitions(number).items():
             found[text] = found.get(text, {}) | clues
         counts = int(vocabulary.english[number]), tuple(vocabulary.cases[number].tolist())
         around = uses.windows[uses.of(number)][:_WINDOWS, [REACH - 2, REACH - 1, REACH + 1, REACH + 2]]
-        return Observed(*counts, windows(model_ids[around]), found, *interpreter.vectors(word), company.of(number))
+        return Observed(*counts, windows(model_ids[around]), found, *interpreter.vectors(word), cooccurrence.of(number))
 
     def batches(ids: np.ndarray, expansions: Callable[[int], dict[str, Clues]]) -> Iterator[dict[str, Observed]]:
         for start in range(0, len(ids), _BATCH):
@@ -43,7 +44,7 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> I
 
     with ThreadPoolExecutor(1) as aside:  # the longer words are ranked while the short ones' initials are sought
         searching = aside.submit(find_expansions, corpus, interpreter.space, np.sort(word_ids[is_short]), uses)
-        cues, company = _Cues(corpus, word_ids), Company(corpus, uses, interpreter.targets)
+        cues, cooccurrence = _Cues(corpus, word_ids), Cooccurrence(corpus, uses, interpreter.targets)
         model_ids = interpreter.language_model.ids(vocabulary.words)
         yield from batches(word_ids[~is_short], lambda _: {})
     yield from batches(word_ids[is_short], searching.result().of)
@@ -53,10 +54,10 @@ class _Cues:
     """The uses of words that a cue follows, such as "stands for" or a bracket."""
 
     def __init__(self, corpus: Corpus, word_ids: np.ndarray) -> None:
-        self._words, index, reach = corpus.vocabulary.words, corpus.vocabulary.index, explanations.REACH
+        self._words, index, reach = corpus.vocabulary.words, corpus.vocabulary.index, definitions.REACH
         is_cue, is_weak, is_second = marks = np.zeros((3, len(self._words)), bool)
         for row, keys in zip(
-            marks, (explanations.CUES, explanations.WEAK_CUES, explanations.AFTER_WEAK_CUES), strict=True
+            marks, (definitions.CUES, definitions.WEAK_CUES, definitions.AFTER_WEAK_CUES), strict=True
         ):
             row[[index[key] for key in keys if key in index]] = True
         room = np.zeros(len(self._words), np.int64)
@@ -72,7 +73,7 @@ class _Cues:
         self._rows = rows[rows[:, reach].argsort(kind="stable")]
         self._bounds = self._rows[:, reach].searchsorted(np.arange(len(self._words) + 1))
 
-    def explanations(self, word: int) -> dict[str, Clues]:
+    def definitions(self, word: int) -> dict[str, Clues]:
         rows = self._rows[self._bounds[word] : self._bounds[word + 1]][:_MOST_CUES].tolist()
-        uses, reach = ([self._words[i] for i in row] for row in rows), explanations.REACH
-        return explanations.explanations(self._words[word], ((keys[:reach], keys[reach + 1 :]) for keys in uses))
+        uses, reach = ([self._words[i] for i in row] for row in rows), definitions.REACH
+        return definitions.definitions(self._words[word], ((keys[:reach], keys[reach + 1 :]) for keys in uses))

@@ -15,7 +15,7 @@ from neolex.spelling.similarity import letters, sound
 
 COLUMNS = ("zipf", "standard", "canonical", "titled", "shouted", "radius")
 ZIPF, STANDARD, CANONICAL, TITLED, SHOUTED, RADIUS = range(len(COLUMNS))
-"""TITLED and SHOUTED are shares of uses. RADIUS is the cosine to its Nth nearest neighbour (see scores.py)."""
+"""TITLED and SHOUTED are shares of uses. RADIUS is the cosine to its Nth nearest neighbour."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -130,12 +130,6 @@ class LanguageModel:
         for name, array in arrays.items():
             np.save(folder / f"{name}.npy", array)
 
-    def save_compact(self, folder: Path, keep: set[str], size: int = 8_000_000) -> None:
-        """Save in about `size` bytes at most, with only the words in `keep` and punctuation."""
-        from neolex.ngrams.backoff import compact
-
-        compact(self, keep, size).save(Path(folder), packed=True)
-
     @classmethod
     def load(cls, folder: Path) -> LanguageModel:
         folder = Path(folder)

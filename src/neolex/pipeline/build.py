@@ -24,18 +24,19 @@ from neolex.corpus.examples import Examples
 from neolex.corpus.phrases import Phrases, find_phrases
 from neolex.corpus.pieces import Pieces, learn_pieces
 from neolex.corpus.store import Corpus
-from neolex.detect.build import check_detection, detect_words
-from neolex.detect.detector import Detector
+from neolex.detect.build import check_detection
 from neolex.errors import InputError
 from neolex.lexicon.build import write_examples, write_lexicon
 from neolex.lexicon.store import Store
 from neolex.meanings.build import infer_meanings, load_meanings
-from neolex.meanings.choosing import choose_targets
 from neolex.meanings.meaning import Meaning
+from neolex.meanings.target_selection import choose_targets
 from neolex.meanings.targets import Targets
 from neolex.model import Model, builtin, load
 from neolex.ngrams.build import train_language_model
 from neolex.ngrams.model import LanguageModel
+from neolex.paper.filter import DETECTORS
+from neolex.paper.stages import DETECTIONS, RANKINGS, RECIPES
 from neolex.parallel.scheduler import connect
 from neolex.parallel.workers import using
 from neolex.pipeline import updates
@@ -126,21 +127,26 @@ def _run_stages(work: Work, source: object, earlier: Model | None, settings: Set
     space = stage(
         "vectors",
         Space.load,
-        lambda folder: train_space(corpus, phrases, pieces, settings, folder, start.space if start else None),
+        lambda folder: train_space(
+            corpus, phrases, pieces, settings, folder, start.space if start else None, RECIPES[settings.preset]
+        ),
     )
+    ranking, detect_words = RANKINGS[settings.ranking], DETECTIONS[settings.detection]
     base_targets = base.parts.interpreter.targets if base else None
     targets = stage(
-        "targets", Targets.load, lambda folder: choose_targets(corpus, space, ngrams, settings, folder, base_targets)
+        "targets",
+        Targets.load,
+        lambda folder: choose_targets(corpus, space, ngrams, settings, folder, base_targets, ranking.radius_sample),
     )
     known = partial(_known_meanings, base.parts.store) if base else None
     meanings = stage(
         "meanings",
         load_meanings,
-        lambda folder: infer_meanings(corpus, targets, space, ngrams, pieces, settings, folder, known),
+        lambda folder: infer_meanings(corpus, targets, space, ngrams, settings, folder, known, ranking.rank_words),
     )
     detector = stage(
         "detect",
-        Detector.load,
+        DETECTORS[settings.detection].load,
         lambda folder: detect_words(
             corpus, space, ngrams, meanings, settings, folder, base.parts.detector if base else None
         ),

@@ -17,7 +17,7 @@ from neolex.vectors.rows import quantized, unit
 from neolex.vectors.space import Space
 from neolex.vectors.spelling import LENDER_USES
 from neolex.vectors.units import Units
-from neolex.vectors.unseen import Guesser, combined
+from neolex.vectors.unseen import Embedder, combined
 
 FILE_ROWS = 200_000
 """A file's words after this many are kept only if the corpus has them. Vector files list the commonest first."""
@@ -72,7 +72,7 @@ def adapt_space(start: Space, units: Units, move_known: bool, settings: Settings
     keys, counts = units.words + units.phrases, units.counts[len(units.marks) :]
     ids = start.ids(keys)
     known, new = np.flatnonzero(ids >= 0), np.flatnonzero(ids < 0)
-    guesser, new_keys = Guesser(start), [keys[i] for i in new.tolist()]
+    embedder, new_keys = Embedder(start, start.mapping), [keys[i] for i in new.tolist()]
     inherited = np.zeros(len(keys), np.float32)
     inherited[known] = start.support[ids[known]]
     others = np.setdiff1d(np.arange(len(start)), ids)
@@ -80,14 +80,14 @@ def adapt_space(start: Space, units: Units, move_known: bool, settings: Settings
 
     vectors = np.zeros((len(keys), start.dimensions), np.float32)
     vectors[known] = start.mapping.centred(start.rows(ids[known]))
-    vectors[new] = from_parts = guesser.from_parts(new_keys)
+    vectors[new] = from_parts = embedder.from_parts(new_keys)
     for _ in range(PASSES):
         contexts = mean_contexts(units, vectors, weights, settings.seed, settings.workers)
         mapping = start.mapping.fitted(contexts, vectors, np.minimum(counts, inherited))
         predicted, topics = mapping.predict(contexts), topics_of(contexts, counts)
         del contexts
         vectors[new] = combined(from_parts, predicted[new], counts[new])
-    vectors[new] = guesser.sharpened(new_keys, counts[new], vectors[new]) if settings.pieces else unit(vectors[new])
+    vectors[new] = embedder.sharpened(new_keys, counts[new], vectors[new]) if settings.pieces else unit(vectors[new])
     if move_known:
         share = counts[known] / (counts[known] + inherited[known])
         move = share.clip(LEAST_MOVE, MOST_MOVE) * counts[known] / (counts[known] + HALF_ADAPTED)

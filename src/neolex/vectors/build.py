@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from neolex.vectors.units import write_units
 
 MIN_COUNT = 5
 """Uses that earn a word a vector, as in word2vec; fewer where fewer earn it an entry."""
-DEFAULT_RECIPE = Recipe(window=4, rate=0.03, sample=2e-5, phrase_share=0.4, piece_share=0.05, beside=1)
+DEFAULT_RECIPE = Recipe(window=4, rate=0.03, sample=2e-5, phrase_share=0.4, piece_share=0.05, beside=1, refine=True)
 """Common words are thinned hard and few words are split, so that the time goes to rare words as wholes."""
 UNTHINNED_USES = 100
 """In a small corpus, thinning by share alone would take from words that have no uses to spare."""
@@ -27,8 +28,22 @@ TOKENS_TO_SEE, FEWEST_EPOCHS, MOST_EPOCHS = 400_000_000, 3, 20
 """A smaller corpus is read more often."""
 
 
+def default_recipe(tokens: int) -> Recipe:
+    return replace(
+        DEFAULT_RECIPE,
+        epochs=min(max(round(TOKENS_TO_SEE / max(tokens, 1)), FEWEST_EPOCHS), MOST_EPOCHS),
+        sample=max(DEFAULT_RECIPE.sample, UNTHINNED_USES / max(tokens, 1)),
+    )
+
+
 def train_space(
-    corpus: Corpus, phrases: Phrases, pieces: Pieces, settings: Settings, folder: Path, base: Space | None = None
+    corpus: Corpus,
+    phrases: Phrases,
+    pieces: Pieces,
+    settings: Settings,
+    folder: Path,
+    base: Space | None = None,
+    recipe_for: Callable[[int], Recipe] = default_recipe,
 ) -> Space:
     """Starts from the user's vector file if there is one, else from `base`, else from nothing."""
     folder = Path(folder)
@@ -41,23 +56,10 @@ def train_space(
         elif base is not None:
             space = adapt_space(base, units, settings.adapt is not False, settings)
         else:
-            space = trained_space(units, recipe_for(settings, units.length), pieces, settings)
+            recipe = recipe_for(units.length)
+            window, epochs = settings.window or recipe.window, settings.epochs or recipe.epochs
+            recipe = replace(recipe, dimensions=settings.dimensions, window=window, epochs=epochs)
+            space = trained_space(units, recipe, pieces, settings)
     units.path.unlink()
     space.save(folder)
     return Space.load(folder)
-
-
-def recipe_for(settings: Settings, tokens: int) -> Recipe:
-    recipe = Recipe()
-    if settings.preset == "default":
-        recipe = replace(
-            DEFAULT_RECIPE,
-            epochs=min(max(round(TOKENS_TO_SEE / max(tokens, 1)), FEWEST_EPOCHS), MOST_EPOCHS),
-            sample=max(DEFAULT_RECIPE.sample, UNTHINNED_USES / max(tokens, 1)),
-        )
-    return replace(
-        recipe,
-        dimensions=settings.dimensions,
-        window=settings.window or recipe.window,
-        epochs=settings.epochs or recipe.epochs,
-    )

@@ -32,7 +32,7 @@ def trained_space(units: Units, recipe: Recipe, pieces: Pieces, settings: Settin
 
     A table of vectors can take 280 MB, and the contexts three times that, so each is let go as soon as it is used.
     """
-    refine = settings.preset == "default"
+    refine = recipe.refine
     keys, counts = units.words + units.phrases, units.counts[len(units.marks) :]
     vectors, piece_keys, piece_rows = _trained_rows(units, recipe, refine, settings)
     mapping = ContextMap.untrained(np.zeros(vectors.shape[1], np.float32) if refine else mean_row(vectors))

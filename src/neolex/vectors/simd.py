@@ -129,7 +129,12 @@ def _lane_sums(builder: Any, vectors: list[Any]) -> Any:
 
 
 def _sigmoid(builder: Any, x: Any) -> Any:
-    """With exp(x) taken as ((1 + x/32) / (1 - x/32)) ** 16, which is off by less than 0.001."""
+    """With exp(x) taken as ((1 + x/32) / (1 - x/32)) ** 16, which is off by less than 0.001.
+
+    Beyond 32 either way that turns back, so x stops there.
+    """
+    for comparison, bound in ((">", x.type([32.0] * 8)), ("<", x.type([-32.0] * 8))):
+        x = builder.select(builder.fcmp_ordered(comparison, x, bound), bound, x)
     one, step = x.type([1.0] * 8), builder.fmul(x, x.type([1 / 32] * 8))
     up, down = builder.fadd(one, step), builder.fsub(one, step)
     for _ in range(4):

@@ -42,6 +42,7 @@ class Recipe:
     piece_share: float = 1 / 3
     beside: int = 0  # this many places on each side also count as contexts of their own (Ling et al. 2015)
     beside_tokens: int = 20_000  # only the commonest tokens are seen often enough in each place
+    refine: bool = False  # whether what skip-gram does badly for rare words is mended afterwards
 
 
 def train_skipgram(units: Units, recipe: Recipe, seed: int, workers: int) -> tuple[np.ndarray, np.ndarray]:

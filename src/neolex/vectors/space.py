@@ -6,16 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from neolex.corpus.pieces import Pieces
 from neolex.vectors.mapping import ContextMap
 from neolex.vectors.rows import quantized, unit
-
-if TYPE_CHECKING:
-    from neolex.vectors.unseen import Guesser
+from neolex.vectors.unseen import Embedder
 
 _LISTS = ("words", "phrases", "piece_keys")
 _ARRAYS = ("counts", "inherited", "stored", "piece_rows", "topic_ids", "topic_rows")
@@ -96,14 +93,12 @@ class Space:
         """A vector for any string: its own, or one from its spelling and the token keys of posts that use it."""
         if word in self.index:
             return self.vector(word)
-        guess = self.guesser.guess(word, contexts)
+        guess = self.embedder.guess(word, contexts)
         return guess if guess.any() else None
 
     @cached_property
-    def guesser(self) -> Guesser:
-        from neolex.vectors.unseen import Guesser
-
-        return Guesser(self)
+    def embedder(self) -> Embedder:
+        return Embedder(self, self.mapping)
 
     def nearest(self, vectors: np.ndarray, k: int, among: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The ids and cosines of the k closest keys to each vector, closest first."""

@@ -5,16 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
-from neolex.vectors.mapping import AROUND, LEFT, REACH, RIGHT, TRUSTED_USES, context_weights, is_mark, mark_vector
+from neolex.corpus.pieces import Pieces
+from neolex.spelling.splitting import halves
+from neolex.vectors.mapping import (
+    AROUND,
+    LEFT,
+    REACH,
+    RIGHT,
+    TRUSTED_USES,
+    ContextMap,
+    context_weights,
+    is_mark,
+    mark_vector,
+)
 from neolex.vectors.rows import unit
 from neolex.vectors.spelling import LENDER_USES, Lenders
-
-if TYPE_CHECKING:
-    from neolex.vectors.space import Space
 
 PARTS_WORTH = 2.0
 """A word's parts say about as much as this many uses."""
@@ -25,9 +34,27 @@ _LONGEST_GUESS = 200  # characters
 _RUNS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|\d+|[^\w\s#'.,/-]")
 
 
-class Guesser:
-    def __init__(self, space: Space) -> None:
-        self.space, self.mapping = space, space.mapping
+class KnownVectors(Protocol):
+    """What guessing needs of a Space."""
+
+    @property
+    def keys(self) -> list[str]: ...
+    @property
+    def index(self) -> dict[str, int]: ...
+    @property
+    def support(self) -> np.ndarray: ...
+    @property
+    def pieces(self) -> Pieces: ...
+    def ids(self, keys: Iterable[str]) -> np.ndarray: ...
+    def rows(self, ids: np.ndarray) -> np.ndarray: ...
+    def vector(self, key: str) -> np.ndarray | None: ...
+    def piece_vector(self, piece: str) -> np.ndarray | None: ...
+
+
+class Embedder:
+    def __init__(self, space: KnownVectors, mapping: ContextMap) -> None:
+        self.space, self.mapping = space, mapping
+        self.dimensions = len(mapping.mean)
 
     def guess(self, word: str, contexts: Iterable[Sequence[str]]) -> np.ndarray:
         """A unit vector, or zeros if nothing about the word is known."""
@@ -39,7 +66,7 @@ class Guesser:
 
     def from_parts(self, words: Sequence[str]) -> np.ndarray:
         """Centred vectors: the mean of each word's parts. Long parts count most, and scraps give a short vector."""
-        vectors = np.zeros((len(words), self.space.dimensions), np.float32)
+        vectors = np.zeros((len(words), self.dimensions), np.float32)
         for vector, word in zip(vectors, words, strict=True):
             parts = [part for run in _RUNS.findall(word) for part in self._parts(run)]
             for part in parts:
@@ -56,7 +83,7 @@ class Guesser:
 
     def mean_context(self, word: str, contexts: Iterable[Sequence[str]]) -> tuple[np.ndarray, int]:
         """What `contexts.mean_contexts` gives for a corpus, for one word in a few posts; and its number of uses."""
-        total, uses, wanted = np.zeros((3, self.space.dimensions), np.float32), 0, word.split(" ")
+        total, uses, wanted = np.zeros((3, self.dimensions), np.float32), 0, word.split(" ")
         for context in contexts:
             keys = ["</s>", *context, "</s>"]
             places = [at for at, key in enumerate(keys) if key == wanted[0] and keys[at : at + len(wanted)] == wanted]
@@ -74,7 +101,7 @@ class Guesser:
     def _beside(self, key: str) -> np.ndarray | float:
         if (vector := self.space.vector(key)) is not None:
             return self.mapping.centred(vector)
-        return mark_vector(key, self.space.dimensions) if is_mark(key) else 0.0
+        return mark_vector(key, self.dimensions) if is_mark(key) else 0.0
 
     def _around(self, keys: list[str], word: str) -> np.ndarray:
         ids = self.space.ids(key for key in keys if key != word)
@@ -86,8 +113,8 @@ class Guesser:
         index, support = self.space.index, self.space.support
         if run in index:
             return [run]
-        halves = [(run[:cut], run[cut:]) for cut in range(SHORTEST_PART, len(run) - SHORTEST_PART + 1)]
-        known = [(min(support[index[a]], support[index[b]]), a, b) for a, b in halves if a in index and b in index]
+        pairs = [pair for pair in halves(run, index) if min(map(len, pair)) >= SHORTEST_PART]
+        known = [(min(support[index[left]], support[index[right]]), left, right) for left, right in pairs]
         if known and max(known)[0] >= LENDER_USES:
             return list(max(known)[1:])
         return self.space.pieces.split(run.replace("'", ""))

@@ -9,7 +9,7 @@ import numpy as np
 
 from neolex.errors import InputError
 from neolex.meanings.reading import Reading
-from neolex.meanings.scores import as_meanings
+from neolex.meanings.similarity_scores import as_meanings
 from neolex.metrics.matching import relaxed
 from neolex.normalize.words import Readings, Scored
 

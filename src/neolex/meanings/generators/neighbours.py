@@ -5,7 +5,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
 from neolex.meanings.candidates import Search
-from neolex.meanings.scores import reversed_neighbours
+from neolex.meanings.clues import Clue
+from neolex.meanings.similarity_scores import reversed_neighbours
 from neolex.meanings.targets import CANONICAL, ZIPF
 
 _POOL = 300
@@ -28,7 +29,7 @@ def neighbours(search: Search) -> None:
     shared = process.cdist([search.form], texts, scorer=LCSseq.similarity)[0] / len(search.form)
     spelt = [i for order in (alike, shared + cosines[pool]) for i in np.argsort(-order, kind="stable")[:4].tolist()]
     for place in [*range(min(len(pool), 8)), *common[:12].tolist(), *spelt]:
-        search.add(texts[place], "neighbour", place + 1)
+        search.add(texts[place], Clue.NEIGHBOUR, place + 1)
     listing = reversed_neighbours(cosines, targets)
     for rank, text in enumerate(search.best_texts(listing, 5), 1):
-        search.add(text, "reversed", rank)
+        search.add(text, Clue.REVERSED, rank)

@@ -6,23 +6,22 @@ when their cosine reaches the form's radius, the cosine to its Nth neighbour, so
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
-from neolex.english.offensive import allowed
+from neolex.labels import Kind
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.targets import CANONICAL, RADIUS, Targets
-from neolex.spelling.similarity import letters, sound
+from neolex.spelling.similarity import sound
 
 if TYPE_CHECKING:
     from neolex.vectors.space import Space
 
 _BLOCK = 256
-MOST_PIECES = 3
 _SLACK = 2e-3  # radii are stored at half precision
 
 
@@ -56,37 +55,13 @@ def reversed_neighbours(cosines: np.ndarray, targets: Targets) -> np.ndarray:
     return near[targets.facts[near, CANONICAL] > 0]
 
 
-def scored(word: str, cosines: np.ndarray, targets: Targets, also: Iterable[str] = ()) -> dict[str, np.ndarray]:
-    """The word's entries in the reversed lexicon, and the texts in `also`, each with its three scores.
-
-    A text that has no vector of its own takes the mean of its words' cosines.
-    """
-    index = targets.index
-    listed = [targets.texts[i] for i in reversed_neighbours(cosines, targets).tolist()]
-    known = [text for text in also if all(part in index for part in text.split(" "))]
-    texts = [text for text in dict.fromkeys(listed + known) if text != word and allowed(word, text)]
-    if not texts:
-        return {}
-    semantic = [cosines[index[t]] if t in index else cosines[[index[part] for part in t.split()]].mean() for t in texts]
-    same, joined = [word] * len(texts), list(map(letters, texts))
-    return dict(zip(texts, np.array([semantic, lexical(same, joined), phonetic(same, joined)]).T, strict=True))
-
-
-def piece_options(piece: str, cosines: np.ndarray, targets: Targets, weights: np.ndarray) -> list[str]:
-    """Section 4.2: a piece stays if it is canonical, or becomes one of its own best entries."""
-    found = scored(piece, cosines, targets)
-    best = sorted((text for text in found if " " not in text), key=lambda text: -found[text] @ weights)[:2]
-    stays = len(piece) > 2 and piece in targets.index and targets.facts[targets.index[piece], CANONICAL]
-    return [piece, *best] if stays else best
-
-
 def as_meanings(found: dict[str, np.ndarray], weights: np.ndarray, most: int) -> tuple[Meaning, ...]:
     """Ranked by the weighted mean of the scores, which stands in for confidence but isn't calibrated."""
     total = {text: float(np.clip(scores @ weights / weights.sum(), 1e-3, 1)) for text, scores in found.items()}
     meanings = []
     for text in sorted(total, key=lambda text: -total[text])[:most]:
         semantic, spelt, sounded = found[text]
-        kind = "compound" if spelt == 1 and " " in text else "respelling" if spelt >= 0.2 else "novel"
+        kind = Kind.COMPOUND if spelt == 1 and " " in text else Kind.RESPELLING if spelt >= 0.2 else Kind.NOVEL
         evidence = f"semantic {semantic:.2f}, lexical {spelt:.2f}, phonetic {sounded:.2f} (Zalmout et al.'s scores)"
-        meanings.append(Meaning(text, round(total[text], 3), kind, (evidence,)))
+        meanings.append(Meaning(text, round(total[text], 3), kind.value, (evidence,)))
     return tuple(meanings)

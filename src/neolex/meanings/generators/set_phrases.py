@@ -7,13 +7,13 @@ import numpy as np
 
 from neolex.english.function_words import function_words
 from neolex.english.wordnet import wordnet
-from neolex.meanings.candidates import Clues
+from neolex.meanings.clues import Clue, Clues
 from neolex.vectors.space import Space
 
 _KEPT = 4
 
 
-def add_collocations(word: str, found: dict[str, Clues], space: Space) -> None:
+def add_set_phrases(word: str, found: dict[str, Clues], space: Space) -> None:
     """Add the phrases with the word's initials that are nearest to its topic, and mark those already found."""
     forms = (word, word.removesuffix("s")) if len(word) > 2 else (word,)
     texts = sorted({text for form in forms for text in _by_initials().get(form, ())})
@@ -23,7 +23,7 @@ def add_collocations(word: str, found: dict[str, Clues], space: Space) -> None:
     fit = np.where(ends >= 0, space.topical(ends.clip(0)) @ space.topical([space.index[word]])[0], 0).sum(axis=0)
     for rank, place in enumerate(np.argsort(-fit, kind="stable").tolist(), 1):
         if rank <= _KEPT or texts[place] in found:
-            found.setdefault(texts[place], {})["collocation"] = rank
+            found.setdefault(texts[place], {})[Clue.COLLOCATION] = rank
 
 
 @cache

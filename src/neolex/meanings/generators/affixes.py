@@ -9,7 +9,9 @@ from functools import cache
 
 from neolex.english.affixes import Affix, affixes
 from neolex.english.inflection import inflect, stems, uninflect
-from neolex.meanings.candidates import Search
+from neolex.labels import Kind
+from neolex.meanings.candidates import Candidate, Derivation, Search
+from neolex.meanings.clues import Clue, Clues
 
 _SLOT = re.compile(r"\{(\w*)\}")
 
@@ -36,11 +38,11 @@ def analyses(search: Search) -> Iterator[tuple[Affix, str, str, bool]]:
         plural = bool(affix.suffix) and not word.endswith(affix.suffix)
         if plural and not word.endswith(affix.suffix + "s"):
             continue
-        stem = word[len(affix.prefix) : len(word) - len(affix.suffix) - plural].strip("-")
+        stem = word[len(affix.prefix) : len(word) - len(affix.suffix) - int(plural)].strip("-")
         if len(stem) < 3:
             continue
         bases = stems(stem) if affix.suffix else [stem] if stem in index else [base for base, _ in uninflect(stem)]
-        if affix.kind == "blend" and affix.suffix:
+        if affix.kind == Kind.BLEND and affix.suffix:
             bases.append(stem + affix.suffix[0])  # tokenomics shares its n
         if known := [base for base in bases if base in index]:
             base = max(known, key=lambda base: zipfs[index[base]] + (base == stem) - (len(base) < 4))
@@ -55,9 +57,10 @@ def affixed(search: Search) -> None:
             if form is None or plural and "(s)" not in template:
                 continue
             text = _SLOT.sub(form, template.replace(" a {", " an {") if form[0] in "aeio" else template)
-            text = inflect(text[:-3], "s" * plural) if text.endswith("(s)") else text
-            clues = {"affix_length": len(affix.name) - 1, "template": _numbers()[affix.name, template]}
-            search.add(text, "affixed", rank, core=(base,), affix=affix, base=written, **clues)
+            text = inflect(text.removesuffix("(s)"), "s" if plural else "") if text.endswith("(s)") else text
+            derivation = Derivation(affix, written, template)
+            clues: Clues = {Clue.AFFIX_LENGTH: len(affix.name) - 1, Clue.TEMPLATE: _numbers()[affix.name, template]}
+            search.add(text, Clue.AFFIXED, rank, Candidate(clues, (base,), derivation=derivation))
 
 
 def _form(base: str, ending: str, search: Search) -> str | None:

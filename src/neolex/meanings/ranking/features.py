@@ -10,22 +10,16 @@ import numpy as np
 from rapidfuzz import distance
 from rapidfuzz.process import cpdist
 
-from neolex.english.wordlists import FAMILY, wordlists
+from neolex.english.wordlists import FAMILY, ZIPF, wordlists
 from neolex.meanings import targets as columns
-from neolex.meanings.candidates import Clues, Search
-from neolex.meanings.scores import lexical, phonetic
+from neolex.meanings.candidates import Candidate, Search
+from neolex.meanings.clues import Clue
+from neolex.meanings.similarity_scores import lexical, phonetic
 from neolex.ngrams.model import NOTHING, UNKNOWN, LanguageModel
 from neolex.spelling.similarity import letters, skeleton
 from neolex.spelling.stretching import is_stretched, squeeze
 
-CLUES = (  # noqa: SIM905
-    "unstretched apostrophe rewritten sound edited contracted completed pet_form completed_phrase tail reinflected "
-    "split loose_split blended blended_phrase blend_shape first_shown last_shown affixed affix_length template "
-    "neighbour reversed defined bracketed initials span_count span_topic span_community span_together span_titled "
-    "span_opens span_closes span_before span_after span_shared_posts span_association span_surprise span_promise "
-    "collocation hyphenated"
-).split()
-_COLUMN = {name: column for column, name in enumerate(CLUES)}
+_COLUMN = {clue: column for column, clue in enumerate(Clue)}
 _WORD_NAMES = (  # noqa: SIM905
     "word_length word_count word_lower word_title word_upper word_vowels word_digits word_hashtag word_stretched "
     "word_plural word_level word_name_level word_abbreviation word_zipf word_foreign_zipf"
@@ -41,13 +35,13 @@ class Table:
 
     owners: np.ndarray  # the number of each row's word
     texts: list[str]
-    clues: list[Clues]
+    candidates: list[Candidate]
     features: Features
 
     def take(self, rows: np.ndarray) -> Table:
         picked = rows.tolist()
         features = {name: column[rows] for name, column in self.features.items()}
-        return Table(self.owners[rows], [self.texts[i] for i in picked], [self.clues[i] for i in picked], features)
+        return Table(self.owners[rows], [self.texts[i] for i in picked], [self.candidates[i] for i in picked], features)
 
     def matrix(self, names: Sequence[str]) -> np.ndarray:
         return np.array([self.features[name] for name in names], np.float32).T
@@ -65,20 +59,14 @@ def tabulate(
     """`similarity` and `topicality` are (searches, targets + 1) cosines; the last column, like any unknown, is NaN."""
     owners = np.repeat(np.arange(len(searches)), [len(search.found) for search in searches])
     texts = [text for search in searches for text in search.found]
-    clues = [found for search in searches for found in search.found.values()]
-    given = np.zeros((len(CLUES), len(texts)), np.float32)
-    cells = [
-        (_COLUMN[name], row, value)
-        for row, found in enumerate(clues)
-        for name, value in found.items()
-        if name in _COLUMN
-    ]
-    if cells:
-        at, rows, values = zip(*cells, strict=True)
-        given[at, rows] = values
-    features = dict(zip(CLUES, given, strict=True))
+    candidates = [candidate for search in searches for candidate in search.found.values()]
+    given = np.zeros((len(Clue), len(texts)), np.float32)
+    for row, candidate in enumerate(candidates):
+        for clue, value in candidate.clues.items():
+            given[_COLUMN[clue], row] = value
+    features = {clue.value: column for clue, column in zip(Clue, given, strict=True)}
     features |= dict(zip(_WORD_NAMES, _of_words(searches)[owners].T, strict=True))
-    table = Table(owners, texts, clues, features)
+    table = Table(owners, texts, candidates, features)
     if texts:
         parts = [text.replace("-", " ").split() or [text] for text in texts]
         features |= _of_spelling([search.form for search in searches], owners, texts, parts)
@@ -163,12 +151,12 @@ def _of_targets(
     """A candidate is described by itself if it is a target, and by the first and last of the words at its core."""
     targets = searches[0].targets
     find = targets.index.get
-    cores = [found.get("core", part) for found, part in zip(table.clues, parts, strict=True)]
+    cores = [found.core or part for found, part in zip(table.candidates, parts, strict=True)]
     whole = np.array([find(text, -1) for text in table.texts])
     first, last = (np.array([find(core[end], -1) for core in cores]) for end in (0, -1))
     facts = [np.where(ids[:, None] >= 0, targets.facts[ids], np.nan) for ids in (whole, first, last)]
     features = {f"whole_{name}": facts[0][:, column] for column, name in enumerate(columns.COLUMNS)}
-    features["general_zipf"] = wordlists().facts([core[-1] for core in cores])[:, FAMILY - 2]
+    features["general_zipf"] = wordlists().facts([core[-1] for core in cores])[:, ZIPF]
     for column, name in enumerate(columns.COLUMNS[:-1]):
         features[f"least_{name}"] = np.minimum(facts[1][:, column], facts[2][:, column])
         features[f"most_{name}"] = np.fmax(facts[1][:, column], facts[2][:, column])
@@ -177,20 +165,22 @@ def _of_targets(
         own, one, two = (unknown if cosines is None else cosines[table.owners, ids] for ids in (whole, first, last))
         features |= {f"first_{name}": one, f"last_{name}": two, f"least_{name}": np.minimum(one, two)}
         features[name] = np.where(np.isnan(own), (one + two) / 2, own)
-    one, two = _company(searches, table.owners, first, last)
+    one, two = _lifts(searches, table.owners, first, last)
     features |= {"company": np.minimum(one, two), "most_company": np.maximum(one, two)}
-    features["within_radius"] = features["similarity"] - np.where(whole >= 0, features["whole_radius"], facts[2][:, -1])
+    features["within_radius"] = features["similarity"] - np.where(
+        whole >= 0, features["whole_radius"], facts[2][:, columns.RADIUS]
+    )
     return features
 
 
-def _company(searches: Sequence[Search], owners: np.ndarray, *wanted: np.ndarray) -> list[np.ndarray]:
+def _lifts(searches: Sequence[Search], owners: np.ndarray, *wanted: np.ndarray) -> list[np.ndarray]:
     """Each target's log lift in its word's posts: 0 if it has none there, NaN if the word has no posts."""
     lifts = [np.full(len(owners), np.nan, np.float32) for _ in wanted]
     table = np.zeros(len(searches[0].targets) + 1, np.float32)
     bounds = owners.searchsorted(np.arange(len(searches) + 1)).tolist()
     for search, start, stop in zip(searches, bounds, bounds[1:], strict=False):
-        if search.observed.company is not None:
-            ids, values = search.observed.company
+        if search.observed.cooccurring is not None:
+            ids, values = search.observed.cooccurring
             table[ids] = values
             for found, targets in zip(lifts, wanted, strict=True):
                 found[start:stop] = table[targets[start:stop]]

@@ -9,12 +9,12 @@ from neolex.corpus.sampling import Uses
 from neolex.corpus.store import Corpus
 from neolex.meanings.targets import Targets
 
-_TOO_COMMON = 1e-3  # of all tokens; such words are in everyone's company
+_TOO_COMMON = 1e-3  # of all tokens; such words share posts with everything
 _LEAST_LIFT = 1.0  # nats
 _PRIOR = 0.01  # expected posts that are added to chance, so that one meeting with a rare word isn't overwhelming
 
 
-class Company:
+class Cooccurrence:
     """Holds the distinct targets of each sampled post."""
 
     def __init__(self, corpus: Corpus, uses: Uses, targets: Targets) -> None:

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from neolex.english.inflection import inflect, uninflect
-from neolex.meanings.candidates import Search
+from neolex.meanings.candidates import Candidate, Search
+from neolex.meanings.clues import Clue
 
 _PET_ENDING = re.compile(r"(?:ie|ey|ee|y|i|o|a|er|ers|z|zy|zza|sy|e|h)$")
 _SOUNDS_ALIKE = {"k": "c", "z": "s", "x": "ct", "sh": "s", "j": "g", "dge": "g", "ck": "c", "f": "ph", "g": "j"}
@@ -18,24 +19,24 @@ def clippings(search: Search) -> None:
             continue
         for rank, text in enumerate(search.best_texts(targets.starting(base), 4 if ending else 8), 1):
             if text not in (base, search.form):
-                _offer(search, text, ending, "completed", rank)
+                _offer(search, text, ending, Clue.COMPLETED, rank)
         if ending in ("ed", "ing"):
             continue
         for stem in _stems(base):
             for rank, text in enumerate(search.best_texts(targets.starting(stem), 4), 1):
                 if text not in (base, search.form):
-                    _offer(search, text, ending, "pet_form", rank)
+                    _offer(search, text, ending, Clue.PET_FORM, rank)
         if search.similarity is not None and len(base) > 2:
             for stem in (base, *_stems(base)[:1]):
                 for rank, text in enumerate(search.best_texts(targets.starting(stem, phrases=True), 2), 1):
                     if not text.startswith(base + " "):
-                        _offer(search, text, ending, "completed_phrase", rank)
+                        _offer(search, text, ending, Clue.COMPLETED_PHRASE, rank)
     for base, ending in [(search.form, ""), *uninflect(search.form)[:1]]:
         if len(base) > 2:
             ids = np.concatenate([targets.ending(base), targets.ending(base + "e")])
             for rank, text in enumerate(search.best_texts(ids, 4), 1):
                 if len(text) > len(base):
-                    _offer(search, text, ending, "tail", rank)
+                    _offer(search, text, ending, Clue.TAIL, rank)
 
 
 def _stems(base: str) -> list[str]:
@@ -46,10 +47,10 @@ def _stems(base: str) -> list[str]:
     return [stem for stem in found if stem != base and len(stem) >= 3]
 
 
-def _offer(search: Search, text: str, ending: str, clue: str, rank: int) -> None:
+def _offer(search: Search, text: str, ending: str, clue: Clue, rank: int) -> None:
     """Give the full word the clipping's ending, unless it has it already."""
     if ending == "'s" and text.endswith("s"):
         return
     inflected = text if text.endswith(ending) else inflect(text, ending)
     if ending == "'s" or inflected.rpartition(" ")[2] in search.targets.index or ending == "s" and " " in text:
-        search.add(inflected, clue, rank, core=(text,), reinflected=float(bool(ending)))
+        search.add(inflected, clue, rank, Candidate({Clue.REINFLECTED: bool(ending)}, core=(text,)))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from neolex.english.inflection import inflect
-from neolex.meanings.candidates import Search
+from neolex.meanings.candidates import Candidate, Search
+from neolex.meanings.clues import Clue
 from neolex.meanings.targets import ZIPF
 
 _KEPT = 24
@@ -27,9 +28,8 @@ def blends(search: Search) -> None:
         if search.similarity is not None:
             _phrases(search, head, tail, plural)
         ends = _options(search, tail, search.targets.ending(tail), 3)
-        starts = _options(
-            search, tail[: -1 if plural else None], search.targets.starting(tail[: -1 if plural else None]), 2
-        )
+        stem = tail[:-1] if plural else tail
+        starts = _options(search, stem, search.targets.starting(stem), 2)
         for seconds, shape in ((ends, 1), (starts, 2)):
             pairs += [
                 (one + two - 0.1 * shape, first, second, shape, head, tail, shown, shown_too)
@@ -48,8 +48,8 @@ def blends(search: Search) -> None:
         if first[-1] == "s" and first[:-1].startswith(head) and first[:-1] in search.targets.index:
             first = first[:-1]  # *plots* may have the better vector, but a first element is singular
         text = f"{first} {many if many in search.targets.index else second}"
-        clues = {"blend_shape": shape, "first_shown": shown, "last_shown": shown_too}
-        search.add(text, "blended", len(kept), core=(first, second), halves=(head, tail), **clues)
+        clues = {Clue.BLEND_SHAPE: shape, Clue.FIRST_SHOWN: shown, Clue.LAST_SHOWN: shown_too}
+        search.add(text, Clue.BLENDED, len(kept), Candidate(clues, (first, second), (head, tail)))
 
 
 def _options(search: Search, fragment: str, among: slice | np.ndarray, most: int) -> list[Option]:
@@ -61,10 +61,11 @@ def _options(search: Search, fragment: str, among: slice | np.ndarray, most: int
             ids.append(common)
     if len(fragment) > 2 and (whole := search.targets.index.get(fragment)) is not None and whole not in ids:
         ids.append(whole)
-    return [
-        (appeal + 0.3 * (shown := len(fragment) / len(texts[i])) + 0.04 * min(len(fragment), 5), texts[i], shown)
-        for i, appeal in zip(ids, search.appeal[ids].tolist(), strict=True)
-    ]
+    options = []
+    for target, appeal in zip(ids, search.appeal[ids].tolist(), strict=True):
+        shown = len(fragment) / len(texts[target])
+        options.append((appeal + 0.3 * shown + 0.04 * min(len(fragment), 5), texts[target], shown))
+    return options
 
 
 def _phrases(search: Search, head: str, tail: str, plural: bool) -> None:
@@ -73,5 +74,5 @@ def _phrases(search: Search, head: str, tail: str, plural: bool) -> None:
     for phrase in search.best_texts(search.targets.starting(head, phrases=True), 40):
         first, _, second = phrase.partition(" ")
         if first + second != search.form and (second.startswith(stem) or second.endswith((tail, stem))):
-            clues = {"first_shown": len(head) / len(first), "last_shown": len(stem) / len(second)}
-            search.add(phrase, "blended_phrase", halves=(head, tail), **clues)
+            clues = {Clue.FIRST_SHOWN: len(head) / len(first), Clue.LAST_SHOWN: len(stem) / len(second)}
+            search.add(phrase, Clue.BLENDED_PHRASE, details=Candidate(clues, halves=(head, tail)))

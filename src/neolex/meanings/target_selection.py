@@ -12,12 +12,12 @@ from neolex.corpus.store import Corpus
 from neolex.english.interjections import is_interjection
 from neolex.english.offensive import is_slur
 from neolex.english.wordlists import ZIPF, wordlists
-from neolex.meanings.scores import radii
-from neolex.meanings.targets import RADIUS, Targets
+from neolex.meanings.similarity_scores import radii
+from neolex.meanings.targets import RADIUS, SHOUTED, TITLED, Targets
 from neolex.ngrams.model import LanguageModel
 from neolex.settings import Settings
 from neolex.spelling.stretching import is_stretched
-from neolex.text.case import LOWER, TITLE
+from neolex.text.case import LOWER, TITLE, UPPER
 from neolex.text.tokens import WORD
 from neolex.vectors.space import Space
 
@@ -27,7 +27,8 @@ _LEAST_ZIPF = 1.8  # for a dictionary word that the corpus lacks, or a name that
 _CONTRACTION_ZIPF = 4.3
 _PHRASES = 30_000
 _COMMON_PAIRS = 3_000  # such as "trying to", which are too loosely bound to count as phrases
-_RADIUS_SAMPLE = 6_000
+RADIUS_SAMPLE = 6_000  # keys among which a target's nearest neighbours are sought
+_TRUST_IN_BASE = 20  # uses that the built-in model's shares of capitals count for
 _PRIOR_TOKENS = 5e6  # general frequencies count for this much text
 _SPELT = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
 
@@ -39,6 +40,7 @@ def choose_targets(
     settings: Settings,
     folder: Path,
     base: Targets | None = None,
+    radius_sample: int | None = RADIUS_SAMPLE,
 ) -> Targets:
     vocabulary, lists = corpus.vocabulary, wordlists()
     facts = {text: tuple(row) for text, row in zip(base.texts, base.facts.tolist(), strict=True)} if base else {}
@@ -65,8 +67,11 @@ def choose_targets(
         general = 10 ** ((before[0] if before else lists.zipf(word)) - 9)
         zipf = 9 + math.log10((count + general * _PRIOR_TOKENS) / (corpus.tokens + _PRIOR_TOKENS))
         standard = lists.is_standard(word)
-        usual = np.array(before[3:5] if before else (0.0 if standard else 0.5, 0.0))
-        shares = (cases[1:3] + usual * (weight := 20 if before else 1)) / (cases.sum() + weight)
+        if before:
+            usual, weight = np.array([before[TITLED], before[SHOUTED]]), _TRUST_IN_BASE
+        else:
+            usual, weight = np.array([0.0 if standard else 0.5, 0.0]), 1
+        shares = (cases[[TITLE, UPPER]] + usual * weight) / (cases.sum() + weight)
         facts[word] = (zipf, standard, word in canonical, *shares.tolist(), before[RADIUS] if before else np.nan)
 
     for phrase, zipf in _phrases(corpus, space, language_model).items():
@@ -77,8 +82,7 @@ def choose_targets(
     targets = Targets.of({text: row for text, row in facts.items() if base and text in base.index or not is_slur(text)})
     ids = space.ids(targets.texts)
     wanted = (ids >= 0) & (np.isnan(targets.facts[:, RADIUS]) | bool(settings.vectors))
-    sample = None if settings.ranking == "scores" else _RADIUS_SAMPLE
-    targets.facts[wanted, RADIUS] = radii(space.rows(ids[wanted]), space, settings.neighbours, sample)
+    targets.facts[wanted, RADIUS] = radii(space.rows(ids[wanted]), space, settings.neighbours, radius_sample)
     targets.save(folder)
     return Targets.load(folder)
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from neolex.english.function_words import function_words
-from neolex.meanings.candidates import Clues
+from neolex.meanings.clues import Clue, Clues
 
 REACH = 10
 """Tokens on each side of a word within which an explanation lies."""
@@ -19,16 +19,16 @@ AFTER_WEAK_CUES = {phrase[1] for phrase in _DEFINES if phrase[0] in WEAK_CUES} |
 """A word that is being explained is followed by a cue, or by a weak cue and then one of these."""
 
 
-def explanations(word: str, uses: Iterable[tuple[Sequence[str], Sequence[str]]]) -> dict[str, Clues]:
+def definitions(word: str, uses: Iterable[tuple[Sequence[str], Sequence[str]]]) -> dict[str, Clues]:
     """`uses` are the token keys before and after the word."""
-    found: dict[str, Counter[str]] = defaultdict(Counter)
+    found: dict[str, Counter[Clue]] = defaultdict(Counter)
     for before, after in uses:
         for clue, words in _explained(word, list(before), list(after)):
             found[" ".join(words)][clue] += 1
     return {text: dict(clues) for text, clues in sorted(found.items(), key=lambda item: -item[1].total())[:12]}
 
 
-def _explained(word: str, before: list[str], after: list[str]) -> Iterator[tuple[str, list[str]]]:
+def _explained(word: str, before: list[str], after: list[str]) -> Iterator[tuple[Clue, list[str]]]:
     rest = after[1:] if after[:1] == ['"'] else after
     if cue := next((cue for cue in _DEFINES if rest[: len(cue)] == cue), None):
         rest = rest[len(cue) :]
@@ -36,16 +36,16 @@ def _explained(word: str, before: list[str], after: list[str]) -> Iterator[tuple
             rest = rest[1:]
         words = _words(rest)
         if 0 < len(words) <= 3 and cue[0] not in ("=", "meaning"):
-            yield "defined", words
+            yield Clue.DEFINED, words
         else:
-            yield from (("defined", words[:n]) for n in range(1, len(words) + 1) if _spells(word, words[:n]))
+            yield from ((Clue.DEFINED, words[:n]) for n in range(1, len(words) + 1) if _spells(word, words[:n]))
     elif rest[:1] in (["("], ["aka"]):
         words = _words(rest[1:])
         if words and (len(words) <= 2 or _spells(word, words)):
-            yield "defined" if _spells(word, words) else "bracketed", words
+            yield Clue.DEFINED if _spells(word, words) else Clue.BRACKETED, words
     elif before[-1:] == ["("] and after[:1] == [")"]:
         words = _words(before[-2::-1])[::-1]
-        yield from (("defined", words[-n:]) for n in range(1, len(words) + 1) if _spells(word, words[-n:]))
+        yield from ((Clue.DEFINED, words[-n:]) for n in range(1, len(words) + 1) if _spells(word, words[-n:]))
 
 
 def _words(keys: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
@@ -13,8 +14,8 @@ from neolex.corpus.sampling import Uses
 from neolex.corpus.store import END, Corpus, Shard
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.english.function_words import function_words
-from neolex.meanings import spans
-from neolex.meanings.candidates import Clues
+from neolex.meanings.clues import Clue, Clues
+from neolex.meanings.generators import initials_scan as scan
 from neolex.text.case import LOWER, TITLE, UPPER
 from neolex.text.tokens import HYPHENATED, WORD
 from neolex.vectors.space import Space
@@ -37,7 +38,7 @@ class Expansions:
     spellings: list[str]  # of the vocabulary
     words: np.ndarray
     spans: np.ndarray  # token ids, filled up with END
-    clues: dict[str, np.ndarray]
+    clues: dict[Clue, np.ndarray]
 
     def of(self, word: int) -> dict[str, Clues]:
         rows = slice(*self.words.searchsorted(np.array([word, word + 1], self.words.dtype)).tolist())
@@ -45,7 +46,7 @@ class Expansions:
         found: dict[str, Clues] = {}
         for rank, (span, *values) in enumerate(zip(self.spans[rows].tolist(), *columns, strict=True), 1):
             text = " ".join([self.spellings[i] for i in span if i != END]).replace(" - ", " ")
-            found.setdefault(text, {"initials": rank, **dict(zip(self.clues, values, strict=True))})
+            found.setdefault(text, {Clue.INITIALS: rank, **dict(zip(self.clues, values, strict=True))})
         return found
 
 
@@ -61,52 +62,43 @@ def find_expansions(corpus: Corpus, space: Space, sought: np.ndarray, uses: Uses
     """The most promising expansions of the words with these rising ids."""
     vocabulary = corpus.vocabulary
     if not len(sought):
-        return Expansions(vocabulary.words, sought, np.zeros((0, spans.LONGEST), np.int32), {})
+        return Expansions(vocabulary.words, sought, np.zeros((0, scan.LONGEST), np.int32), {})
     numbers = np.full(len(vocabulary), -1, np.int32)
     numbers[sought] = np.arange(len(sought))
     roles, initials = _initials(vocabulary)
     shares = np.maximum(vocabulary.counts, 1) / max(corpus.tokens, 1)
     topics, rows = _topics(vocabulary, space)
     weights = (np.minimum(_TOO_COMMON_FOR_A_TOPIC / shares, 1) * (rows < len(topics) - 1)).astype(np.float32)
-    tables = (
-        roles,
-        initials,
-        -np.log(shares).astype(np.float32),
-        numbers,
-        _trie([vocabulary.words[i] for i in sought]),
-    )
-    known = (topics[rows[sought]], _lifts(corpus, numbers, uses))
+    tokens = scan.Tokens(roles, initials, -np.log(shares).astype(np.float32), numbers)
+    trie = trie_of([vocabulary.words[i] for i in sought])
+    words = scan.Sought(trie, topics[rows[sought]], _lifts(corpus, numbers, uses))
 
-    shards = corpus.shards[:: -(-corpus.tokens // _MOST_TOKENS) or 1]
+    shards = corpus.shards[:: max(math.ceil(corpus.tokens / _MOST_TOKENS), 1)]
     size = min(corpus.tokens, _MOST_TOKENS) + 1
-    least = 1 + (size > 500_000) + (size > 10_000_000)
-    room = min(16 * size // least**3, _MOST_ROWS)
-    sightings, slots = (
-        np.zeros(1 << min((4 * size).bit_length(), 27), np.uint8),
-        np.full(2 << room.bit_length(), -1, np.int32),
-    )
-    keys, tallies, used = np.zeros((room, 3), np.int64), np.zeros((room, spans.WIDTH), np.float32), 0
+    least = 1 if size <= 500_000 else 2 if size <= 10_000_000 else 3
+    table = scan.SpanTable.empty(size, least, rows=min(16 * size // least**3, _MOST_ROWS))
     for number, shard in enumerate(shards):
         ids, starts = np.array(shard.ids), np.array(shard.starts)
         post_topics = _unit(csr_array((weights[ids], rows[ids], starts), (len(starts) - 1, len(topics))) @ topics)
         buckets = np.where(shard.foreign, -1, shard.communities % _BUCKETS).astype(np.int32)
-        posts = (ids, np.array(shard.case), starts, post_topics, buckets, number << 32)
-        used = spans.tally_spans(*posts, *tables, *known, sightings, least, slots, keys, tallies, used)
+        posts = scan.Posts(number, ids, np.array(shard.case), starts, post_topics, buckets)
+        scan.tally_spans(posts, tokens, words, table)
 
-    clues = _clues(tallies[:used], keys[:used, 2] % 16, least, size)
-    clues["span_promise"] = _promise(clues)
-    chosen = _shortlist(keys[:used, 1], clues["span_promise"])
+    keys = table.keys[: table.used[0]]
+    clues = _clues(table.tallies[: len(keys)], keys[:, scan.LENGTH], least, size)
+    clues[Clue.SPAN_PROMISE] = _promise(clues)
+    chosen = _shortlist(keys[:, scan.WORD], clues[Clue.SPAN_PROMISE])
     clues = {name: column[chosen] for name, column in clues.items()}
-    return Expansions(vocabulary.words, sought[keys[chosen, 1]], _spans_at(keys[chosen, 2], shards), clues)
+    return Expansions(vocabulary.words, sought[keys[chosen, scan.WORD]], _spans_at(keys[chosen], shards), clues)
 
 
-def _spans_at(places: np.ndarray, shards: Sequence[Shard]) -> np.ndarray:
-    """A place packs a shard's number, a start of 32 bits and a length of 4."""
-    found, steps = np.zeros((len(places), spans.LONGEST), np.int32), np.arange(spans.LONGEST)
+def _spans_at(keys: np.ndarray, shards: Sequence[Shard]) -> np.ndarray:
+    """The token ids of these rows of a SpanTable."""
+    found, steps = np.zeros((len(keys), scan.LONGEST), np.int32), np.arange(scan.LONGEST)
     for number, shard in enumerate(shards):
-        if len(here := np.flatnonzero(places >> 36 == number)):
-            found[here] = shard.ids.take((places[here, None] >> 4 & 0xFFFFFFFF) + steps, mode="clip")
-    found[steps >= places[:, None] % 16] = END
+        if len(here := np.flatnonzero(keys[:, scan.SHARD] == number)):
+            found[here] = shard.ids.take(keys[here, scan.START, None] + steps, mode="clip")
+    found[steps >= keys[:, scan.LENGTH, None]] = END
     return found
 
 
@@ -139,21 +131,20 @@ def _lifts(corpus: Corpus, numbers: np.ndarray, uses: Uses) -> np.ndarray:
 def _initials(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
     """Each token's role, and the letters that it can supply: k, or k and b, for *keyboard*."""
     optional, dangling = function_words("optional_initial"), function_words("dangling")
-    roles = np.full(len(vocabulary), spans.BLOCKS, np.uint8)
+    roles = np.full(len(vocabulary), scan.BLOCKS, np.uint8)
     initials = np.full((len(vocabulary), 3, 3), -1, np.int8)
     common = {word for word in vocabulary.words[:20_000] if len(word) > 2} - function_words("false_half") | {"up"}
     usable = np.isin(vocabulary.types, (WORD, HYPHENATED)) & ((vocabulary.counts > 2) | vocabulary.standard)
     for number in [*np.flatnonzero(usable).tolist(), *(vocabulary.index.get(mark, 0) for mark in "&-/")]:
         word = vocabulary.words[number]
         if word in dangling or word[0] in ascii_lowercase:
-            roles[number] = spans.DANGLES if word in dangling else spans.SMALL if word in optional else spans.PLAIN
-        ways = [word[0], *_SAID_AS.get(word, "x" * word.startswith("ex"))]
+            roles[number] = scan.DANGLES if word in dangling else scan.SMALL if word in optional else scan.PLAIN
+        ways = [word[0], *_SAID_AS.get(word, "x" if word.startswith("ex") else "")]
         if "-" in word:
             ways.insert(0, "".join(part[:1] for part in word.split("-"))[:3])
         elif len(word) <= 3:
-            ways += [word] * bool(
-                word in ("of", "on") or vocabulary.cases[number, UPPER] > vocabulary.cases[number, LOWER]
-            )
+            if word in ("of", "on") or vocabulary.cases[number, UPPER] > vocabulary.cases[number, LOWER]:
+                ways.append(word)
         elif number < 60_000:
             cuts = (i for i in range(len(word) - 2, 2, -1) if word[:i] in common and word[i:] in common)
             ways += [word[0] + word[cut] for cut in cuts]
@@ -162,41 +153,49 @@ def _initials(vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
     return roles, initials
 
 
-def _trie(words: Sequence[str]) -> np.ndarray:
+def trie_of(words: Sequence[str]) -> np.ndarray:
     """A plural (tvs) ends both at its own node and at its singular's."""
-    nodes = [[-1] * 28]
+    nodes = [[-1] * (scan.LETTERS + 2)]
     for number, word in enumerate(words):
-        for form in {word: None, word.removesuffix("s") if len(word) > 2 else word: None}:
+        forms = [word, word[:-1]] if len(word) > 2 and word.endswith("s") else [word]
+        for form in forms:
             node = 0
-            for letter in form:
-                if nodes[node][ord(letter) - ord("a")] < 0:
-                    nodes[node][ord(letter) - ord("a")] = len(nodes)
-                    nodes.append([-1] * 28)
-                node = nodes[node][ord(letter) - ord("a")]
-            nodes[node][26 + (nodes[node][26] >= 0)] = number
+            for letter in map(ascii_lowercase.index, form):
+                if nodes[node][letter] < 0:
+                    nodes[node][letter] = len(nodes)
+                    nodes.append([-1] * (scan.LETTERS + 2))
+                node = nodes[node][letter]
+            end = scan.LETTERS if nodes[node][scan.LETTERS] < 0 else scan.LETTERS + 1
+            nodes[node][end] = number
     return np.array(nodes, np.int32)
 
 
-def _clues(tallies: np.ndarray, lengths: np.ndarray, least: int, tokens: int) -> dict[str, np.ndarray]:
-    seen, together = tallies[:, spans.COUNT], tallies[:, spans.TOGETHER]
+def _clues(tallies: np.ndarray, lengths: np.ndarray, least: int, tokens: int) -> dict[Clue, np.ndarray]:
+    seen, together = tallies[:, scan.COUNT], tallies[:, scan.TOGETHER]
     count = seen + (least - 1) * (seen > together)
-    means = {f"span_{name}": tallies[:, spans.TALLIES.index(name)] / (seen + 0.5) for name in spans.TALLIES[1:-1]}
-    association = np.log(count / tokens) + tallies[:, spans.SURPRISE]
+    means = {Clue(f"span_{name}"): tallies[:, scan.TALLIES.index(name)] / (seen + 0.5) for name in scan.TALLIES[1:-1]}
+    association = np.log(count / tokens) + tallies[:, scan.SURPRISE]
     return means | {
-        "span_count": count,
-        "span_shared_posts": together,
-        "span_association": association / np.maximum(lengths - 1, 1).astype(np.float32),
-        "span_surprise": tallies[:, spans.SURPRISE],
+        Clue.SPAN_COUNT: count,
+        Clue.SPAN_SHARED_POSTS: together,
+        Clue.SPAN_ASSOCIATION: association / np.maximum(lengths - 1, 1).astype(np.float32),
+        Clue.SPAN_SURPRISE: tallies[:, scan.SURPRISE],
     }
 
 
-def _promise(clues: dict[str, np.ndarray]) -> np.ndarray:
+def _promise(clues: dict[Clue, np.ndarray]) -> np.ndarray:
     """A rough log odds that a span is the expansion, from a softmax regression on the training initialisms."""
-    form = 2.3 * clues["span_titled"] + 0.4 * clues["span_opens"] + 2 * clues["span_closes"]
-    unity = 0.45 * np.minimum(clues["span_association"], 10) - 1.3 * np.maximum(
-        clues["span_before"], clues["span_after"]
+    form = 2.3 * clues[Clue.SPAN_TITLED] + 0.4 * clues[Clue.SPAN_OPENS] + 2 * clues[Clue.SPAN_CLOSES]
+    unity = 0.45 * np.minimum(clues[Clue.SPAN_ASSOCIATION], 10) - 1.3 * np.maximum(
+        clues[Clue.SPAN_BEFORE], clues[Clue.SPAN_AFTER]
     )
-    return 1.15 * np.log(clues["span_count"]) + 9 * clues["span_topic"] + 0.05 * clues["span_community"] + form + unity
+    return (
+        1.15 * np.log(clues[Clue.SPAN_COUNT])
+        + 9 * clues[Clue.SPAN_TOPIC]
+        + 0.05 * clues[Clue.SPAN_COMMUNITY]
+        + form
+        + unity
+    )
 
 
 def _shortlist(words: np.ndarray, promise: np.ndarray) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Candidates that the word runs together: compounds and hashtags."""
 
 from neolex.english.inflection import uninflect
-from neolex.meanings.candidates import Search
+from neolex.meanings.candidates import Candidate, Search
+from neolex.meanings.clues import Clue
 from neolex.spelling.similarity import sound
 from neolex.spelling.splitting import best_splits
 
@@ -12,7 +13,7 @@ _BEAM = 3
 def compounds(search: Search) -> None:
     word, targets = search.form, search.targets
     for rank, parts in enumerate(_splits(search), 1):
-        search.add(" ".join(parts), "split", rank)
+        search.add(" ".join(parts), Clue.SPLIT, rank)
     if not word.isalpha():
         return
     for place in range(3, len(word) - 2):
@@ -20,11 +21,11 @@ def compounds(search: Search) -> None:
         if head not in targets.index or targets.zipfs[targets.index[head]] < 3:
             continue
         if tail not in targets.index and (bases := [base for base, _ in uninflect(tail) if base in targets.index]):
-            search.add(f"{head} {tail}", "loose_split", 1, core=(head, bases[0]))
+            search.add(f"{head} {tail}", Clue.LOOSE_SPLIT, 1, Candidate(core=(head, bases[0])))
         if len(tail) > 3 and (code := sound(tail)):  # clickbate
             for other in search.best_texts(targets.sounding(code), 12):
                 if other != tail and f"{head} {other}" in targets.index:
-                    search.add(f"{head} {other}", "loose_split", 2)
+                    search.add(f"{head} {other}", Clue.LOOSE_SPLIT, 2)
 
 
 def _splits(search: Search) -> list[tuple[str, ...]]:

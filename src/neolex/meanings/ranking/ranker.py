@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from neolex.learning.forests import Forest
-from neolex.meanings.contexts import fit
-from neolex.meanings.features import Table
+from neolex.meanings.ranking.context_fit import fit
+from neolex.meanings.ranking.features import Table
 from neolex.ngrams.model import LanguageModel
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent.parent / "data"
 SURVIVORS = 10
 _USES_PER_JOKE = 25
 _FAMILIES = ("edited", "rewritten", "completed", "split", "affixed", "blended", "initials", "neighbour")

@@ -1,0 +1,1 @@
+"""The generators, each of which proposes one kind of candidate meaning."""

@@ -1,0 +1,194 @@
+"""The kernel that finds every span of text whose initials spell a sought word, and tallies how each span is used."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neolex.parallel.compiling import njit
+from neolex.text.case import TITLE
+
+LONGEST = 8  # tokens in a span
+BLOCKS, PLAIN, SMALL, DANGLES = range(4)
+"""A token's role in a span. SMALL words may go without an initial; one that DANGLES also can't end the span."""
+
+TALLIES = ("count", "topic", "community", "together", "titled", "opens", "closes", "before", "after", "surprise")
+COUNT, TOPIC, COMMUNITY, TOGETHER, TITLED, OPENS, CLOSES, BEFORE, AFTER, SURPRISE = range(len(TALLIES))
+_USUAL_BEFORE, _USUAL_AFTER = len(TALLIES), len(TALLIES) + 1
+HASH, WORD, SHARD, START, LENGTH = range(5)
+LETTERS = 26
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_AT_HOME = 22  # a community that uses the word nine times as much as others
+_ON_TOPIC = 0.6  # cosine between the word's topic and the post's
+_MOST_NODES = 32  # of the trie, that one span can have reached
+
+
+class Posts(NamedTuple):
+    """One shard."""
+
+    shard: int
+    ids: np.ndarray
+    case: np.ndarray
+    starts: np.ndarray
+    topics: np.ndarray
+    communities: np.ndarray  # -1 for a post to pass over
+
+
+class Tokens(NamedTuple):
+    """A row for each token of the vocabulary."""
+
+    roles: np.ndarray
+    initials: np.ndarray  # (tokens, ways, 3): the letters that it can supply, ended by -1
+    surprise: np.ndarray
+    sought: np.ndarray  # its number among the words sought, or -1
+
+
+class Sought(NamedTuple):
+    """The words whose full forms are wanted."""
+
+    trie: np.ndarray  # (nodes, LETTERS + 2): a child for each letter, then up to two words that end here; -1 for none
+    topics: np.ndarray
+    lifts: np.ndarray  # (communities, words)
+
+
+class SpanTable(NamedTuple):
+    """A hash table with a row for each pair of a span and the word that it spells."""
+
+    least: int  # sightings that earn a pair its row, unless it is promising at once
+    sightings: np.ndarray  # by hash, of the pairs that have no row yet
+    slots: np.ndarray
+    keys: np.ndarray  # (rows, 5): HASH to LENGTH, of the first use that was tallied
+    tallies: np.ndarray
+    used: np.ndarray  # one number: the rows filled so far
+
+    @classmethod
+    def empty(cls, tokens: int, least: int, rows: int) -> "SpanTable":
+        sightings = np.zeros(1 << min((4 * tokens).bit_length(), 27), np.uint8)
+        slots = np.full(2 << rows.bit_length(), -1, np.int32)
+        keys, tallies = np.zeros((rows, 5), np.int32), np.zeros((rows, len(TALLIES) + 2), np.float32)
+        return cls(least, sightings, slots, keys, tallies, np.zeros(1, np.int64))
+
+
+@njit(cache=True, nogil=True)
+def tally_spans(posts: Posts, tokens: Tokens, sought: Sought, table: SpanTable) -> None:
+    last_post = np.full(len(sought.topics), -1, np.int64)  # in which each sought word was seen
+    for post in range(len(posts.starts) - 1):
+        if posts.communities[post] < 0:
+            continue
+        start, stop = posts.starts[post], posts.starts[post + 1]
+        for token in posts.ids[start:stop]:
+            if tokens.sought[token] >= 0:
+                last_post[tokens.sought[token]] = post
+        _tally(_matches(posts.ids, start, stop, tokens, sought.trie), post, last_post, posts, tokens, sought, table)
+
+
+@njit(cache=True, nogil=True)
+def _matches(ids: np.ndarray, start: int, stop: int, tokens: Tokens, trie: np.ndarray) -> list[tuple[int, int, int]]:
+    """The first and last place of each span in a post that spells a word, and that word."""
+    roles, initials = tokens.roles, tokens.initials
+    found = []
+    nodes, ahead = np.zeros(_MOST_NODES, np.int32), np.zeros(_MOST_NODES, np.int32)
+    for first in range(start, stop):
+        nodes[0], live = 0, 1
+        last = first
+        while live and last < first + LONGEST and roles[ids[last]] != BLOCKS:
+            token, reached = ids[last], 0
+            for parent in range(live):
+                for way in range(initials.shape[1]):
+                    node = _descend(trie, nodes[parent], initials, token, way)
+                    if node < 0 or reached == _MOST_NODES:
+                        continue
+                    ahead[reached] = node
+                    reached += 1
+                    for end in (LETTERS, LETTERS + 1):
+                        if trie[node, end] >= 0 and roles[token] != DANGLES:
+                            found.append((first, last, trie[node, end]))
+                if roles[token] != PLAIN and last > first and reached < _MOST_NODES:
+                    ahead[reached] = nodes[parent]  # the token gives no initial
+                    reached += 1
+            for place in range(reached):
+                nodes[place] = ahead[place]
+            live, last = reached, last + 1
+    return found
+
+
+@njit(inline="always")
+def _descend(trie: np.ndarray, node: int, initials: np.ndarray, token: int, way: int) -> int:
+    """The node that one way of abbreviating a token leads to, or -1."""
+    if initials[token, way, 0] < 0:
+        return -1
+    for place in range(initials.shape[2]):
+        if initials[token, way, place] >= 0 and node >= 0:
+            node = trie[node, initials[token, way, place]]
+    return node
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _tally(
+    matches: list[tuple[int, int, int]],
+    post: int,
+    last_post: np.ndarray,
+    posts: Posts,
+    tokens: Tokens,
+    sought: Sought,
+    table: SpanTable,
+) -> None:
+    ids, roles, tallies = posts.ids, tokens.roles, table.tallies
+    for first, last, word in matches:
+        key, surprise, titled = np.uint64(word + 1) * _MIX, 0.0, posts.case[last] == TITLE
+        for at in range(first, last + 1):
+            key = (key ^ np.uint64(ids[at])) * _MIX
+            key ^= key >> np.uint64(32)
+            surprise += tokens.surprise[ids[at]]
+            titled = titled and (posts.case[at] == TITLE or roles[ids[at]] != PLAIN)
+        together, lift = last_post[word] == post, sought.lifts[posts.communities[post], word]
+        topic = np.float32(0)
+        for column in range(sought.topics.shape[1]):
+            topic += sought.topics[word, column] * posts.topics[post, column]
+
+        cell = np.int64(key >> np.uint64(24)) & (len(table.sightings) - 1)
+        if table.sightings[cell] < table.least - 1 and not together and lift < _AT_HOME:
+            table.sightings[cell] += 1
+            if last - first < 2 or topic < _ON_TOPIC:
+                continue
+        slot = _slot(table.slots, table.keys, key)
+        if table.slots[slot] < 0:
+            if table.used[0] == len(tallies):
+                continue
+            table.slots[slot] = row = table.used[0]
+            table.used[0] += 1
+            for column, value in enumerate((np.int64(key), np.int64(word), posts.shard, first, last - first + 1)):
+                table.keys[row, column] = value
+            tallies[row, SURPRISE] = surprise
+
+        row = table.slots[slot]
+        tallies[row, COUNT] += 1
+        tallies[row, TOPIC] += topic
+        tallies[row, COMMUNITY] += lift
+        tallies[row, TOGETHER] += together
+        tallies[row, TITLED] += titled
+        before, after = ids[first - 1], ids[last + 1]
+        tallies[row, OPENS] += roles[before] == BLOCKS
+        tallies[row, CLOSES] += roles[after] == BLOCKS
+        _vote(tallies, row, BEFORE, _USUAL_BEFORE, before, roles[before] != BLOCKS)
+        _vote(tallies, row, AFTER, _USUAL_AFTER, after, roles[after] != BLOCKS)
+
+
+@njit(inline="always")
+def _slot(slots: np.ndarray, keys: np.ndarray, key: np.uint64) -> int:
+    """The slot that holds this key, or the free one where it belongs. High bits choose it; low bits check it."""
+    slot = np.int64(key >> np.uint64(34)) & (len(slots) - 1)
+    while slots[slot] >= 0 and keys[slots[slot], HASH] != np.int32(key):
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot  # type: ignore[return-value]
+
+
+@njit(inline="always")
+def _vote(tallies: np.ndarray, row: int, lead: int, leader: int, token: int, is_word: bool) -> None:
+    """Boyer and Moore's majority vote: the lead stays high only if nearly always the same word stands there."""
+    if is_word and tallies[row, lead] == 0:
+        tallies[row, leader] = token
+    if is_word and tallies[row, leader] == token:
+        tallies[row, lead] += 1
+    elif tallies[row, lead] > 0:
+        tallies[row, lead] -= 1

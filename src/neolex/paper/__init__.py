@@ -1,0 +1,1 @@
+"""Zalmout et al.'s filter, scores and decoding."""
