@@ -120,7 +120,7 @@ def human_evaluation(authors: Path, figure: Path) -> None:
         for resource, found in precisions.items()
     ]
     table("Rank correlation with the Cluster Split Score", rows)
-    plot_splits(precisions, scores, sizes, figure)
+    plot_splits(precisions, scores, sizes, figure, replace=True)
 
 
 def main() -> None:
@@ -146,7 +146,7 @@ def main() -> None:
             for (method, vectors), found in sizes.items()
             if "alone" not in vectors
         }
-        plot_sizes(drawn, given.figures / "cluster-sizes.svg")
+        plot_sizes(drawn, given.figures / "cluster-sizes.svg", replace=True)
 
         settings = Settings(workers=given.workers, min_count=5)
         corpus = corpus_of(given.twitteraae, Path(scratch) / "twitteraae" / "corpus", settings)

@@ -12,6 +12,14 @@ from neolex.cli.app import main
 POSTS = Path(__file__).parent.parent / "examples" / "posts.jsonl"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache_folder(tmp_path_factory):
+    """Keeps the outputs' receipts out of the developer's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def demo_path(tmp_path_factory):
     """A model of the sample posts. Copy it before changing it."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import datetime
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ from neolex.reviews.audits import Audits
 from neolex.reviews.reviews import Reviews
 from neolex.storage.folder import JUDGMENTS, REPORT, REVIEWS, open_model
 from neolex.storage.manifest import Manifest, TuningSummary
+from neolex.storage.rebuilding import check_tuning_over
 from neolex.storage.staging import building
 
 if TYPE_CHECKING:
@@ -102,8 +104,8 @@ class Model:
         `all` adds the other categories. `community` keeps the words that are characteristic of one, and `since` those
         that appeared or took off since a date. `sort` is "particular", "count", "confidence" or "word".
         """
-        if limit is not None and limit < 0:
-            raise InputError(f"limit is {limit}; give 0 or more, or None for every word")
+        if limit is not None and not (isinstance(limit, Integral) and limit >= 0):
+            raise InputError(f"limit is {limit!r}; give 0 or more, or None for every word")
         within = []
         if community or since:
             if self.change is None:
@@ -117,6 +119,8 @@ class Model:
 
     def explain(self, word: str, context: str | None = None) -> Entry:
         """The entry for any string. `context` is a post that uses it, which helps to choose among its meanings."""
+        if not isinstance(word, str) or not isinstance(context, str | None):
+            raise InputError(f"explain takes text, not {type(context if isinstance(word, str) else word).__name__}")
         return self.lexicon.entry(word, context)
 
     @property
@@ -156,6 +160,10 @@ class Model:
         **options: Any,
     ) -> Iterator[Result]:
         """`normalize` for each text, streamed and several times as fast. `scheduler` is a Dask cluster's address."""
+        if hasattr(texts, "columns") or isinstance(texts, Mapping):  # iterating would give the names of the columns
+            raise InputError("normalize_many takes texts, not a table; give one column, as in frame['text']")
+        if not isinstance(texts, Iterable):
+            raise InputError(f"normalize_many takes texts, not {type(texts).__name__}")
         if scheduler and not isinstance(texts, str):
             from neolex.normalize.distributed import normalize_on_cluster
 
@@ -163,16 +171,19 @@ class Model:
             return normalize_on_cluster(task, self.path, scheduler, texts)
         return self.normalizer.normalize_many(texts, keep=keep, paraphrase=paraphrase or None, **options)
 
-    def tune(self, pairs: Any, out: str | os.PathLike[str]) -> Model:
+    def tune(self, pairs: Any, out: str | os.PathLike[str], replace: bool = False) -> Model:
         """Write a copy of this model to `out` that follows the conventions of annotated text, and return it.
 
         `pairs` is one or more files, or (raw, normalized) pairs of words or posts. Any earlier tuning is replaced.
+        A model at `out` must be this one or an earlier tuned copy of it, unless `replace` is set.
         """
         from neolex.normalize.tuning.learn import tune
 
-        settings = replace(self.settings, glossary=self.glossary)
+        settings = dataclasses.replace(self.settings, glossary=self.glossary)
         report = self.path / REPORT if self.path else None
         with building(Path(out), None) as work:
+            if not replace:
+                check_tuning_over(work.out, self.path, self.manifest)
             work.copy_parts(self.folder)
             summary = tune(self._make_normalizer(None), pairs, work.parts / "tuning")
             page = report.read_text("utf-8") if report and report.exists() else None

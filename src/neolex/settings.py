@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import datetime
+import math
 import os
+import reprlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, TypedDict
+from dataclasses import dataclass, field
+from typing import Any, TypedDict, get_type_hints
+
+import msgspec
 
 from neolex.errors import InputError
 
@@ -70,27 +74,16 @@ class Settings:
             if getattr(self, name) not in allowed:
                 options = ", ".join(filter(None, allowed))
                 raise InputError(f"{name} is {getattr(self, name)!r}; choose one of {options}")
-        for name, least in _MINIMUMS.items():
-            value = getattr(self, name)
-            if value is not None and (not isinstance(value, int) or value < least):
-                raise InputError(f"{name} is {value!r}; give a whole number of at least {least}")
         if self.keep_corpus and not self.examples:
             raise InputError("keep_corpus stores every post, so it can't be combined with examples=False")
 
     @classmethod
     def of(cls, **given: Any) -> Settings:
         """The preset's settings, overridden by those given. None means not given."""
-        known = [f.name for f in fields(cls)]
-        if unknown := sorted(given.keys() - set(known)):
-            raise InputError(f"there is no setting {unknown[0]!r}; the settings are {', '.join(known)}")
-        chosen = {name: value for name, value in given.items() if value is not None}
-        for name in ("communities", "exclude"):
-            values = chosen.get(name, ())
-            chosen[name] = tuple(map(str, [values] if isinstance(values, str | os.PathLike) else values))
-        for name in chosen.keys() & {"vectors", "reference", "since", "until"}:
-            chosen[name] = str(chosen[name])
-        if "score_weights" in chosen:
-            chosen["score_weights"] = tuple(chosen["score_weights"])
+        types = get_type_hints(cls)
+        if unknown := sorted(given.keys() - types.keys()):
+            raise InputError(f"there is no setting {unknown[0]!r}; the settings are {', '.join(types)}")
+        chosen = {name: _checked(name, value, types[name]) for name, value in given.items() if value is not None}
         return cls(**PRESETS.get(chosen.get("preset", "default"), {}) | chosen)
 
     def count_threshold(self, tokens: int) -> int:
@@ -168,4 +161,60 @@ _CHOICES = {
     "ranking": ("trained", "scores"),
     "date_order": (None, "dmy", "mdy"),
 }
-_MINIMUMS = {"workers": 1, "seed": 0, "min_count": 1, "dimensions": 2, "window": 1, "epochs": 1, "top_per_community": 1}
+_MOST = 2**31 - 1  # the kernels count in 32 bits
+_RANGES = {
+    "workers": (1, 1024),
+    "seed": (0, _MOST),
+    "min_count": (1, _MOST),
+    "top_per_community": (1, _MOST),
+    "dimensions": (2, 4096),
+    "window": (1, 1000),
+    "epochs": (1, 10_000),
+    "phrase_threshold": (0, _MOST),
+    "phrase_min_count": (1, _MOST),
+    "neighbours": (1, _MOST),
+    "canonical_words": (1, _MOST),
+    "min_confidence": (0, 1),
+}
+_WANTED: dict[type, str] = {
+    bool: "True or False",
+    int: "a whole number",
+    float: "a number",
+    str: "a string",
+    tuple[str, ...]: "a string or a list of strings",
+    tuple[float, float, float]: "three numbers, none below 0 and not all 0",
+}
+
+
+def _checked(name: str, given: object, declared: Any) -> Any:
+    """The value in its field's type, if it has that type and lies in the field's range."""
+    wanted = next(text for kind, text in _WANTED.items() if declared in (kind, kind | None))
+    if name in _RANGES:
+        wanted += " from {:,} to {:,}".format(*_RANGES[name])
+    fault = InputError(f"{name} is {reprlib.repr(given)}; give {wanted}")
+    try:
+        value = msgspec.convert(_plain(name, given), declared)
+    except msgspec.ValidationError:
+        raise fault from None
+    if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
+        raise fault
+    if name == "score_weights" and not (min(value) >= 0 and 0 < sum(value) < math.inf):
+        raise fault
+    return value
+
+
+def _plain(name: str, value: object) -> object:
+    """Paths, dates, NumPy's numbers and any kind of list, as Python's plain types."""
+    if name in ("since", "until") and isinstance(value, datetime.date | int):
+        return str(value)
+    if name in ("communities", "exclude"):
+        if isinstance(value, str | int | os.PathLike):
+            return [str(value)]
+        return [str(item) for item in value] if isinstance(value, Iterable) else value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, list | tuple):
+        return [_plain("", item) for item in value]
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return value

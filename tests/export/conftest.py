@@ -11,6 +11,8 @@ MEANINGS = {
     "<3": ("love", "novel"),
     "=1+1": ("=cmd|' /C calc'!A0", "novel"),
     "<script>": ('"a" & <b>\'; --', "novel"),
+    "markupy": ("<r><t>a & b</r>", "novel"),
+    "escapy": ("a _x0041_ b", "novel"),
     "1e5": ("100000", "novel"),
     "a,b=>c\\d": ("one, two => three", "respelling"),
     "samism": ("what @sam_k and u/samuel say, per sam@example.org", "novel"),

@@ -43,6 +43,7 @@ def test_xlsx_keeps_text_as_text(model, tmp_path):
     found = {row[0].value: {name.value: cell.value for name, cell in zip(header, row, strict=True)} for row in body}
     assert set(found) == {entry.word for entry in model.words(all=True)}
     assert (found["=1+1"]["meaning"], found["1e5"]["meaning"]) == ("=cmd|' /C calc'!A0", "100000")
+    assert found["markupy"]["meaning"] == "<r><t>a & b</r>"
     assert not any(cell.data_type in "fe" for row in body for cell in row)
     assert isinstance(found[guess(model).word]["first_seen"], datetime.date) and found["tmrw"]["confidence"] == 1
 

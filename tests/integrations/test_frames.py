@@ -80,3 +80,25 @@ def test_the_transformer_gives_back_the_same_container(demo):
     for bad in lambda: normalizer.transform("tmrw"), lambda: TextNormalizer(demo, min_confidence=7).fit(TEXTS):
         with pytest.raises(InputError):
             bad()
+
+
+@pytest.mark.parametrize("container", [list, pd.Series])
+def test_a_pipeline_learns_the_same_words_with_pandas_output(demo, container):
+    import sklearn
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline
+
+    from neolex.integrations.sklearn import TextNormalizer
+
+    with sklearn.config_context(transform_output="pandas"):
+        pipeline = make_pipeline(TextNormalizer(demo), TfidfVectorizer()).fit(container(["see you tmrw", "good"]))
+    assert set(pipeline[-1].vocabulary_) == {"see", "you", "tomorrow", "good"}
+    assert TextNormalizer(demo).set_output(transform="pandas").fit_transform(["see you tmrw"]) == ["see you tomorrow"]
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, dict])
+def test_normalize_many_refuses_a_whole_table(demo, table):
+    posts = table({"text": ["see you tmrw"]})
+    with pytest.raises(InputError, match="give one column"):
+        demo.normalize_many(posts)
+    assert [result.text for result in demo.normalize_many(posts["text"])] == ["see you tomorrow"]

@@ -57,3 +57,15 @@ def test_a_saved_pipeline_works_from_another_folder(demo_path, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     for restored in spacy.load("pipeline"), pickle.loads(pickle.dumps(nlp)):
         assert restored(TEXT)._.neolex_normalized == "🔥 We are gonna meet tomorrow, in Paris."
+
+
+@pytest.mark.filterwarnings("error")
+def test_joined_docs_keep_their_normalization(demo_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("neolex", config={"model": str(demo_path)})
+    joined = spacy.tokens.Doc.from_docs([nlp("see you tmrw"), nlp(""), nlp("All is well."), nlp(TEXT)])
+    assert joined._.neolex_normalized == "see you tomorrow All is well. 🔥 We are going to meet tomorrow, in Paris."
+    assert [joined.text[word["start"] : word["end"]] for word in joined._.neolex_edits] == ["tmrw", "gonna", "tmrw"]
+    assert [token._.neolex_norm for token in joined if token.text == "tmrw"] == ["tomorrow"] * 2
+    assert joined.to_json(underscore=["neolex_normalized"])["_"]["neolex_normalized"] == joined._.neolex_normalized
+    assert nlp.make_doc("see you tmrw")._.neolex_normalized is None

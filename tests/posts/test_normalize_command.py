@@ -54,8 +54,8 @@ def test_the_input_is_never_written_over(normalize, save, tmp_path):
 def test_a_failure_leaves_the_earlier_output(normalize, save):
     out = save("out.jsonl", "earlier")
     cut = save("in.jsonl.gz", gzip.compress(b'{"text": "ok"}\n' * 100)[:-9])
-    assert "cut short" in normalize(cut, "-o", out).err
-    assert "keeps its format" in normalize(save("in.csv", "id,text\n1,ok\n"), "-o", out).err
+    assert "cut short" in normalize(cut, "-o", out, "--replace").err
+    assert "keeps its format" in normalize(save("in.csv", "id,text\n1,ok\n"), "-o", out, "--replace").err
     assert out.read_text() == "earlier"
 
 

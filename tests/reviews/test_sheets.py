@@ -8,7 +8,15 @@ from neolex import InputError
 from neolex.export.sheets import import_sheet, write_sheet
 from neolex.reviews.reviews import Reviews
 
-AWKWARD = {"1e5": "1/2", "=1+1": "=2", "true": "TRUE story", "-ish": "+about", "007": "true", "né🔥": "fire 🔥"}
+AWKWARD = {
+    "1e5": "1/2",
+    "=1+1": "=2",
+    "true": "TRUE story",
+    "-ish": "+about",
+    "007": "true",
+    "esc": "a _x0041_ b",
+    "né🔥": "fire 🔥",
+}
 
 
 def edit(path, changes):
@@ -104,7 +112,7 @@ def test_reviews_move_to_another_model_whole(model, sheet, sure):
     model.reviews.reject(sure[1].word, "foreign")
     model.reviews.reject_meaning(sure[2].word, sure[2].meaning.text)
     before = {word: (r.verdict, r.note, r.reviewer, r.time) for word, r in model.reviews.current().items()}
-    assert write_sheet(model, sheet, reviewed_only=True) == 9
+    assert write_sheet(model, sheet, reviewed_only=True) == 10
     (model.path / "reviews.sqlite").unlink()
     import_sheet(neolex.load(model.path), sheet, "ben")
     after = Reviews(model.path / "reviews.sqlite").current()

@@ -2,7 +2,10 @@
 
 import io
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated
 
@@ -39,13 +42,28 @@ def make_app(only: str | None = None) -> typer.Typer:
     return app
 
 
+@contextmanager
+def _unwinding_when_terminated() -> Iterator[None]:
+    """By default these signals end the process on the spot, which would leave part files behind."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # nohup ignores SIGHUP
+    for number in numbers:
+        signal.signal(number, lambda received, frame: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # or on Windows CSV gets \r\r\n
     try:
         try:
-            make_app(next(iter(arguments), None))(arguments, prog_name="neolex")
+            with _unwinding_when_terminated():
+                make_app(arguments[0] if arguments else None)(arguments, prog_name="neolex")
         finally:
             sys.stdout.flush()
     except BrokenPipeError:  # the reader has all that it wanted, as with `| head`

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, ModelArgument, say, show, some
+from neolex.cli.output import Format, FormatOption, ModelArgument, Replace, say, show, some
 from neolex.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ LinkageOption = Annotated[
     str | None, typer.Option(help="For agglomerative: average (the default), complete, single or ward.")
 ]
 
+_PATHS, _MISSING = "file of paths", "list of missing words"
 _TABLE_ROWS = 30
 _WORDS_SHOWN = 12
 _MANY_WORDS = 30_000
@@ -43,11 +44,12 @@ def cluster(
     missing: Annotated[Path | None, typer.Option(help="Write the words that can't be clustered to this file.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="The most clusters to print.")] = None,
     format: FormatOption = Format.table,
+    replace: Replace = False,
 ) -> None:
     """Group the words that are used alike."""
     from neolex.clusters.methods import cluster_vectors, describe_paths
     from neolex.clusters.paths import read_paths, write_paths
-    from neolex.storage.atomic import replacing
+    from neolex.storage.outputs import check_output, writing
 
     cuts = sorted(set(k or ()), reverse=True)
     if from_paths and (method or cuts or linkage or vectors):
@@ -60,11 +62,16 @@ def cluster(
         raise InputError("only Brown clusters have paths; add --method brown")
     if len(cuts) > 1 and method in (None, "kmeans"):
         raise InputError("k-means makes no tree to cut; give one -k, or --method agglomerative")
-    for output in filter(None, (paths, missing)):
+    for output, kind in ((paths, _PATHS), (missing, _MISSING)):
+        if output is None:
+            continue
         if any(given and given.resolve() == output.resolve() for given in (words, vectors, from_paths)):
             raise InputError("this is also an input; write to another file", output)
+        check_output(output, kind, replace)
+    if paths and missing and paths.resolve() == missing.resolve():
+        raise InputError("--paths and --missing each need a file of their own")
 
-    wanted, finest = word_list(words), next(iter(cuts), None)
+    wanted, finest = word_list(words), max(cuts, default=None)
     if vectors:
         from neolex.vectors.files import read_vectors
 
@@ -82,12 +89,12 @@ def cluster(
 
     report_gaps(found, "" if missing else "; --missing FILE lists them all")
     if missing:
-        with replacing(missing, "w") as file:
+        with writing(missing, _MISSING, replace) as file:
             file.writelines(f"{word}\n" for word in found.missing)
     if not found:
         raise InputError("none of the words can be clustered")
     if paths:
-        with replacing(paths, "w") as file:
+        with writing(paths, _PATHS, replace) as file:
             write_paths(found, file)
     _print([found, *map(found.cut, cuts[1:])], loaded, format, limit)
 

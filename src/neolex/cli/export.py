@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import neolex
-from neolex.cli.output import ModelArgument, NoGlossary, counted, say, some
+from neolex.cli.output import ModelArgument, NoGlossary, Replace, counted, say, some
 from neolex.export import FORMATS
 
 _TO = f"{', '.join(FORMATS)}. Default: by the file's ending."
@@ -27,6 +27,7 @@ def export(
     no_examples: Annotated[bool, typer.Option("--no-examples", help="Leave example posts out of tables.")] = False,
     no_glossary: NoGlossary = False,
     list_skipped: Annotated[bool, typer.Option("--list-skipped", help="Name every word that is left out.")] = False,
+    replace: Replace = False,
 ) -> None:
     """Write the lexicon, the vectors or the language model for another tool."""
     from neolex.export import formats
@@ -35,7 +36,14 @@ def export(
         raise neolex.InputError("a workbook needs a file; give -o FILE.xlsx")
     loaded = neolex.load(model, not no_glossary)
     done = formats.export(
-        loaded, out, to, all, reviewed=reviewed, min_confidence=min_confidence, examples=not no_examples
+        loaded,
+        out,
+        to,
+        all,
+        reviewed=reviewed,
+        min_confidence=min_confidence,
+        examples=not no_examples,
+        replace=replace,
     )
     place = "standard output" if out == "-" else out
     if done.format in ("word2vec", "arpa"):
@@ -43,6 +51,8 @@ def export(
     else:
         written = counted(done.written, "word")
         say(f"Wrote {written} to {place}: {done.reviewed:,} with a reviewed meaning; the rest are guesses.")
+    if done.private_posts:
+        say(f"The model was built with --private, so this draws on {counted(done.private_posts, 'private post')}.")
     by_reason = defaultdict(list)
     for word, why in done.skipped:
         by_reason[why].append(word)

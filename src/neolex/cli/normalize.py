@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -16,10 +17,11 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 import neolex
-from neolex.cli.output import ModelOption, NoGlossary, counted, say
+from neolex.cli.output import ModelOption, NoGlossary, Replace, counted, say
 from neolex.errors import InputError
-from neolex.posts.remote import Url, downloaded, is_same_file, path_or_url, shown, uploading
+from neolex.posts.remote import Url, downloaded, exists, is_same_file, path_or_url, shown, uploading
 from neolex.storage.atomic import replacing
+from neolex.storage.outputs import check_folder, check_output, opens_with, refusal, writing
 
 if TYPE_CHECKING:
     from neolex.model import Model
@@ -27,6 +29,10 @@ if TYPE_CHECKING:
     from neolex.posts.rewrite import Rewriter
 
     NormalizeMany = Callable[[list[str]], Iterable[Result]]
+
+_OUTPUT, _EDITS = "output of normalize", "list of edits"
+_is_list_of_edits = opens_with(rb'\{"post": \d+, "line": \d+, "start": ')
+_LATTICE = re.compile(r"\d{6,}-\d+\.slf")
 
 
 def normalize(
@@ -48,21 +54,22 @@ def normalize(
     lattices: Annotated[Path | None, Option(metavar="DIR", help="Also write each sentence's HTK lattice.")] = None,
     arpa: Annotated[Path | None, Option(metavar="FILE", help="Also write the language model, as ARPA.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")] = None,
+    replace: Replace = False,
 ) -> None:
     """Turn informal text into standard text. A table gains a `normalized` column; all else stays as it is."""
     from neolex.posts.rewrite import Rewriter
     from neolex.tables.compression import compressed
     from neolex.tables.files import open_input
 
+    output = output.removeprefix("file://")
     _protect(file, output, edits, arpa)
-    if lattices and os.path.exists(lattices) and not (lattices.is_dir() and not any(lattices.iterdir())):
-        raise InputError("--lattices needs a new or empty folder", lattices)
+    _check_outputs(output, edits, replace)
+    earlier_lattices = check_folder(lattices, _LATTICE, replace) if lattices else []
     loaded = neolex.load(model, glossary=not no_glossary)
     if arpa:
-        from neolex.ngrams.arpa import write_arpa
+        from neolex.export.formats import export
 
-        with replacing(arpa) as text:
-            write_arpa(loaded.language_model, text)
+        export(loaded, arpa, "arpa", replace=replace)
     if file == "-" and sys.stdin.isatty():
         if arpa:
             return
@@ -77,11 +84,16 @@ def normalize(
             from neolex.normalize.distributed import on_cluster
 
             normalize_many = stack.enter_context(on_cluster(normalize_many, loaded.path, scheduler))
-        change = _Change(loaded, normalize_many, stack.enter_context(replacing(edits)) if edits else None, lattices)
+        edits_file = (
+            stack.enter_context(writing(edits, _EDITS, replace, recognize=_is_list_of_edits)) if edits else None
+        )
+        change = _Change(loaded, normalize_many, edits_file, lattices)
         rewriter = Rewriter(posts, change, text_field, plain)
         _check_format(rewriter.format, target)
+        for lattice in earlier_lattices:
+            lattice.unlink()
         if target:
-            with replacing(target, "wb") as draft, compressed(draft, target.name) as out:
+            with writing(target, _OUTPUT, replace, "wb") as draft, compressed(draft, target.name) as out:
                 rewriter.write(out)
         else:
             rewriter.write(sys.stdout.buffer, partial(str.encode, errors="replace") if sys.stdout.isatty() else None)
@@ -139,12 +151,29 @@ def _identity(file: str | Path | IO[Any]) -> tuple[int, int] | None:
     return None
 
 
+def _check_outputs(output: str, edits: Path | None, replace: bool) -> None:
+    target = path_or_url(output)
+    if isinstance(target, Url):
+        if not replace and exists(target):
+            raise refusal("this file exists", shown(target))
+    elif output != "-":
+        check_output(target, _OUTPUT, replace)
+    if edits:
+        check_output(edits, _EDITS, replace, _is_list_of_edits)
+
+
 def _protect(source: str, output: str, *others: Path | None) -> None:
-    given = [path for path in (output != "-" and path_or_url(output), *others) if path]
+    """Not even --replace lets an output be the input."""
+    given: list[Path | Url] = [path for path in others if path]
+    if output != "-":
+        given.append(path_or_url(output))
     file, identity = path_or_url(source), _identity(source)
     for path in given:
-        by_url = isinstance(file, Url) or isinstance(path, Url)
-        if is_same_file(file, path) if by_url else identity and _identity(path) == identity:
+        if isinstance(file, Url) or isinstance(path, Url):
+            is_input = is_same_file(file, path)
+        else:
+            is_input = identity is not None and _identity(path) == identity
+        if is_input:
             raise InputError(
                 "this is the input, and neolex never writes over it; choose another name", shown(str(path))
             )

@@ -22,6 +22,9 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", help="A table of the top rows, or every row as data.")]
 ModelOption = Annotated[Path | None, typer.Option("--model", "-m", help="A model folder. Default: the built-in model.")]
 ModelArgument = Annotated[Path | None, typer.Argument(help="A model folder. Default: the built-in model.")]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Write over a file that neolex didn't write, or that you changed.")
+]
 NoGlossary = Annotated[bool, typer.Option("--no-glossary", help="Use only what was inferred from posts.")]
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, counted, say, show
+from neolex.cli.output import Format, FormatOption, Replace, counted, say, show
 from neolex.cli.words import show_rows
 from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
 
@@ -134,11 +134,12 @@ def export(
     model: Folder,
     out: Out = "-",
     reviewed: Annotated[bool, typer.Option("--reviewed", help="Leave out the words still waiting.")] = False,
+    replace: Replace = False,
 ) -> None:
     """Write the queue and the reviews as a sheet to edit: FILE.xlsx or FILE.csv."""
     from neolex.export.sheets import write_sheet
 
-    count = write_sheet(neolex.load(model), out, reviewed)
+    count = write_sheet(neolex.load(model), out, reviewed, replace)
     say(f"Wrote {count:,} rows. Edit verdict, category, meaning, kind or note, then run `neolex reviews import`.")
 
 
@@ -157,7 +158,7 @@ def import_(
 
 
 @reviews.command()
-def gold(model: Folder, out: Out = "-") -> None:
+def gold(model: Folder, out: Out = "-", replace: Replace = False) -> None:
     """Write the annotators' normalizations as a gold file for `neolex evaluate meanings`."""
     import json
 
@@ -167,7 +168,7 @@ def gold(model: Folder, out: Out = "-") -> None:
     annotations = loaded.annotations
     if not (rows := annotations.gold()):
         raise neolex.InputError("nobody has annotated a word yet; `neolex serve` has the task", model)
-    with opened(loaded, out, binary=False) as file:
+    with opened(out, "gold file", replace) as file:
         file.writelines(json.dumps(row) + "\n" for row in rows)
     people = ", ".join(f"{name} ({count:,})" for name, count in sorted(annotations.progress().items()))
     say(f"Wrote {len(rows):,} items, answered by {people}.")

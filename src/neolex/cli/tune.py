@@ -14,9 +14,10 @@ def tune(
     out: Annotated[Path, typer.Option("--out", "-o", help="The folder for the tuned model.")],
     model: ModelOption = None,
     no_glossary: NoGlossary = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Write over another model.")] = False,
 ) -> None:
     """Learn your conventions from annotated text, and save a model that normalizes by them."""
-    summary = neolex.load(model, glossary=not no_glossary).tune(pairs, out).manifest.tuning
+    summary = neolex.load(model, glossary=not no_glossary).tune(pairs, out, replace).manifest.tuning
     assert summary is not None
     read = f"Posts: {summary.posts:,}. Word pairs: {summary.word_pairs:,}."
     say(f"{read} Distinct replacements: {summary.replacements:,}.")

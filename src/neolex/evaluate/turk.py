@@ -7,18 +7,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from neolex.clusters.judgments import Task
-from neolex.errors import InputError
 from neolex.storage.atomic import replacing
+from neolex.storage.outputs import check_folder, refusal
 from neolex.tables import write_csv
 
 TEMPLATE = Path(__file__).with_name("turk_task.html")
+_NAMES = re.compile(r"batch\d+\.csv|task\.html")
 
 
-def write_batches(batches: Sequence[Sequence[Task]], folder: Path) -> list[Path]:
+def write_batches(batches: Sequence[Sequence[Task]], folder: Path, replace: bool = False) -> list[Path]:
     """An input file for each batch, and the task's template."""
-    if folder.is_dir() and any(folder.iterdir()):
-        raise InputError("this folder isn't empty, and its batches may be in use; give a new one", folder)
-    folder.mkdir(parents=True, exist_ok=True)
+    earlier = check_folder(folder, _NAMES, replace)
+    if earlier and not replace:
+        raise refusal("this folder isn't empty, and its batches may be in use", folder)
+    for path in earlier:
+        path.unlink()
     paths = [folder / f"batch{tasks[0].batch}.csv" for tasks in batches]
     for path, tasks in zip(paths, batches, strict=True):
         rows = ({"index": t.cluster, "batch": t.batch, "words": " ".join(map(_escaped, t.words))} for t in tasks)

@@ -26,7 +26,7 @@ def unfit(link: Link) -> str | None:
     return lost_without_punctuation(link) or ("it and its meaning are the same node" if same else None)
 
 
-def write_conceptnet(links: Sequence[Link], file: IO[str]) -> None:
+def write_conceptnet(links: Sequence[Link], file: IO[str], private: bool = False) -> None:
     """Where two words make one edge, as "tbt" and "#tbt" do, the surer is written."""
     lines: dict[str, str] = {}
     for link in sorted(links, key=lambda link: -link.meaning.confidence):
@@ -42,6 +42,8 @@ def write_conceptnet(links: Sequence[Link], file: IO[str]) -> None:
                 "surfaceStart": link.entry.word,
                 "weight": round(link.meaning.confidence, 3),
             }
+            if private:
+                facts["private"] = True
             edge = f"/a/[{relation}/,{start}/,{end}/]"
             lines.setdefault(edge, "\t".join([edge, relation, start, end, json.dumps(facts)]) + "\n")
     file.writelines(sorted(lines.values()))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,19 +13,26 @@ import msgspec
 
 from neolex.errors import InputError
 from neolex.export import FORMATS, LINKS, TABLES, conceptnet, solr
-from neolex.export.destination import Destination, opened
+from neolex.export.destination import opened
 from neolex.export.links import Skipped, sure_links
 from neolex.export.workbook import write_workbook
 from neolex.lexicon.entry import Entry, entry_rows
 from neolex.lexicon.rows import COLUMNS
 from neolex.model import Model
-from neolex.tables import write_csv
+from neolex.settings import FilePath
+from neolex.storage.outputs import opens_with
+from neolex.tables import read_table, write_csv
 from neolex.text.tokens import without_handles
 
 _BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".xml": "wn-lmf", ".arpa": "arpa"}
 _BY_SUFFIX |= {".vec": "word2vec", ".bin": "word2vec"}
 _EXAMPLES = 3
+_LARGEST_TABLE = 200_000_000  # bytes; a larger file isn't read to see whether it is an export
+_PRIVATE = "Made from private posts too. Share it only as you would share them."
 _BREAKS = re.compile("[\x85\u2028\u2029]")  # escaped in JSON Lines, since many readers take them for line breaks
+_has_our_mark = opens_with(
+    rb'# Synonyms from neolex|<\?xml.*<LexiconExtension id="neolex-|/a/\[.*"dataset": "/d/neolex"'
+)
 
 
 @dataclass(frozen=True)
@@ -35,22 +43,25 @@ class Exported:
     written: int
     reviewed: int = 0
     skipped: Skipped = field(default_factory=list, repr=False)
+    private_posts: int = 0
 
 
 def export(
     model: Model,
-    path: Destination,
+    path: FilePath,
     to: str | None = None,
     all: bool = False,
     *,
     reviewed: bool = False,
     min_confidence: float | None = None,
     examples: bool = True,
+    replace: bool = False,
 ) -> Exported:
     """Write one of FORMATS, by default the one that the path's suffix names.
 
     `all` adds the categories that `words` leaves out, and `reviewed` keeps only words whose meaning was reviewed.
     `min_confidence` is the bar for a sure meaning in "wn-lmf", "conceptnet" and "solr"; the tables carry every meaning.
+    An earlier export is written over, but any other file only with `replace`.
     """
     suffix = Path(path).suffix.lower()
     to = to.lower() if to else _BY_SUFFIX.get(suffix)
@@ -59,47 +70,71 @@ def export(
         raise InputError(f"{cause}; give --to with one of {', '.join(FORMATS)}")
     if (to == "xlsx") != (suffix == ".xlsx") and suffix in (".xlsx", ".csv"):
         raise InputError(f"a spreadsheet couldn't open {to} under this name; choose another ending", path)
-    if min_confidence is not None and not (to in LINKS and 0 <= min_confidence <= 1):
+    is_probability = isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1
+    if min_confidence is not None and not (to in LINKS and is_probability):
         raise InputError(f"min_confidence is a number from 0 to 1, for {', '.join(LINKS)}")
     if reviewed and to not in (*TABLES, *LINKS):
         raise InputError(f"{to} holds no meanings, so it can't be limited to reviewed ones")
     if to == "arpa" and not examples and model.settings.examples and model.path:
         raise InputError("posts can be pieced together from this model's n-grams; build it with --no-examples first")
-    with opened(model, path, binary=to in ("xlsx", "word2vec")) as file:
+    notice = _PRIVATE if model.manifest.private_posts else ""
+    with opened(path, "export", replace, binary=to in ("xlsx", "word2vec"), recognize=_is_export) as file:
         if to == "word2vec":
-            return _vectors(model, file, binary=suffix == ".bin")
-        if to == "arpa":
-            return _ngrams(model, file)
-        entries = [_without_handles(entry) for entry in model.words(all) if not reviewed or _is_reviewed(entry)]
-        if to in TABLES:
-            return _table(entries, file, to, _EXAMPLES if examples else 0)
-        least = model.settings.min_confidence if min_confidence is None else min_confidence
-        return _links(entries, file, to, least, model.path.name if model.path else "builtin")
+            done = _vectors(model, file, binary=suffix == ".bin")
+        elif to == "arpa":
+            done = _ngrams(model, file, notice)
+        elif to in TABLES:
+            done = _table(_entries(model, all, reviewed), file, to, _EXAMPLES if examples else 0, bool(notice))
+        else:
+            least = model.settings.min_confidence if min_confidence is None else min_confidence
+            name = model.path.name if model.path else "builtin"
+            done = _links(_entries(model, all, reviewed), file, to, least, name, notice)
+    return dataclasses.replace(done, private_posts=model.manifest.private_posts)
 
 
-def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int) -> Exported:
+def _is_export(path: Path) -> bool:
+    """Vectors and n-grams aren't recognized, since ours look like anyone's."""
+    if _has_our_mark(path):
+        return True
+    if path.stat().st_size > _LARGEST_TABLE:
+        return False
+    try:
+        return bool(read_table(path, "word", "headword", "category", "sure", "reviewed"))
+    except InputError:
+        return False
+
+
+def _entries(model: Model, all: bool, reviewed: bool) -> list[Entry]:
+    return [_without_handles(entry) for entry in model.words(all) if not reviewed or _is_reviewed(entry)]
+
+
+def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int, private: bool) -> Exported:
+    mark = {"private": True} if private else {}
     if to == "jsonl":
         for row in entry_rows(entries, examples):
-            file.write(_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(row).decode()) + "\n")
-    elif to == "csv":
-        write_csv((row.cells() for row in entry_rows(entries, min(examples, 1))), file, COLUMNS)
+            line = msgspec.json.encode(msgspec.to_builtins(row) | mark).decode()
+            file.write(_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
     else:
-        write_workbook((row.cells() for row in entry_rows(entries, min(examples, 1))), file, COLUMNS, "lexicon")
+        rows = (row.cells() | mark for row in entry_rows(entries, min(examples, 1)))
+        if to == "csv":
+            write_csv(rows, file, [*COLUMNS, *mark])
+        else:
+            write_workbook(rows, file, [*COLUMNS, *mark], "lexicon")
     return Exported(to, len(entries), sum(map(_is_reviewed, entries)))
 
 
-def _links(entries: Sequence[Entry], file: IO[str], to: str, least: float, name: str) -> Exported:
+def _links(entries: Sequence[Entry], file: IO[str], to: str, least: float, name: str, notice: str) -> Exported:
     if to == "solr":
         links, skipped = sure_links(entries, least, solr.unfit)
-        solr.write_solr(links, file)
+        solr.write_solr(links, file, notice)
     elif to == "conceptnet":
         links, skipped = sure_links(entries, least, conceptnet.unfit)
-        conceptnet.write_conceptnet(links, file)
+        conceptnet.write_conceptnet(links, file, private=bool(notice))
     else:
         from neolex.export.wnlmf import write_wnlmf
 
         links, skipped = sure_links(entries, least)
-        write_wnlmf(links, file, name)
+        write_wnlmf(links, file, name, notice)
     return Exported(to, len(links), sum(_is_reviewed(link.entry) for link in links), skipped)
 
 
@@ -110,10 +145,12 @@ def _vectors(model: Model, file: IO[bytes], binary: bool) -> Exported:
     return Exported("word2vec", len({"_".join(key.split()) for key in model.space.keys}))
 
 
-def _ngrams(model: Model, file: Any) -> Exported:
+def _ngrams(model: Model, file: IO[str], notice: str) -> Exported:
     from neolex.ngrams.arpa import write_arpa
 
     ngrams = model.language_model
+    if notice:
+        file.write(f"# {notice}\n")
     write_arpa(ngrams, file)
     return Exported("arpa", sum(len(level.keys) for level in (ngrams.unigrams, ngrams.bigrams, ngrams.trigrams)))
 
@@ -125,7 +162,9 @@ def _is_reviewed(entry: Entry) -> bool:
 def _without_handles(entry: Entry) -> Entry:
     """Examples are stored without handles, but a reviewer may have typed one, or evidence may quote one."""
     meanings = tuple(
-        replace(meaning, text=without_handles(meaning.text), evidence=tuple(map(without_handles, meaning.evidence)))
+        dataclasses.replace(
+            meaning, text=without_handles(meaning.text), evidence=tuple(map(without_handles, meaning.evidence))
+        )
         for meaning in entry.meanings
     )
-    return entry if meanings == entry.meanings else replace(entry, meanings=meanings)
+    return entry if meanings == entry.meanings else dataclasses.replace(entry, meanings=meanings)

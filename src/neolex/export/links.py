@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from neolex.lexicon.entry import Entry
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import INFORMAL
+
+_ENDING = re.compile(r".'(s|d|ed|ing|in|er)$")
 
 Skipped = list[tuple[str, str]]
 """Words, each with why it was left out."""
@@ -43,6 +46,9 @@ def sure_links(
             skipped.append((entry.word, "it isn't an informal word"))
         elif best is None or best.confidence < least:
             skipped.append((entry.word, "its meaning is unsure"))
+        elif best.source == "inferred" and _ENDING.search(entry.word):
+            # Spelling misleads here: "lol'ed" is near "looked", and "bot's" near "bots".
+            skipped.append((entry.word, "it is another word with an ending, and its meaning is only inferred"))
         elif why := unfit(Link(entry, best)):
             skipped.append((entry.word, why))
         else:

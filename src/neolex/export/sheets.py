@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import base64
 import datetime
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from neolex.errors import InputError
 from neolex.export.cells import unchanged
-from neolex.export.destination import Destination, opened
+from neolex.export.destination import opened
 from neolex.export.workbook import write_workbook
 from neolex.labels import CATEGORIES, KINDS
 from neolex.lexicon.entry import Entry
@@ -33,6 +33,8 @@ from neolex.reviews.decisions import (
     standing,
 )
 from neolex.reviews.reviews import History
+from neolex.settings import FilePath
+from neolex.storage.outputs import checked_place, refusal
 from neolex.tables import Row, read_table, write_csv
 from neolex.text.tokens import key_of
 
@@ -67,18 +69,20 @@ class _Revision(msgspec.Struct, array_like=True, frozen=True):
         raise InputError("the revision cell was changed; restore it, or empty it")
 
 
-def write_sheet(model: Model, path: Destination, reviewed_only: bool = False) -> int:
+def write_sheet(model: Model, path: FilePath, reviewed_only: bool = False, replace: bool = False) -> int:
     """Write the review queue, then the words already reviewed, as xlsx or CSV. Returns the number of rows."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".xlsx") and str(path) != "-":
         raise InputError("a review sheet's name ends in .xlsx or .csv", path)
+    if not replace and suffix and checked_place(path).is_file():
+        replace = _is_spent_sheet(model, path)
     # Read first: if someone decides meanwhile, the row then counts as stale rather than as current.
     since = {decision.word: decision.time for decision in model.reviews.log()}
     reviews = model.reviews.current()
     waiting = [] if reviewed_only else [entry for entry in review_queue(model.lexicon) if not entry.reviewed]
     done = sorted((entry for entry in model.lexicon.entries() if entry.reviewed), key=lambda entry: entry.word)
     rows = [_row(entry, since.get(entry.word, ""), reviews.get(entry.word)) for entry in (*waiting, *done)]
-    with opened(model, path, binary=suffix == ".xlsx") as file:
+    with opened(path, "review sheet", replace, binary=suffix == ".xlsx") as file:
         if suffix == ".xlsx":
             write_workbook(rows, file, COLUMNS, "reviews", {"verdict": VERDICTS, "category": CATEGORIES, "kind": KINDS})
         else:
@@ -87,59 +91,83 @@ def write_sheet(model: Model, path: Destination, reviewed_only: bool = False) ->
     return len(rows)
 
 
-def _row(entry: Entry, since: str, review: Review | None) -> dict[str, Any]:
+def _is_spent_sheet(model: Model, path: FilePath) -> bool:
+    """Whether the file is a review sheet that importing would add nothing from. One that holds edits is refused."""
+    if not _has_column(path, "revision"):
+        return False
+    history = defaultdict(list)
+    for decision in model.reviews.log():
+        history[decision.word].append(decision)
+    try:
+        has_edits = bool(_Sheet(model, path, "", overwrite=True).decisions(dict(history)))
+    except InputError:  # an edit that needs mending before it can be imported
+        has_edits = True
+    if has_edits:
+        raise refusal("this sheet holds edits that `neolex reviews import` hasn't saved yet", path)
+    return True
+
+
+def _row(entry: Entry, since: str, review: Review | None) -> dict[str, object]:
     best = entry.meanings[0] if entry.meanings and entry.category in INFORMAL else None
     meaning, kind = (best.text, best.kind) if best else ("", "")
     revision = _Revision(entry.word, entry.category, meaning, kind, review.note if review else "", since, review)
     return {name: getattr(revision, name) for name in ("word", *_EDITABLE)} | {
         "count": entry.count,
-        "confidence": best and round(best.confidence, 2),
-        "source": best and best.source,
+        "confidence": round(best.confidence, 2) if best else None,
+        "source": best.source if best else None,
         "example": next((" ".join(use.split()) for use in entry.uses(1)), None),
-        "reviewer": review and review.reviewer,
-        "time": review and review.time[:16].replace("T", " "),
+        "reviewer": review.reviewer if review else None,
+        "time": review.time[:16].replace("T", " ") if review else None,
         "revision": revision.packed(),
     }
 
 
-def import_sheet(model: Model, path: Destination, reviewer: str = "", overwrite: bool = False) -> list[Decision]:
+def import_sheet(model: Model, path: FilePath, reviewer: str = "", overwrite: bool = False) -> list[Decision]:
     """Save what was changed in a sheet: all of it or, after any fault, none. Returns the decisions made.
 
     A row that would change a review made since the sheet was written is a fault, unless `overwrite` is set.
     """
-    rows = read_table(path, "word", optional=["verdict|action", *_EDITABLE, "revision"])
-    has_meanings = any(row["meaning"] for row in rows) or _has_column(path, "meaning")
+    return model.reviews.revise(_Sheet(model, path, reviewer, overwrite).decisions)
 
-    def merge(history: History) -> list[Decision]:
+
+class _Sheet:
+    """An edited sheet, read but not yet saved."""
+
+    def __init__(self, model: Model, path: FilePath, reviewer: str, overwrite: bool) -> None:
+        self.model, self.path, self.reviewer, self.overwrite = model, path, reviewer, overwrite
+        self.rows = read_table(path, "word", optional=["verdict|action", *_EDITABLE, "revision"])
+        self.has_meanings = any(row["meaning"] for row in self.rows) or _has_column(path, "meaning")
+
+    def decisions(self, history: History) -> list[Decision]:
+        """Those that would change something, given the reviews so far."""
         made: dict[str, tuple[int, list[Decision]]] = {}
         conflicts = []
-        for row in rows:
+        for row in self.rows:
             try:
                 base = _base(row)
                 past = history.get(base.word, ())
-                decisions = [d.checked() for d in _decisions(model, row, has_meanings, base, past, reviewer)]
+                said = _decisions(self.model, row, self.has_meanings, base, past, self.reviewer)
+                decisions = [decision.checked() for decision in said]
             except InputError as error:
-                raise InputError(f"{error}. Nothing was imported", path, row.line) from None
+                raise InputError(f"{error}. Nothing was imported", self.path, row.line) from None
             current = add_up(standing(past))
             if _effect(add_up(decisions, current)) == _effect(current):
                 continue
             line, earlier = made.setdefault(base.word, (row.line, decisions))
             if earlier != decisions:
                 cause = f"{base.word!r} is decided otherwise on line {line}; keep one row. Nothing was imported"
-                raise InputError(cause, path, row.line)
+                raise InputError(cause, self.path, row.line)
             if past and past[-1].time != base.since and (current or base.category):
                 conflicts.append(f"{base.word!r} (line {row.line}, by {past[-1].reviewer} on {past[-1].time[:10]})")
-        if conflicts and not overwrite:
+        if conflicts and not self.overwrite:
             named, unnamed = ", ".join(conflicts[:_CONFLICTS_NAMED]), len(conflicts) - _CONFLICTS_NAMED
             more = f" and {unnamed:,} more" if unnamed > 0 else ""
             cause = f"this sheet would change reviews that it didn't show: {named}{more}"
-            raise InputError(f"{cause}. Nothing was imported; delete those rows, or use --overwrite", path)
+            raise InputError(f"{cause}. Nothing was imported; delete those rows, or use --overwrite", self.path)
         return [decision for _, decisions in made.values() for decision in decisions]
 
-    return model.reviews.revise(merge)
 
-
-def _has_column(path: Destination, name: str) -> bool:
+def _has_column(path: FilePath, name: str) -> bool:
     """A deleted column says nothing, but an emptied cell does."""
     try:
         return bool(read_table(path, name))
@@ -208,4 +236,4 @@ def _carried_over(review: Review) -> Iterator[Decision]:
 
 
 def _effect(review: Review | None) -> object:
-    return review and (review.verdict, review.note)
+    return (review.verdict, review.note) if review else None

@@ -26,9 +26,11 @@ def unfit(link: Link) -> str | None:
     return lost_without_punctuation(link)
 
 
-def write_solr(links: Sequence[Link], file: IO[str]) -> None:
+def write_solr(links: Sequence[Link], file: IO[str], notice: str = "") -> None:
     """Each rule keeps the word beside its meaning, since `a => b` alone would remove `a`."""
     file.write("# Synonyms from neolex. Put the synonym filter after lower-casing and before any stop filter.\n")
+    if notice:
+        file.write(f"# {notice}\n")
     for source, title in _SECTIONS.items():
         rules = sorted((entry.word, meaning.text.lower()) for entry, meaning in links if meaning.source == source)
         file.write(f"\n# {title}\n" if rules else "")

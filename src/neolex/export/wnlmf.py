@@ -28,11 +28,13 @@ _DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
 _SAME_WORD = ("respelling", "compound")  # these are their meaning spelt otherwise, so they have all its senses
 
 
-def write_wnlmf(links: Sequence[Link], file: IO[str], name: str) -> None:
+def write_wnlmf(links: Sequence[Link], file: IO[str], name: str, notice: str = "") -> None:
     """`name` tells this lexicon from others. Its version is a digest of it, since `wn` adds a version only once."""
     prefix = "neolex-" + (re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-") or "model")
     root = Element("LexicalResource", {"xmlns:dc": _DUBLIN_CORE})
     about = {"id": prefix, "label": f"New words of {prefix}", "language": "en", "email": "", "license": "unspecified"}
+    if notice:
+        about["note"] = notice
     lexicon = _add(root, "LexiconExtension", about)
     _add(lexicon, "Extends", {"id": BASE, "version": BASE_VERSION})
 
@@ -88,5 +90,5 @@ def _lemmas_and_forms(links: Sequence[Link]) -> tuple[list[Link], dict[str, list
 
 def _add(parent: Element, tag: str, attributes: dict[str, str], text: str | None = None) -> Element:
     element = SubElement(parent, tag, {name: xml_text(value) for name, value in attributes.items()})
-    element.text = text and xml_text(text)
+    element.text = xml_text(text) if text else None
     return element

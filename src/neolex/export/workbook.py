@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import IO, Any
+from typing import IO
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _NARROWEST, _WIDEST = 10, 60
-_TEXT_FORMAT = "@"
 _LONGEST_TEXT_FORMAT = 255  # some versions of Excel show a longer cell in that format as ####
 
 
@@ -19,7 +18,7 @@ def xml_text(text: str) -> str:
 
 
 def write_workbook(
-    rows: Iterable[Mapping[str, Any]],
+    rows: Iterable[Mapping[str, object]],
     file: IO[bytes],
     columns: Sequence[str],
     title: str,
@@ -29,40 +28,31 @@ def write_workbook(
 
     Text and empty cells take the text format, so that 1e5 or 1/2 typed into one also stays as typed.
     """
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet.datavalidation import DataValidation
+    from xlsxwriter import Workbook
 
     table = [[row.get(name) for name in columns] for row in rows]
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet(title)
-    sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{len(table) + 1}"
-    for place, name in enumerate(columns):
-        letter = get_column_letter(place + 1)
-        longest = max((len(str(row[place] or "")) for row in table), default=0)
-        sheet.column_dimensions[letter].width = min(max(longest, len(name) + 2, _NARROWEST) + 2, _WIDEST)
-        if name in choices:
-            rule = DataValidation("list", f'"{",".join(choices[name])}"', allow_blank=True, showErrorMessage=True)
-            rule.add(f"{letter}2:{letter}{len(table) + 2}")
-            sheet.data_validations.append(rule)
-
-    def cell(value: Any) -> Any:
-        if not isinstance(value, str | None):
-            return value
-        made = WriteOnlyCell(sheet, _LOOKS_ESCAPED.sub("_x005F_", xml_text(value)) if value else None)
-        if value:
-            made.data_type = "s"  # openpyxl takes "=1+1" for a formula and "#N/A" for an error
-        if len(value or "") <= _LONGEST_TEXT_FORMAT:
-            made.number_format = _TEXT_FORMAT
-        return made
-
-    header = list(map(cell, columns))
-    for made in header:
-        made.font = Font(bold=True)
-    sheet.append(header)
-    for row in table:
-        sheet.append(list(map(cell, row)))
-    book.save(file)
+    content = io.BytesIO()  # so that a full disk fails our own write, not one inside the library
+    with Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        sheet, as_text = book.add_worksheet(title), book.add_format({"num_format": "@"})
+        sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, len(table), len(columns) - 1)
+        for column, name in enumerate(columns):
+            longest = max((len(str(row[column] or "")) for row in table), default=0)
+            sheet.set_column(column, column, min(max(longest, len(name) + 2, _NARROWEST) + 2, _WIDEST))
+            if name in choices:
+                rule = {"validate": "list", "source": list(map(str, choices[name]))}
+                sheet.data_validation(1, column, len(table) + 1, column, rule)
+            for line, row in enumerate(table, 1):
+                value = row[column]
+                if value is None or value == "":
+                    sheet.write_blank(line, column, None, as_text)
+                elif not isinstance(value, str):
+                    sheet.write(line, column, value)
+                elif value.startswith("<r>"):  # whole, XlsxWriter would take it for markup of its own
+                    sheet.write_rich_string(line, column, "<", "r", xml_text(value[2:]), as_text)
+                else:
+                    sheet.write_string(
+                        line, column, xml_text(value), as_text if len(value) <= _LONGEST_TEXT_FORMAT else None
+                    )
+    file.write(content.getvalue())

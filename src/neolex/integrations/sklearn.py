@@ -18,7 +18,7 @@ except ImportError:
     raise MissingExtra("scikit-learn isn't installed; run `pip install 'neolex[sklearn]'`") from None
 
 
-class TextNormalizer(TransformerMixin, BaseEstimator):
+class TextNormalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Normalizes texts, ahead of a vectorizer. It learns nothing from them, so nothing leaks between folds.
 
     `model` is a model, its folder, or None for the built-in one. The other parameters are those of `Model.normalize`.
@@ -58,6 +58,10 @@ class TextNormalizer(TransformerMixin, BaseEstimator):
         for column in getattr(X, "columns", [""]):
             X = frames.normalize(model, X, column, column, **options)
         return X
+
+    def set_output(self, *, transform: str | None = None) -> TextNormalizer:
+        """Changes nothing. Texts wrapped in a frame would give a vectorizer the column's name as its only document."""
+        return self
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
         return np.array(getattr(self, "names_", ["x0"]) if input_features is None else input_features, object)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+from zipfile import BadZipFile
 
 from neolex.errors import ModelError, NeolexError
 from neolex.lexicon.store import Store
@@ -34,7 +36,7 @@ class Parts:
             return load(self.folder / name)
         except NeolexError:
             raise
-        except (OSError, ValueError, KeyError, EOFError) as error:
+        except (OSError, ValueError, KeyError, EOFError, zlib.error, BadZipFile) as error:
             raise ModelError(f"{self.folder / name}: the model is damaged ({error}); build it again") from None
 
     def _optional(self, name: str, load: Callable[[Path], Part]) -> Part | None:

@@ -7,14 +7,14 @@ import re
 from array import array
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
+from typing import IO
 
 import numpy as np
 
 from neolex.errors import InputError
 from neolex.ngrams.model import NEVER, SPECIAL, LanguageModel, Level
 from neolex.tables.files import open_input
-from neolex.text.tokens import key_of
+from neolex.text.tokens import EMOJI, key_of, type_of
 
 _LN_10 = math.log(10)
 _UNLISTED = -8.0  # log10, for <unk> and <num> in a file that has neither
@@ -23,21 +23,25 @@ _SECTION = re.compile(r"\\(\d+)-grams:")
 _FIELD = re.compile(r"[^ \t\r\n]+")
 
 
-def write_arpa(model: LanguageModel, file: TextIO) -> None:
+def write_arpa(model: LanguageModel, file: IO[str]) -> None:
     levels = (model.unigrams, model.bigrams, model.trigrams)
     file.write("\\data\\\n" + "".join(f"ngram {n}={len(level.keys)}\n" for n, level in enumerate(levels, 1)))
     words = np.array(model.words, object)
     for level, ids in zip(levels, [(model.unigrams.keys,), model.bigram_ids(), model.trigram_ids()], strict=True):
         file.write(f"\n\\{len(ids)}-grams:\n")
-        line = "%.6f\t" + " ".join(["%s"] * len(ids)) + ("\t%.6f\n" if len(ids) < 3 else "\n")
+        has_backoffs = len(ids) < 3
+        line = "%.6f\t" + " ".join(["%s"] * len(ids)) + ("\t%.6f\n" if has_backoffs else "\n")
         for start in range(0, len(level.keys), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            logprobs, backoffs = (
-                (values[rows].astype(np.float64) / _LN_10).tolist() for values in (level.logprobs, level.backoffs)
-            )
-            columns = [logprobs, *(words[column[rows]] for column in ids), *([backoffs] if backoffs else [])]
+            columns = [_in_base_10(level.logprobs[rows]), *(words[column[rows]] for column in ids)]
+            if has_backoffs:
+                columns.append(_in_base_10(level.backoffs[rows]))
             file.writelines(line % row for row in zip(*columns, strict=True))
     file.write("\n\\end\\\n")
+
+
+def _in_base_10(logs: np.ndarray) -> list[float]:
+    return (logs.astype(np.float64) / _LN_10).tolist()
 
 
 def read_arpa(path: str | Path) -> LanguageModel:
@@ -48,7 +52,7 @@ def read_arpa(path: str | Path) -> LanguageModel:
     numbers: dict[str, int] = {}
     for line, words, logprob, backoff in _entries(path):
         if len(words) == 1:
-            numbers[words[0]] = index.setdefault(key_of(words[0]), len(index))
+            numbers[words[0]] = index.setdefault(_key(words[0]), len(index))
         try:
             ids[len(words)].extend([numbers[word] for word in words])
         except KeyError as error:
@@ -68,8 +72,14 @@ def read_arpa(path: str | Path) -> LanguageModel:
         rows = np.lexsort((-logprobs, keys))
         rows = rows[keys[rows] >= 0]
         rows = rows[np.diff(keys[rows], prepend=-1) > 0]
-        levels.append(Level(keys[rows], logprobs[rows], backoffs[rows if order < 3 else rows[:0]]))
+        levels.append(Level(keys[rows], logprobs[rows], backoffs[rows] if order < 3 else np.empty(0, np.float32)))
     return LanguageModel(list(index), levels[0].logprobs, *levels)
+
+
+def _key(word: str) -> str:
+    """The tokenizer doesn't change an emoji's case, and some, such as Ⓜ, have one."""
+    key = key_of(word)
+    return word if key != word and type_of(word) == EMOJI else key
 
 
 def _entries(path: str | Path) -> Iterator[tuple[int, list[str], float, float]]:

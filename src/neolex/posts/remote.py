@@ -93,6 +93,11 @@ def uploading(url: Url) -> Iterator[Path]:
         _attempt(url, system.put_file, str(place), path, doing="written")
 
 
+def exists(url: Url) -> bool:
+    system, path = _attempt(url, _file_system, url)
+    return _attempt(url, system.exists, path)
+
+
 def is_same_file(first: Path | Url, second: Path | Url) -> bool:
     """Whether two names, at least one of them a URL, are of one file in one store."""
     one, other = (_attempt(str(name), _file_system, str(name)) for name in (first, second))

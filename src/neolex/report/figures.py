@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from neolex.errors import InputError
-from neolex.storage.atomic import replacing
+from neolex.storage.outputs import writing
 
 _FORMATS = ("svg", "png")
 _SIZE_EDGES = (1, 2, 3, 6, 11, 21, 51, 101, 301)  # where each bar's range of cluster sizes starts
@@ -34,7 +34,7 @@ def figure_format(path: Path) -> str:
 
 
 @matplotlib.rc_context(_STYLE)
-def plot_sizes(sizes: Mapping[str, Sequence[int]], path: Path) -> None:
+def plot_sizes(sizes: Mapping[str, Sequence[int]], path: Path, replace: bool = False) -> None:
     """Figure 1: how the sizes of each method's clusters are spread, counting clusters and counting words."""
     figure = Figure(figsize=(8, 5.6), layout="constrained")
     by_cluster, by_word = figure.subplots(2, sharex=True)
@@ -53,12 +53,16 @@ def plot_sizes(sizes: Mapping[str, Sequence[int]], path: Path) -> None:
     by_word.set_xticks(places, [*ranges, f"{_SIZE_EDGES[-1]}+"])
     by_word.set_xlabel("Words in the cluster")
     figure.legend(*by_word.get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False)
-    _save(figure, path)
+    _save(figure, path, replace)
 
 
 @matplotlib.rc_context(_STYLE)
 def plot_splits(
-    precisions: Mapping[str, Sequence[float]], scores: Sequence[float], sizes: Sequence[int], path: Path
+    precisions: Mapping[str, Sequence[float]],
+    scores: Sequence[float],
+    sizes: Sequence[int],
+    path: Path,
+    replace: bool = False,
 ) -> None:
     """Figure 2: each judged cluster's Cluster Split Score against its precision, with a panel for each resource."""
     figure = Figure(figsize=(1.6 + 4.2 * len(precisions), 4.2), layout="constrained")
@@ -69,10 +73,10 @@ def plot_splits(
     panels[0].set_ylabel("Cluster Split Score")
     ticks = np.unique(np.geomspace(min(sizes), max(sizes), 5).round())
     figure.colorbar(dots, ax=list(panels), label="Words in the cluster", ticks=ticks, format="%d").minorticks_off()
-    _save(figure, path)
+    _save(figure, path, replace)
 
 
-def _save(figure: Figure, path: Path) -> None:
+def _save(figure: Figure, path: Path, replace: bool) -> None:
     kind = figure_format(path)
-    with replacing(path, "wb") as file:
+    with writing(path, "figure", replace, "wb") as file:
         figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)

@@ -25,7 +25,7 @@ def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
             with open(path, mode, **text) as file:
                 yield file
             return
-        target = Path(os.path.realpath(Path(path).expanduser()))
+        target = real_path(path)
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError("this file is read-only; choose another", path)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -39,6 +39,10 @@ def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
             os.replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def real_path(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))
 
 
 def refuse_url(path: str | os.PathLike[str]) -> None:

@@ -33,7 +33,7 @@ def open_model(path: str | os.PathLike[str]) -> tuple[Manifest, Path]:
     if stored is None:
         raise _damaged(folder, f"{MANIFEST} is missing or unreadable")
     try:
-        manifest = msgspec.convert(stored, Manifest)
+        manifest = msgspec.convert(stored, Manifest, strict=False)  # older builds stored phrases=0 as given
     except msgspec.ValidationError as error:
         raise _damaged(folder, f"{MANIFEST}: {error}") from None
     if not PARTS.fullmatch(manifest.parts):
@@ -53,6 +53,16 @@ def is_model_folder(folder: Path) -> bool:
         return False
     except ModelError:
         return True
+
+
+def belongs_to_a_model(path: Path) -> bool:
+    """Whether this real path is, or lies under, one of a model's own files, even one that isn't there yet."""
+    for place in (path, *path.parents):
+        name = place.name.lower()  # many disks ignore case
+        is_own_name = name in (MANIFEST, REPORT, *PEOPLES_WORK) or name.startswith(f"{REVIEWS}-")
+        if os.path.isfile(place / MARKER) or (is_own_name and is_model_folder(place.parent)):
+            return True
+    return False
 
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:

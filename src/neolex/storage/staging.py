@@ -19,13 +19,14 @@ import msgspec
 from msgspec.structs import replace
 
 from neolex.errors import ModelError
-from neolex.storage.atomic import explaining_disk_faults, refuse_url, sync
+from neolex.storage.atomic import explaining_disk_faults, real_path, refuse_url, sync
 from neolex.storage.folder import (
     MANIFEST,
     MARKER,
     PARTS,
     PEOPLES_WORK,
     REPORT,
+    belongs_to_a_model,
     fault_in,
     generations,
     read_manifest,
@@ -153,7 +154,7 @@ def building(out: str | os.PathLike[str], fingerprint: object = None) -> Iterato
     from filelock import FileLock, Timeout
 
     refuse_url(out)
-    folder = Path(os.path.realpath(Path(out).expanduser()))
+    folder = real_path(out)
     with explaining_disk_faults(out, ModelError):
         _check_destination(folder)
         is_apart = folder.exists() and (os.path.ismount(folder) or not os.access(folder.parent, os.W_OK))
@@ -183,6 +184,8 @@ def building(out: str | os.PathLike[str], fingerprint: object = None) -> Iterato
 
 
 def _check_destination(folder: Path) -> None:
+    if belongs_to_a_model(folder):
+        raise ModelError(f"{folder}: this place belongs to another model; choose another -o")
     if not folder.exists():
         return
     if not folder.is_dir():

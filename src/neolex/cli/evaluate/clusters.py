@@ -10,7 +10,7 @@ import typer
 
 import neolex
 from neolex.cli.cluster import KOption, LinkageOption, WordsOption, report_gaps, word_list
-from neolex.cli.output import Format, FormatOption, ModelOption, say, show
+from neolex.cli.output import Format, FormatOption, ModelOption, Replace, say, show
 from neolex.errors import InputError
 
 ConceptNetOption = Annotated[Path | None, typer.Option(help="Your copy of ConceptNet's assertions dump.")]
@@ -32,12 +32,13 @@ def clusters(
     conceptnet: ConceptNetOption = None,
     figure: Annotated[Path | None, typer.Option(help="Draw the clusters' sizes in this SVG or PNG file.")] = None,
     format: FormatOption = Format.table,
+    replace: Replace = False,
 ) -> None:
     """Precision and recall of clusters against WordNet and ConceptNet, beside chance, and the words each lacks."""
     from neolex.clusters.methods import check_method
     from neolex.evaluate.clusters import read_clusters, score_clusters
 
-    check_extras(conceptnet, figure)
+    check_extras(conceptnet, figure, replace)
     groups: dict[str, list[Sequence[str]]] = {}
     rows: list[dict[str, Any]] = []
     if source and not source.is_dir():
@@ -69,15 +70,17 @@ def clusters(
     if figure:
         from neolex.report.figures import plot_sizes
 
-        plot_sizes({name: list(map(len, found)) for name, found in groups.items()}, figure)
+        plot_sizes({name: list(map(len, found)) for name, found in groups.items()}, figure, replace)
 
 
-def check_extras(conceptnet: Path | None, figure: Path | None) -> None:
+def check_extras(conceptnet: Path | None, figure: Path | None, replace: bool) -> None:
     """Fail before the slow work, not after it."""
     if figure:
         from neolex.report.figures import figure_format
+        from neolex.storage.outputs import check_output
 
         figure_format(figure)
+        check_output(figure, "figure", replace)
     if conceptnet:
         from neolex.evaluate.conceptnet import index_path, related_words
 
