@@ -185,7 +185,8 @@ class Model:
             if not replace:
                 check_tuning_over(work.out, self.path, self.manifest)
             work.copy_parts(self.folder)
-            summary = tune(self._make_normalizer(None), pairs, work.parts / "tuning")
+            # A second instance, whose files are closed again before a commit in place moves them.
+            summary = tune(load(self.path, self.glossary)._make_normalizer(None), pairs, work.parts / "tuning")
             page = report.read_text("utf-8") if report and report.exists() else None
             work.commit(
                 msgspec.structs.replace(

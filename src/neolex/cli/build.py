@@ -44,6 +44,7 @@ def build(
     inputs: Annotated[list[str], typer.Argument(help="Files, folders or URLs of posts, or - for standard input.")],
     out: Annotated[Path, typer.Option("--out", "-o", help="The model folder to write.")],
     update: Annotated[bool, typer.Option("--update", help="Add the posts to the model that is there.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Discard the posts of the model that is there.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
     workers: Annotated[int | None, typer.Option(help="Default: the number of cores, up to 8.")] = None,
     seed: Annotated[int | None, typer.Option(help="The same seed and workers give the same model.")] = None,
@@ -88,6 +89,8 @@ def build(
         say(line)
     show_lexicon(model.words(), TOP)
     say(f"{manifest.posts:,} posts, {manifest.tokens:,} tokens. The report is {out / REPORT}.")
+    if manifest.tuning:
+        say("The model keeps its tuning.")
     if warning := _before_sharing(model, out):
         say(warning)
 

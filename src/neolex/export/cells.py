@@ -6,6 +6,7 @@ from math import isclose
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
 _DATE_OR_AMOUNT = re.compile(rf"(?=.*\d)(?:[\d .,:/%$€£-]|[ap]m\b|{_MONTH})+", re.IGNORECASE)
+_XLSX_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")  # openpyxl can't tell one from text that looks like one
 _SHOWN_DIGITS = 5e-3  # Excel saves 123456789012 as 1.23E+11
 
 
@@ -15,8 +16,10 @@ def unchanged(written: str, cell: str) -> bool:
     (True, True, True, False)
     """
     cell = " ".join(cell.split())
-    if cell == written or written.lower() in ("true", "false") and cell.lower() == written.lower():
+    if cell in (written, _XLSX_ESCAPE.sub(lambda found: chr(int(found[1], 16)), written)):
         return True
+    if written.lower() in ("true", "false"):
+        return cell.lower() == written.lower()
     if _NUMBER.fullmatch(written):
         tolerance = _SHOWN_DIGITS if "e" in cell.lower() else 0
         return bool(_NUMBER.fullmatch(cell)) and isclose(float(written), float(cell), rel_tol=tolerance)

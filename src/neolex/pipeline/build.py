@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, Unpack
@@ -46,6 +46,7 @@ from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
 from neolex.settings import Options, Settings
 from neolex.storage.manifest import Manifest, PostsRead
+from neolex.storage.rebuilding import check_rebuilding_over, earlier_manifest, keep_tuning
 from neolex.storage.staging import Work, building
 from neolex.vectors.build import train_space
 from neolex.vectors.files import read_vectors
@@ -63,14 +64,18 @@ def build(
     out: str | os.PathLike[str],
     *,
     update: bool = False,
+    replace: bool = False,
     progress: Progress = nullcontext,
     **options: Unpack[Options],
 ) -> Model:
     """Build a model in the folder `out` from paths, URLs, an iterable of strings or dicts, or a data frame.
 
-    With `update`, the posts are added to the model that is there. The other keywords are the fields of `Settings`.
+    With `update`, the posts are added to the model that is there. Without it, discarding most of that model's
+    posts takes `replace`. Its reviews and tuning always stay. The other keywords are the fields of `Settings`.
     Each stage runs inside `with progress(name)`.
     """
+    if update and replace:
+        raise InputError("--update keeps the model's posts and --replace discards them; give one or the other")
     path = Path(out)
     earlier = updates.open_for_update(path) if update else None
     settings = updates.settings_for(earlier, options) if earlier else Settings.of(**options)
@@ -78,10 +83,14 @@ def build(
     if settings.vectors:
         read_vectors(settings.vectors, limit=1)  # so that a bad file fails now, not minutes in
     with building(path, _fingerprint(source, settings, earlier)) as work:
+        before = earlier_manifest(work.out)
+        protected = None if update or replace else before
         with connect(settings.scheduler, work.parts) as pool, using(pool), threadpool_limits(settings.workers):
-            manifest = _run_stages(work, source, earlier, settings, progress)
+            manifest = _run_stages(work, source, earlier, protected, settings, progress)
         if earlier:
             manifest = updates.take_over(earlier, work, manifest)
+        if before and keep_tuning(work.out, before, work.parts):
+            manifest = msgspec.structs.replace(manifest, tuning=before.tuning)
         with progress("report"):
             report = render_report(Model(path.expanduser().absolute(), manifest, work.parts))
         scaffolding = ["phrases", "pieces", "meanings"]
@@ -100,19 +109,26 @@ def _fingerprint(source: object, settings: Settings, earlier: Model | None) -> o
     return [
         inputs,
         resources,
-        replace(settings, scheduler=None),
+        dataclasses.replace(settings, scheduler=None),
         earlier.manifest.files if earlier else None,
         __version__,
     ]
 
 
-def _run_stages(work: Work, source: object, earlier: Model | None, settings: Settings, progress: Progress) -> Manifest:
+def _run_stages(
+    work: Work,
+    source: object,
+    earlier: Model | None,
+    protected: Manifest | None,
+    settings: Settings,
+    progress: Progress,
+) -> Manifest:
     def stage(name: str, load: Callable[[Path], Part], make: Callable[[Path], Part]) -> Part:
         with progress(name):
             return work.stage(name, make, load)
 
     archive = updates.archive_of(earlier) if earlier else None
-    corpus = stage("corpus", Corpus.load, partial(_read, work, source, archive, settings))
+    corpus = stage("corpus", Corpus.load, partial(_read, work, source, archive, protected, settings))
     general = builtin() if settings.builtin else None
     base = general if corpus.tokens < STANDS_ALONE else None
     start = None if settings.vectors else base
@@ -174,7 +190,9 @@ def _run_stages(work: Work, source: object, earlier: Model | None, settings: Set
     return _manifest(work, corpus, settings)
 
 
-def _read(work: Work, source: object, archive: Archive | None, settings: Settings, folder: Path) -> Corpus:
+def _read(
+    work: Work, source: object, archive: Archive | None, protected: Manifest | None, settings: Settings, folder: Path
+) -> Corpus:
     report = ReadReport()
     corpus = corpus_of(source, folder, settings, report, archive)
     if not report.posts:
@@ -182,6 +200,8 @@ def _read(work: Work, source: object, archive: Archive | None, settings: Setting
     if archive:
         updates.check_privacy(corpus, settings)
     work.read = msgspec.convert(report.as_dict(), PostsRead)
+    if protected:
+        check_rebuilding_over(work.out, protected, work.read)
     return corpus
 
 
@@ -192,7 +212,7 @@ def _known_meanings(store: Store, words: Iterable[str]) -> dict[str, tuple[int, 
 def _manifest(work: Work, corpus: Corpus, settings: Settings) -> Manifest:
     return Manifest(
         version=__version__,
-        settings=replace(settings, scheduler=None),  # where the work ran makes no difference to the model
+        settings=dataclasses.replace(settings, scheduler=None),  # where the work ran makes no difference to the model
         seed=settings.seed,
         inputs=work.read.inputs,
         posts=corpus.posts,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -19,7 +18,6 @@ from neolex.storage.manifest import Manifest
 from neolex.storage.staging import Work
 
 ARCHIVE = "archive"
-_TUNING = "tuning"
 
 
 def may_archive(corpus: Corpus, settings: Settings) -> bool:
@@ -62,10 +60,8 @@ def check_privacy(corpus: Corpus, settings: Settings) -> None:
 
 
 def take_over(earlier: Model, work: Work, manifest: Manifest) -> Manifest:
-    """Copy any tuning into the new parts, and make the manifest account for the old and new posts together."""
+    """Make the manifest account for the old and new posts together."""
     before = earlier.manifest
-    if before.tuning:
-        shutil.copytree(earlier.folder / _TUNING, work.parts / _TUNING, dirs_exist_ok=True)
     return replace(
         manifest,
         inputs=[*before.inputs, *manifest.inputs][-LISTED_INPUTS - 1 :],
@@ -74,5 +70,4 @@ def take_over(earlier: Model, work: Work, manifest: Manifest) -> Manifest:
         skipped=[*manifest.skipped, *before.skipped][:LISTED_ROWS],
         skipped_count=before.skipped_count + manifest.skipped_count,
         last_update=work.read,
-        tuning=before.tuning,
     )

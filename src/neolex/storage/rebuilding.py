@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+import shutil
+from pathlib import Path, PurePath
 
 import msgspec
 
 from neolex.errors import ModelError
-from neolex.storage.folder import read_manifest
-from neolex.storage.manifest import Manifest
+from neolex.storage.folder import PARTS, fault_in, read_manifest
+from neolex.storage.manifest import Manifest, PostsRead
+
+TUNING = "tuning"
 
 
 def earlier_manifest(folder: Path) -> Manifest | None:
@@ -17,6 +20,30 @@ def earlier_manifest(folder: Path) -> Manifest | None:
         return msgspec.convert(read_manifest(folder), Manifest, strict=False)
     except msgspec.ValidationError:
         return None
+
+
+def check_rebuilding_over(out: Path, earlier: Manifest, read: PostsRead) -> None:
+    """Refuse a build that would discard most of a model's posts for other inputs, as a forgotten --update does."""
+    names = {PurePath(entry.name).name for entry in read.inputs}
+    listed = sum(entry.posts for entry in earlier.inputs)
+    lost = sum(entry.posts for entry in earlier.inputs if PurePath(entry.name).name not in names)
+    if lost > listed / 2:
+        raise ModelError(
+            f"{out}: this build would discard most of the model's {earlier.posts:,} posts;"
+            " add --update to keep them, or --replace to start again (in Python, update=True or replace=True)"
+        )
+
+
+def keep_tuning(out: Path, earlier: Manifest, parts: Path) -> bool:
+    """Copy the earlier model's tuning into the new parts. False if it has none, or that is damaged."""
+    if not earlier.tuning or not PARTS.fullmatch(earlier.parts):
+        return False
+    folder, prefix = out / earlier.parts / TUNING, f"{TUNING}/"
+    files = {name.removeprefix(prefix): found for name, found in earlier.files.items() if name.startswith(prefix)}
+    if not files or fault_in(folder, files):
+        return False
+    shutil.copytree(folder, parts / TUNING, dirs_exist_ok=True)
+    return True
 
 
 def check_tuning_over(out: Path, source: Path | None, manifest: Manifest) -> None:

@@ -6,6 +6,7 @@ replacement of manifest.json makes them the model.
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import shutil
@@ -104,6 +105,7 @@ class Work:
 
     def commit(self, manifest: Manifest, report_html: str | None, drop: Iterable[str] = ()) -> None:
         """Make the parts, but for those in `drop`, the model. Reviews and the user's other files stay in place."""
+        gc.collect()  # closes what only a cycle still holds: Windows neither moves nor deletes an open or mapped file
         staged, trash = self.place / "model", self.place / "trash"
         _remove(staged, trash, *(self.parts / name for name in drop))
         staged.mkdir()

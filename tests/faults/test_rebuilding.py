@@ -1,0 +1,96 @@
+"""Building into a folder that already holds a model."""
+
+import gc
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import neolex
+
+
+@pytest.fixture
+def model(demo_path, tmp_path):
+    return shutil.copytree(demo_path, tmp_path / "model")
+
+
+@pytest.fixture
+def later(tmp_path):
+    path = tmp_path / "later.txt"
+    path.write_text("".join(f"that was so glorpy, all {number} times\n" for number in range(20)))
+    return path
+
+
+def test_a_forgotten_update_stops_before_anything_is_replaced(model, later, cli, demo):
+    ran = cli("build", later, "-o", model)
+    assert ran.code == 1 and "--update" in ran.err and "--replace" in ran.err and "vectors" not in ran.err
+    with pytest.raises(neolex.ModelError, match="replace=True"):
+        neolex.build(["one new post"], model)
+    assert "one or the other" in cli("build", later, "-o", model, "--update", "--replace").err
+    assert neolex.load(model).manifest == demo.manifest and set(os.listdir(model.parent)) == {"model", later.name}
+
+
+@pytest.fixture
+def in_use(monkeypatch):
+    """Collects the files that this process has open or mapped under a folder when that is moved or deleted."""
+    psutil = pytest.importorskip("psutil")
+    if not hasattr(psutil.Process, "memory_maps"):
+        pytest.skip("this system doesn't list mapped files")
+    found = set()
+
+    def watched(action):
+        def run(folder, *arguments, **options):
+            process = psutil.Process()
+            held = [file.path for file in (*process.open_files(), *process.memory_maps())]
+            found.update(path for path in held if Path(path).is_relative_to(folder))
+            return action(folder, *arguments, **options)
+
+        return run
+
+    monkeypatch.setattr(Path, "rename", watched(Path.rename))
+    monkeypatch.setattr(shutil, "rmtree", watched(shutil.rmtree))
+    gc.disable()  # so that nothing is closed by luck
+    yield found
+    gc.enable()
+
+
+def test_tuning_stays_and_nothing_is_open_when_it_moves(model, later, in_use):
+    """Windows refuses to move or delete a folder with an open or mapped file."""
+    neolex.load(model).tune([("zorp", "goodbye")] * 3, model)
+    assert neolex.build(later, model, update=True).normalize("ok zorp").text == "ok goodbye"
+    (neolex.load(model).folder / "clusters" / "clusters.npz").unlink()
+    rebuilt = neolex.build(later, model, replace=True)
+    assert rebuilt.manifest.posts == 20 and rebuilt.manifest.tuning.word_pairs == 3
+    assert rebuilt.normalize("ok zorp").text == "ok goodbye"
+    assert in_use == set()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="others refuse such names")
+def test_paths_that_are_not_utf8(tmp_path, later, cli):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    model, out = folder / os.fsdecode(b"mod\xe8le"), folder / os.fsdecode(b"r\xe9sultat")
+    for arguments in (
+        ["build", later, "-o", model],
+        ["reviews", "set", model, "glorpy", "--meaning", "good", "--kind", "respelling"],
+        ["explain", "glorpy", "-m", model],
+        ["normalize", later, "-m", model, "-o", f"{out}.txt", "--edits", f"{out}.jsonl"],
+        ["export", model, "-o", f"{out}.xml"],
+        ["export", model, "-o", f"{out}.xlsx"],
+        ["reviews", "export", model, "-o", f"{out}.csv"],
+        ["reviews", "export", model, "-o", f"{out}.csv"],
+    ):
+        assert cli(*arguments).code == 0
+    assert "so good" in Path(f"{out}.txt").read_text()
+
+
+def test_damage_in_the_middle_of_an_archive_of_arrays(model, cli):
+    """The manifest's checksums cover only the ends of a file."""
+    path = neolex.load(model).folder / "clusters" / "clusters.npz"
+    data = bytearray(path.read_bytes())
+    middle = len(data) // 2
+    data[middle : middle + 64] = bytes(64)
+    path.write_bytes(data)
+    ran = cli("cluster", model)
+    assert ran.code == 1 and "the model is damaged" in ran.err
