@@ -90,7 +90,10 @@ class Settings:
         """How often a word must occur to get an entry. Chance typos repeat more as a corpus grows."""
         if self.min_count is not None:
             return self.min_count
-        return 2 if tokens < 200_000 else 3 if tokens < 2_000_000 else 5 if tokens < 20_000_000 else 10
+        for below, count in ((200_000, 2), (2_000_000, 3), (20_000_000, 5)):
+            if tokens < below:
+                return count
+        return 10
 
 
 class Options(TypedDict, total=False):

@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import datetime
 import json
 import math
@@ -7,11 +8,15 @@ import re
 import numpy as np
 import openpyxl
 import pytest
+from msgspec.structs import replace
 
-from neolex import InputError
+from neolex import InputError, Model, load
 from neolex.export.formats import FORMATS, export
+from neolex.export.links import sure_links
 from neolex.lexicon.entry import entry_rows
 from neolex.lexicon.rows import COLUMNS
+from neolex.ngrams.arpa import read_arpa
+from neolex.report.page import render_report
 
 
 def guess(model, sure=True):
@@ -145,3 +150,43 @@ def test_the_shell_completes(cli, monkeypatch, words):
 def test_n_grams_that_give_posts_away_are_not_passed_off_as_free_of_them(cli, model, tmp_path):
     ran = cli("export", model.path, "--no-examples", "-o", tmp_path / "model.arpa")
     assert ran.code == 1 and "build it with --no-examples" in ran.err and not (tmp_path / "model.arpa").exists()
+
+
+@pytest.mark.parametrize("to", ["csv", "xlsx", "jsonl", "wn-lmf", "conceptnet", "solr"])
+def test_an_export_says_if_it_draws_on_private_posts(model, tmp_path, to):
+    def says_private(model):
+        path = tmp_path / f"out.{to}"
+        export(model, path, to, reviewed=True, examples=False)
+        if to == "xlsx":
+            return "private" in next(openpyxl.load_workbook(path).active.values)
+        return "private" in path.read_text("utf-8")
+
+    private = Model(model.path, replace(model.manifest, private_posts=3), model.folder)
+    assert says_private(private) and not says_private(model)
+
+
+def test_the_report_says_if_it_draws_on_private_posts(model):
+    assert "3 private posts" in render_report(Model(model.path, replace(model.manifest, private_posts=3), model.folder))
+    assert "--private" not in (model.path / "report.html").read_text("utf-8")
+
+
+def test_a_guess_at_a_word_with_an_ending_is_no_synonym(model):
+    entry = guess(model)
+
+    def is_linked(word, source):
+        meaning = dataclasses.replace(entry.meanings[0], source=source, confidence=0.9)
+        return bool(sure_links([dataclasses.replace(entry, word=word, meanings=(meaning,))], 0.6)[0])
+
+    assert not any(is_linked(word, "inferred") for word in ("lol'ed", "bot's", "dm'ing", "f'd"))
+    assert is_linked("lol'ed", "reviewed") and is_linked("gov't", "inferred")
+
+
+@pytest.mark.slow
+def test_our_arpa_file_reads_back_whole(tmp_path):
+    general = load()
+    private = Model(None, replace(general.manifest, private_posts=1), general.folder)
+    export(private, tmp_path / "model.arpa")
+    ours, back = general.language_model, read_arpa(tmp_path / "model.arpa")
+    assert back.words == ours.words and len(back.trigrams.keys) == len(ours.trigrams.keys)
+    assert (tmp_path / "model.arpa").read_text("utf-8").startswith("# Made from private posts")
+    assert pytest.importorskip("kenlm").Model(str(tmp_path / "model.arpa")).order == 3

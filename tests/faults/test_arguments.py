@@ -10,6 +10,7 @@ import pytest
 
 import neolex
 from neolex import InputError
+from neolex.cli.build import build as build_command
 from neolex.settings import Options, Settings
 
 NAMES = [field.name for field in fields(Settings)]
@@ -88,3 +89,16 @@ def test_values_as_people_have_them():
 def test_a_wrong_argument(demo, call):
     with pytest.raises(InputError):
         call(demo)
+
+
+def test_the_build_command_passes_on_each_of_its_options(cli, monkeypatch):
+    passed = {}
+
+    def build(source, out, **options):
+        passed.update(options)
+        raise InputError("that is enough")
+
+    monkeypatch.setattr(neolex, "build", build)
+    cli("build", "posts.txt", "-o", "model")
+    options = {name.removeprefix("no_") for name in inspect.signature(build_command).parameters}
+    assert options - passed.keys() == {"inputs", "out", "community"} and "communities" in passed

@@ -72,18 +72,44 @@ def build(
     reference: Annotated[str | None, _option("Resources", "Standard English text, or an ARPA model.")] = None,
 ) -> None:
     """Find the new words in posts, and write a model with its report.html."""
-    given = dict(locals())  # each option is the setting of the same name, but for these
-    given |= {name: False if given.pop(f"no_{name}") else None for name in ("glossary", "examples", "builtin")}
-    given["keep_corpus"] = keep_corpus or None  # so that an update keeps the model's own setting
-    given["communities"] = given.pop("community")
-    del given["inputs"], given["out"]
-
     from neolex.posts.remote import path_or_url
     from neolex.posts.report import describe
     from neolex.storage.folder import REPORT
 
     with _saying_when_compiling():
-        model = neolex.build(list(map(path_or_url, inputs)), out, progress=_progress, **given)
+        model = neolex.build(
+            list(map(path_or_url, inputs)),
+            out,
+            update=update,
+            replace=replace,
+            progress=_progress,
+            # A flag that isn't given is None, so that an update keeps the model's own setting.
+            glossary=False if no_glossary else None,
+            examples=False if no_examples else None,
+            builtin=False if no_builtin else None,
+            keep_corpus=keep_corpus or None,
+            private=private or None,
+            communities=community,
+            scheduler=scheduler,
+            workers=workers,
+            seed=seed,
+            preset=preset,
+            text_field=text_field,
+            date_field=date_field,
+            community_field=community_field,
+            id_field=id_field,
+            author_field=author_field,
+            date_order=date_order,
+            since=since,
+            until=until,
+            min_count=min_count,
+            exclude=exclude,
+            entities=entities,
+            top_per_community=top_per_community,
+            vectors=vectors,
+            adapt=adapt,
+            reference=reference,
+        )
     manifest = model.manifest
     for line in describe(msgspec.to_builtins(manifest.last_update or manifest)):
         say(line)

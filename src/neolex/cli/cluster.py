@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -124,9 +124,12 @@ def _print(cuts: list[Clusters], model: Model | None, format: Format, limit: int
         return
     for cut in cuts:
         columns = ("id" if cut[0].path is None else "path", "label", "size", "cohesion", "words")
-        shown = list(cut) if len(cut) <= (limit or _TABLE_ROWS) else _most_telling(cut, model)[: limit or _TABLE_ROWS]
+        most = limit or _TABLE_ROWS
+        shown = list(cut)
         title = f"{len(cut):,} clusters of {sum(len(found.words) for found in cut):,} words"
-        title += f": the {len(shown)} with the most new words" if len(shown) < len(cut) else ""
+        if len(cut) > most:
+            shown = _most_telling(cut, model)[:most]
+            title += f": the {most} with the most new words"
         show(map(_for_people, shown), format, columns, title)
 
 
@@ -142,5 +145,5 @@ def _most_telling(cut: Clusters, model: Model | None) -> list[Cluster]:
     return sorted(cut, key=worth, reverse=True)
 
 
-def _for_people(found: Cluster) -> dict[str, Any]:
+def _for_people(found: Cluster) -> dict[str, object]:
     return found.as_dict() | {"id": str(found.id), "words": some(found.words, _WORDS_SHOWN)}

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any
+from typing import IO, TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -75,8 +75,9 @@ def normalize(
             return
         say("Type a line and press Enter. Ctrl-D ends.")
         plain = True
-    options: dict[str, Any] = {"keep": tuple(keep or ()), "paraphrase": paraphrase, "min_confidence": min_confidence}
-    normalize_many: NormalizeMany = partial(loaded.normalize_many, gloss=gloss, **options)
+    normalize_many: NormalizeMany = partial(
+        loaded.normalize_many, keep=tuple(keep or ()), paraphrase=paraphrase, gloss=gloss, min_confidence=min_confidence
+    )
     with ExitStack() as stack:
         source, target = stack.enter_context(_local(file, output))
         posts = stack.enter_context(open_input(source, live=_identity(source) is None))
@@ -120,7 +121,7 @@ class _Change:
             self.edit_count += len(result.edits)
             if self.edits:
                 for edit in result.edits:
-                    row: dict[str, Any] = {"post": self.posts, "line": line} | asdict(edit)
+                    row = {"post": self.posts, "line": line} | asdict(edit)
                     self.edits.write(json.dumps(row, ensure_ascii=False) + "\n")
             if self.lattices:
                 for sentence, lattice in enumerate(self.model.normalizer.lattices(text), 1):
@@ -141,7 +142,7 @@ def _local(file: str, output: str) -> Iterator[tuple[str, Path | None]]:
         yield str(source), None if output == "-" else Path(target)
 
 
-def _identity(file: str | Path | IO[Any]) -> tuple[int, int] | None:
+def _identity(file: str | Path | IO[str]) -> tuple[int, int] | None:
     """Which file this is on disk, whatever link or redirection leads to it. None for a pipe or a terminal."""
     with suppress(OSError, ValueError):
         file = sys.stdin if file == "-" else file

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -27,11 +27,13 @@ Replace = Annotated[
 ]
 NoGlossary = Annotated[bool, typer.Option("--no-glossary", help="Use only what was inferred from posts.")]
 
+Row = Mapping[str, object]
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDTH_IN_A_PIPE = 200
 
 
-def printable(value: Any) -> str:
+def printable(value: object) -> str:
     """One line, without the characters that would steer a terminal."""
     if isinstance(value, list | tuple):
         return ", ".join(map(printable, value))
@@ -54,7 +56,7 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def show(rows: Iterable[dict[str, Any]], format: Format, columns: Sequence[str] = (), title: str | None = None) -> None:
+def show(rows: Iterable[Row], format: Format, columns: Sequence[str] = (), title: str | None = None) -> None:
     """A table shows `columns`; JSON Lines and CSV give every field."""
     if format == Format.jsonl:
         import msgspec
@@ -66,23 +68,27 @@ def show(rows: Iterable[dict[str, Any]], format: Format, columns: Sequence[str] 
 
         rows = iter(rows)
         first = next(rows, None)
-        write_csv(chain([first], rows) if first else [], sys.stdout, None if first else list(columns))
+        if first is None:
+            write_csv([], sys.stdout, columns)
+        else:
+            write_csv(chain([first], rows), sys.stdout)
     else:
         _table(list(rows), columns, title)
 
 
-def _builtin(value: Any) -> Any:
+def _builtin(value: object) -> object:
     return value.item() if hasattr(value, "item") else str(value)
 
 
-def _table(rows: list[dict[str, Any]], columns: Sequence[str], title: str | None) -> None:
+def _table(rows: list[Row], columns: Sequence[str], title: str | None) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    columns = columns or list(rows[0] if rows else ())
+    if rows and not columns:
+        columns = list(rows[0])
     for column in columns:
         numeric = any(isinstance(row.get(column), int | float) for row in rows)
         table.add_column(Text(column.replace("_", " ")), justify="right" if numeric else "left", overflow="fold")

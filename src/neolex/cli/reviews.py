@@ -72,7 +72,9 @@ def queue(
     from neolex.lexicon.queue import review_queue
 
     entries = review_queue(neolex.load(model).lexicon)
-    found = entry_rows(entries[: _TOP if limit is None and format == Format.table else limit])
+    if limit is None and format == Format.table:
+        limit = _TOP
+    found = entry_rows(entries[:limit])
     columns = ["word", "count", "category", "meaning", "confidence", "kind"]
     show_rows(found, format, columns)
     say(f"{len(entries):,} words are waiting.")

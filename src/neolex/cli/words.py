@@ -48,7 +48,7 @@ def show_rows(rows: Iterable[EntryRow], format: Format, columns: Sequence[str] =
     if format == Format.jsonl:
         show((vars(row) for row in rows), format)
     else:
-        show((dict(row.cells()) for row in rows), format, columns if format == Format.table else COLUMNS)
+        show((row.cells() for row in rows), format, columns if format == Format.table else COLUMNS)
 
 
 def show_lexicon(entries: Sequence[Entry], limit: int, reasons: bool = False) -> None:

@@ -209,7 +209,7 @@ def _decisions(
         yield said._replace(action="reject-meaning", meaning=base.meaning)
     if redefined:
         kind = guess_kind(base.word, meaning, kind) if kind == base.kind else kind
-        kept = category if recategorized or verdict and category in INFORMAL else None
+        kept = category if recategorized or (verdict and category in INFORMAL) else None
         yield said._replace(action="define", category=kept, meaning=meaning, kind=kind)
     elif verdict and not base.category:
         entry = model.explain(base.word)
@@ -230,8 +230,12 @@ def _carried_over(review: Review) -> Iterator[Decision]:
     said = Decision(review.word, "reject-meaning", note=review.note, reviewer=review.reviewer, time=review.time)
     yield from (said._replace(meaning=text) for text in review.wrong)
     if review.settled:
-        action = "define" if review.meaning else "reject" if review.action == "reject" else "recategorize"
-        action = "accept" if review.action == "accept" else action
+        if review.action == "accept":
+            action = "accept"
+        elif review.meaning:
+            action = "define"
+        else:
+            action = "reject" if review.action == "reject" else "recategorize"
         yield said._replace(action=action, category=review.category, meaning=review.meaning, kind=review.kind)
 
 

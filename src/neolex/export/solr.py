@@ -33,7 +33,8 @@ def write_solr(links: Sequence[Link], file: IO[str], notice: str = "") -> None:
         file.write(f"# {notice}\n")
     for source, title in _SECTIONS.items():
         rules = sorted((entry.word, meaning.text.lower()) for entry, meaning in links if meaning.source == source)
-        file.write(f"\n# {title}\n" if rules else "")
+        if rules:
+            file.write(f"\n# {title}\n")
         file.writelines(f"{_escaped(word)} => {_escaped(word)}, {_escaped(text)}\n" for word, text in rules)
 
 

@@ -19,7 +19,8 @@ def find_words(model: Model, texts: Sequence[str], results: Sequence[Result]) ->
     """
     tokens = [[token for token in tokenize(text) if token.type in (*WORDLIKE, HYPHENATED)] for text in texts]
     keys = {token.key for its in tokens for token in its} | {_key(edit) for result in results for edit in result.edits}
-    readings = dict(zip(ordered := sorted(keys), model.lexicon.readings(ordered), strict=True))
+    ordered = sorted(keys)
+    readings = dict(zip(ordered, model.lexicon.readings(ordered), strict=True))
     found = []
     for its, result in zip(tokens, results, strict=True):
         words = [_edited(edit, readings[_key(edit)]) for edit in result.edits]
@@ -38,7 +39,9 @@ def _key(edit: Edit) -> str:
 
 def _edited(edit: Edit, reading: Reading | None) -> dict[str, Any]:
     same = [m.text for m in reading.meanings if key_of(m.text) == key_of(edit.replacement)] if reading else []
-    category = reading.category if reading and reading.category in INFORMAL else "variant" if same else "typo"
+    category = "variant" if same else "typo"
+    if reading and reading.category in INFORMAL:
+        category = reading.category
     place = {"start": edit.start, "end": edit.end, "word": _key(edit), "category": category}
     meaning = same[0] if same else edit.replacement
     return place | {"meaning": meaning, "confidence": edit.confidence, "kind": edit.kind, "source": edit.source}
@@ -48,4 +51,4 @@ def _unedited(reading: Reading, model: Model) -> dict[str, Any]:
     best = reading.meanings[0] if reading.meanings and reading.category in INFORMAL else None
     best = best if best and best.confidence >= model.settings.min_confidence else None
     facts = {name: getattr(best, name, None) for name in ("confidence", "kind", "source")}
-    return {"category": reading.category, "meaning": best and best.text} | facts
+    return {"category": reading.category, "meaning": best.text if best else None} | facts

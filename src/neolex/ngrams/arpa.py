@@ -14,7 +14,7 @@ import numpy as np
 from neolex.errors import InputError
 from neolex.ngrams.model import NEVER, SPECIAL, LanguageModel, Level
 from neolex.tables.files import open_input
-from neolex.text.tokens import EMOJI, key_of, type_of
+from neolex.text.tokens import key_of, type_of
 
 _LN_10 = math.log(10)
 _UNLISTED = -8.0  # log10, for <unk> and <num> in a file that has neither
@@ -77,9 +77,9 @@ def read_arpa(path: str | Path) -> LanguageModel:
 
 
 def _key(word: str) -> str:
-    """The tokenizer doesn't change an emoji's case, and some, such as Ⓜ, have one."""
+    """The tokenizer doesn't change a symbol's case, and some, such as Ⓜ, have one."""
     key = key_of(word)
-    return word if key != word and type_of(word) == EMOJI else key
+    return word if key != word and type_of(word) is not None else key
 
 
 def _entries(path: str | Path) -> Iterator[tuple[int, list[str], float, float]]:
@@ -89,7 +89,7 @@ def _entries(path: str | Path) -> Iterator[tuple[int, list[str], float, float]]:
             if text.startswith("\\"):
                 section = _SECTION.match(text)
                 order = int(section[1]) if section else order
-                if order > 3 or order and text.startswith("\\end\\"):
+                if order > 3 or (order and text.startswith("\\end\\")):
                     return
             elif order and (fields := _FIELD.findall(text)):
                 try:

@@ -8,15 +8,16 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from neolex.errors import InputError
+from neolex.settings import FilePath
 
 _SCHEME = re.compile(r"[a-zA-Z][\w+.-]+:[/\\]")  # as a Path spells it, with one slash; a drive has one letter
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
+def replacing(path: FilePath, mode: str = "w") -> Iterator[IO[Any]]:
     """An open file that takes the place of `path` only when all is written. Text is UTF-8, line ends as given."""
     text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "errors": "replace", "newline": ""}
     refuse_url(path)
@@ -41,11 +42,11 @@ def replacing(path: str | os.PathLike[str], mode: str = "w") -> Iterator[Any]:
             draft.unlink(missing_ok=True)
 
 
-def real_path(path: str | os.PathLike[str]) -> Path:
+def real_path(path: FilePath) -> Path:
     return Path(os.path.realpath(os.path.expanduser(path)))
 
 
-def refuse_url(path: str | os.PathLike[str]) -> None:
+def refuse_url(path: FilePath) -> None:
     """Or s3://bucket/model would become a local folder named "s3:"."""
     if _SCHEME.match(str(path)):
         raise InputError("this output can't go to a URL; write it to a disk, then copy it")
