@@ -38,6 +38,7 @@ class Settings:
     id_field: str | None = None
     author_field: str | None = None
     private: bool = False
+    plain: bool = False
     date_order: str | None = None
     communities: tuple[str, ...] = ()
     since: str | None = None
@@ -114,6 +115,7 @@ class Options(TypedDict, total=False):
     id_field: str | None
     author_field: str | None
     private: bool | None
+    plain: bool | None
     date_order: str | None
     communities: str | Iterable[str] | None
     since: datetime.date | str | int | None

@@ -30,7 +30,7 @@ def test_a_reddit_dump_with_a_two_gibibyte_window_opens(read, save):
     stream = zstandard.ZstdCompressor(compression_params=long).compressobj()
     data = stream.compress(b'{"body": "so goated", "subreddit": "nba"}\n') + stream.flush()
     assert zstandard.get_frame_parameters(data).window_size == 1 << 31
-    assert read(save("RC_2020-01.zst", data)).posts == [("so goated", None, "nba")]
+    assert read(save("RC_2020-01.zst", data)).posts == [("so goated", "2020-01-01", "nba")]
 
 
 def test_a_reddit_listing_with_nested_replies(read, save):

@@ -131,3 +131,12 @@ def test_parquet_keeps_its_types():
     pq.write_table(table, source)
     got = pq.read_table(io.BytesIO(rewritten("a.parquet", source.getvalue())))
     assert got.equals(table.append_column("normalized", pa.array(["you", None])))
+
+
+def test_the_new_cell_is_no_formula_whatever_the_other_cells_hold():
+    got = rewritten("a.csv", "content,spoiler_text,score\n<p>=1+1 u</p>,,-3\n<p>=2+2 u</p>,,3\n")
+    assert [row[-1] for row in csv.reader(io.StringIO(got))] == ["normalized", "'=1+1 you", "'=2+2 you"]
+
+
+def test_private_rows_of_a_users_own_file_are_rewritten():
+    assert rewritten("a.csv", "text,visibility\nu,direct\n") == "text,visibility,normalized\nu,direct,you\n"

@@ -169,3 +169,25 @@ def test_a_bad_date_keeps_the_post_but_a_bad_column_is_an_error(read):
     assert (got.days, got.skipped[0][0]) == (["2024-03-14", None, "2024-03-15", None], 2)
     with pytest.raises(InputError, match="'soon' isn't a date.*--date-field"):
         read([{"text": "hi", "date": "soon"}])
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl"])
+def test_any_one_damaged_byte_costs_at_most_its_row(read, save, name):
+    texts = ["I don’t know", "so 😂 goated", "they don’t go"]
+    lines = [json.dumps({"text": text}, ensure_ascii=False) if name == "a.jsonl" else text for text in texts]
+    before, row, after = "text\n" * (name == "a.csv") + lines[0] + "\n", lines[1].encode(), f"\n{lines[2]}\n"
+    for place in range(len(row)):
+        for byte in (b"\xe9", b"\x00", b""):
+            got = read(save(name, before.encode() + row[:place] + byte + row[place + 1 :] + after.encode()))
+            assert (got.texts[0], got.texts[-1]) == (texts[0], texts[2])
+
+
+def test_a_damaged_byte_long_before_the_first_accent(read, save):
+    assert read(save("a.txt", b"caf\xe9\n" + b"plain words only\n" * 70_000 + "don’t\n".encode())).texts[-1] == "don’t"
+    assert read(save("b.txt", b"fine\nI don\xe2\x80t\n")).texts == ["fine"]
+
+
+def test_a_damaged_byte_in_parquet(read, tmp_path):
+    texts = pa.array([b"one", b"caf\xe9", b"two"]).view(pa.string())
+    pq.write_table(pa.table({"text": texts}), tmp_path / "a.parquet")
+    assert read(tmp_path / "a.parquet").texts == ["one", "two"]

@@ -5,8 +5,10 @@ import gzip
 import io
 import json
 import lzma
+import os
 import pickle
 import random
+import sys
 
 import pytest
 import zstandard
@@ -15,6 +17,7 @@ from hypothesis import strategies as st
 
 from neolex.errors import InputError
 from neolex.posts.read import ReadReport, read_posts
+from neolex.posts.remote import Url, fetch
 from neolex.posts.report import describe
 from neolex.posts.sources import fingerprint
 from neolex.settings import Settings
@@ -100,7 +103,7 @@ def test_a_cut_or_damaged_archive_is_an_error(read, save, compress):
         ("a.json", '[{"text": "a"},\n{"text": "b"}', "cut short"),
         ("a.json", '[{"text": "a"},\n{"text": oops}]', "line 2: not valid JSON"),
         ("a.json", "[" * 100_000, "nested too deeply"),
-        ("a.json", '{"columns": ["id", "text"], "data": [[1, "hi"], [2, "ho"]]}', "a list, not a string"),
+        ("a.json", '{"columns": ["id", "text"], "data": [[1, ["hi"]], [2, ["ho"]]]}', "a list, not a string"),
         ("a.csv", "a,b\n1,2\n", "give --text-field with one of 'a' or 'b'"),
         ("a.csv", "<!DOCTYPE html><p>try later", "a web page"),
         ("a.pkl", pickle.dumps(["hi"]), "a pickle"),
@@ -162,3 +165,26 @@ def test_any_records_give_posts_or_a_message(records):
         assert "\n" not in str(error)
     else:
         assert posts == report.posts
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_path_that_is_not_utf_8(read, save):
+    paths = [
+        save(os.fsdecode(name), "hi\n")
+        for name in (b"d\xe9j\xe0/caf\xe9.txt", b"d\xe9j\xe0/b.txt", b"d\xe9j\xe0/\xe9.png")
+    ]
+    for source in (paths[0].parent, paths[:2]):
+        got = read(source)
+        assert "caf\ufffd" in got.communities
+        assert "caf\ufffd.txt".encode() in json.dumps(got.report.as_dict(), ensure_ascii=False).encode()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [("a?.txt", ["a1.txt", "a2.txt"]), ("[ab]1.txt", ["a1.txt", "b1.txt"]), ("c [1].txt", ["c [1].txt"])],
+)
+def test_patterns_in_urls(save, tmp_path, pattern, names):
+    pytest.importorskip("fsspec")
+    for name in ("a1.txt", "a2.txt", "b1.txt", "c [1].txt", "c 1.txt"):
+        folder = save(f"store/{name}", "hi\n").parent
+    assert [copy.name for copy in fetch(Url(f"file://{folder}/{pattern}"), tmp_path / "copies", 1)] == names

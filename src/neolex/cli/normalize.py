@@ -190,7 +190,7 @@ def _check_format(format: str, output: Path | None) -> None:
 
     if output and records.FORMAT_OF_SUFFIX.get(files.suffix_of(output.name), format) != format:
         raise InputError(f"the input is {format}, and the output keeps its format; change the name's ending", output)
-    if not output and format in (records.XLSX, records.PARQUET) and sys.stdout.isatty():
+    if not output and format in (records.XLSX, records.PARQUET, records.ARROW) and sys.stdout.isatty():
         raise InputError(f"{format} can't be shown in a terminal; name the new file with -o")
 
 

@@ -54,7 +54,7 @@ def _read(source: object, settings: Settings, report: ReadReport, spool: Path) -
         report.private_posts += read.report.private_posts
         spellings = pa.array(read.communities, pa.string())
         shared = pa.array(list(map(selection.community, read.communities)), pa.string())
-        with pa.OSFile(str(read.file)) as file:
+        with read.file.open("rb") as file:
             for batch in pa.ipc.open_stream(file):
                 yield batch.set_column(2, "community", shared.take(pc.index_in(batch["community"], spellings)))
         read.file.unlink()
@@ -80,7 +80,7 @@ class _Read:
 
 def _spool(settings: Settings, alone: bool, folder: Path, item: Source) -> _Read:
     selection, file = Selection(settings, ReadReport()), folder / f"{os.urandom(8).hex()}.arrow"
-    with pa.ipc.new_stream(str(file), SCHEMA) as stream:
+    with file.open("wb") as out, pa.ipc.new_stream(out, SCHEMA) as stream:
         for batch in read_source(item, selection, alone):
             stream.write_batch(batch)
     return _Read(file, selection.report, list(selection.spellings.values()))

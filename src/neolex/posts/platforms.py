@@ -1,12 +1,13 @@
-"""What each platform calls the parts of a post, and which of its records aren't the writer's own words."""
+"""What each platform calls the parts of a post, and which of its records are private or aren't the writer's words."""
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from neolex.posts import origins, plain
 
 Test = tuple[str, Callable[[Any], object]]
 """A field, and a question about its value. It is asked only where the field has one."""
@@ -17,7 +18,7 @@ class Platform:
     """Fields are dotted paths. Where several are listed, the first that a record fills is used."""
 
     name: str
-    marks: tuple[str, ...]  # any one of these identifies the platform; "a+b" needs both fields
+    marks: tuple[str, ...]  # any one identifies the platform; "a+b" needs both fields, "a=x" a value that opens with x
     text: tuple[str, ...]
     title: tuple[str, ...] = ()
     date: tuple[str, ...] = ()
@@ -25,9 +26,12 @@ class Platform:
     id: tuple[str, ...] = ("id",)
     author: tuple[str, ...] = ()
     leave_out: Mapping[str, tuple[Test, ...]] = field(default_factory=dict)
-    private: tuple[Test, ...] = ()  # left out, unless the user asks for private posts
+    private: tuple[Test, ...] = ()  # these two are left out, unless the user asks for private posts
+    deleted: tuple[Test, ...] = ()
     personal: tuple[Test, ...] = ()  # the community is named after a person
-    markup: str | None = None  # "html", or "entities" where only & < > are escaped
+    origin: Callable[[Any], origins.Origin] | None = None  # what the file's path adds
+    clean: Callable[[str], str] = str  # from the text field to plain text
+    runs: bool = False  # the text may be a list of differently formatted runs
     events: bool = False  # its streams also hold records that aren't posts
 
 
@@ -35,88 +39,169 @@ def is_record(value: object) -> bool:
     return isinstance(value, dict)
 
 
-def _is_true(value: object) -> bool:
-    return str(value).lower() == "true"
+def _matches(pattern: str) -> Callable[[object], object]:
+    """A test of how the value opens, in any letter case. A table holds numbers and booleans as text."""
+    match = re.compile(pattern, re.IGNORECASE | re.DOTALL).match
+    return lambda value: match(str(value))
 
 
-def _is_retweet(text: object) -> bool:
-    return str(text).startswith("RT @")
+def _is(values: str) -> Callable[[object], object]:
+    return _matches(rf"\s*({values})\s*$")
+
+
+def _is_not(values: str) -> Callable[[object], object]:
+    return _matches(rf"(?!\s*({values}|)\s*$)")
+
+
+_is_true = _is(r"true|yes|1(\.0)?")
+_is_filled = _is_not(r"nan?|none|null|false|\[\]")
+_is_retweet = _matches("(?-i:RT) @")
 
 
 def _cites_retweet(cited: object) -> bool:
     return isinstance(cited, list) and any(is_record(tweet) and tweet.get("type") == "retweeted" for tweet in cited)
 
 
-def _is_direct(kind: object) -> bool:
-    return str(kind).startswith("Direct")
+REMOVED = r"(?i)^\[ ?(deleted( by user)?|removed( by (reddit|moderator).*)?|unavailable) ?\]$"
+"""What is left in place of a post that is gone."""
 
-
-def _is_system_message(kind: object) -> bool:
-    """Discord's API numbers the two kinds that people write, and a table holds those numbers as text."""
-    return str(kind).strip().lower() not in ("default", "reply", "0", "19", "")
-
-
-def _is_not_public(audience: object) -> bool:
-    return "#Public" not in str(audience)
-
-
-DELETED = frozenset({"[deleted]", "[removed]", "[ Removed by Reddit ]", "[deleted by user]"})
 NOTICES = frozenset(
     {"delete", "limit", "errors", "meta", "warning", "scrub_geo", "status_withheld", "disconnect", "__twarc"}
 )
 """A record with no other fields is a message from Twitter's API."""
 
-PLATFORMS = (
-    Platform(
-        "Reddit",
-        marks=("body+subreddit", "body+created_utc", "selftext"),
-        text=("body", "selftext"),
-        title=("title",),
-        date=("created_utc",),
-        community=("subreddit",),
-        author=("author",),
-        leave_out={"deleted": (("_meta.was_deleted_later", _is_true),)},
-        private=(("subreddit_type", lambda kind: kind == "private"),),
-        personal=(("subreddit", lambda name: str(name).startswith("u_")),),
-        markup="entities",
+ANY_PRIVATE: tuple[Test, ...] = (
+    ("visibility", _is("private|direct|followers|limited|specified")),
+    *((name, _is_true) for name in ("private", "is_private", "protected", "user_protected", "author_protected")),
+    *((f"{who}.{name}", _is_true) for who in ("user", "author") for name in ("protected", "is_private")),
+)
+ANY_DELETED: tuple[Test, ...] = (("deleted", _is_true), ("is_deleted", _is_true), ("deleted_at", _matches(r".*\d{4}")))
+"""These two hold in any file that has such a field."""
+
+_REDDIT = Platform(
+    "Reddit",
+    marks=("body+subreddit", "body+created_utc", "selftext", "body+comms_num"),
+    text=("body", "selftext"),
+    title=("title",),
+    date=("created_utc",),
+    community=("subreddit",),
+    author=("author",),
+    leave_out={"bot": (("author", _is("AutoModerator|.*-ModTeam")),)},
+    private=(("subreddit_type", _is("private")),),
+    deleted=(("_meta.was_deleted_later", _is_true), ("removed_by_category", _is_filled)),
+    personal=(("subreddit", _matches("u_")),),
+    clean=plain.unescape,
+)
+_TWITTER = Platform(
+    "Twitter",
+    marks=(
+        *("full_text+created_at", "text+id_str", "extended_tweet", "retweeted_status", "noteTweetId"),
+        *("note_tweet", "referenced_tweets", "text+edit_history_tweet_ids", "text+public_metrics"),
     ),
+    text=("extended_tweet.full_text", "note_tweet.text", "full_text", "text", "core.text"),
+    date=("created_at",),
+    id=("id_str", "id", "noteTweetId"),
+    author=("user.screen_name", "author.username", "author_id"),
+    leave_out={
+        "retweet": (
+            ("retweeted_status", is_record),
+            ("referenced_tweets", _cites_retweet),
+            ("full_text", _is_retweet),
+            ("text", _is_retweet),
+        )
+    },
+    private=(("user.protected", _is_true), ("author.protected", _is_true)),
+    origin=origins.twitter_archive,
+    clean=plain.unescape,
+    events=True,
+)
+_X_USER = "core.user_results.result"
+_BLUESKY_RECORDS = ("record.", "value.", "commit.record.", "")
+_LIVE_CHAT = [
+    f"replayChatItemAction.actions.0.addChatItemAction.item.liveChat{kind}MessageRenderer" for kind in ("Text", "Paid")
+]
+_YOUTUBE_COMMENTS = ("snippet.topLevelComment.snippet", "snippet")
+_DISCORD_DIRECT = _is("Direct.*|1|3")
+_DISCORD_NOTICE = _is(
+    r"(Pinned a message|Joined the server|Started a (thread|call that lasted .*)|Left the group"
+    r"|(Added|Removed) (a recipient|.* the group)|Changed the channel (name|icon))\.|Changed the channel name: .*"
+)
+_MESSENGER_NOTICE = _is(
+    r"Liked a message|.{0,60}reacted \S+ to your message|You are now connected on Messenger\.?|.{1,60} (sent an? "
+    r"(attachment|photo|link|sticker|GIF|voice message|live location)|unsent a message|(left|named) the group.*"
+    r"|(to|from) the group|changed the (group|chat) (photo|theme).*|set (the|your|his|her|their)( own)? nickname.*)\."
+)
+
+PLATFORMS = (
+    replace(
+        _REDDIT,
+        name="4CAT",
+        marks=("body+thread_id+timestamp+subject", "body+thread_id+unix_timestamp"),
+        title=("subject",),
+        date=("unix_timestamp", "timestamp"),
+        leave_out={**_REDDIT.leave_out, "retweet": (("is_retweet", _is_true), ("body", _is_retweet))},
+        clean=plain.any_text,
+    ),
+    _REDDIT,
     Platform(
         "ConvoKit",
         marks=("text+speaker+conversation_id", "text+user+root"),
         text=("text",),
         date=("timestamp",),
         community=("meta.subreddit",),
+        personal=(("meta.subreddit", _matches("u_")),),
+        clean=plain.any_text,
+    ),
+    replace(
+        _TWITTER,
+        name="twarc",
+        marks=("text+referenced_tweets.retweeted.id", "text+retweeted_user_id"),
+        leave_out={"retweet": (("referenced_tweets.retweeted.id", _is_filled), ("text", _is_retweet))},
+        clean=plain.twarc_text,
     ),
     Platform(
-        "Twitter",
-        marks=(
-            *("full_text+created_at", "text+id_str", "extended_tweet", "retweeted_status"),
-            *("note_tweet", "referenced_tweets", "text+edit_history_tweet_ids", "text+public_metrics"),
-        ),
-        text=("extended_tweet.full_text", "note_tweet.text", "full_text", "text"),
-        date=("created_at",),
-        id=("id_str", "id"),
-        author=("user.screen_name", "author.username", "author_id"),
-        leave_out={
-            "retweet": (
-                ("retweeted_status", is_record),
-                ("referenced_tweets", _cites_retweet),
-                ("full_text", _is_retweet),
-                ("text", _is_retweet),
-            )
-        },
-        private=(("user.protected", _is_true), ("author.protected", _is_true)),
-        markup="entities",
+        "snscrape",
+        marks=("renderedContent+date",),
+        text=("rawContent", "content"),
+        date=("date",),
+        leave_out={"retweet": (("retweetedTweet", _is_filled),)},
+        clean=plain.unescape,
+    ),
+    Platform(
+        "X",
+        marks=("legacy.full_text",),
+        text=("note_tweet.note_tweet_results.result.text", "legacy.full_text"),
+        date=("legacy.created_at",),
+        id=("rest_id", "legacy.id_str"),
+        author=(f"{_X_USER}.core.screen_name", f"{_X_USER}.legacy.screen_name", "user.screen_name"),
+        leave_out={"retweet": (("legacy.retweeted_status_result", is_record), ("legacy.full_text", _is_retweet))},
+        private=((f"{_X_USER}.legacy.protected", _is_true), (f"{_X_USER}.privacy.protected", _is_true)),
+        clean=plain.unescape,
         events=True,
     ),
     Platform(
+        "Twitter direct messages",
+        marks=("text+senderId+createdAt",),
+        text=("text",),
+        date=("createdAt",),
+        author=("senderId",),
+        origin=origins.private_chat,
+        events=True,
+    ),
+    _TWITTER,
+    Platform(
         "Bluesky",
-        marks=("record.text", "value.text+uri", "did+kind", "text+$type"),
-        text=("record.text", "value.text", "commit.record.text", "text"),
-        date=("record.createdAt", "value.createdAt", "commit.record.createdAt", "createdAt"),
+        marks=("record.text", "value.text+uri", "did+kind", "text+$type=app.bsky."),
+        text=tuple(f"{record}text" for record in _BLUESKY_RECORDS),
+        date=(*(f"{record}createdAt" for record in _BLUESKY_RECORDS), "indexedAt", "time_us"),
         id=("cid", "commit.cid"),
         author=("author.handle", "did"),
-        leave_out={"repost": (("reason.$type", lambda kind: str(kind).endswith("Repost")),)},
+        leave_out={
+            "repost": (("reason.$type", _is(".*Repost")),),
+            "not a post": tuple(
+                (f"{record}$type", _is_not(r"app\.bsky\.feed\.(post|defs#.*)")) for record in _BLUESKY_RECORDS
+            ),
+        },
         events=True,
     ),
     Platform(
@@ -127,8 +212,8 @@ PLATFORMS = (
         date=("created_at",),
         author=("account.acct",),
         leave_out={"boost": (("reblog", is_record),)},
-        private=(("visibility", lambda audience: audience in ("private", "direct")),),
-        markup="html",
+        private=(("visibility", _is_not("public|unlisted|local")),),
+        clean=plain.html_text,
     ),
     Platform(
         "Mastodon archive",
@@ -136,11 +221,11 @@ PLATFORMS = (
         text=("object.content",),
         title=("object.summary",),
         date=("published",),
-        id=(),
+        id=("object.id",),
         author=("actor",),
-        leave_out={"boost": (("type", lambda kind: kind == "Announce"),)},
-        private=(("to", _is_not_public),),
-        markup="html",
+        leave_out={"boost": (("type", _is("Announce")),)},
+        private=(("to", _is_not(".*#Public.*")),),
+        clean=plain.html_text,
         events=True,
     ),
     Platform(
@@ -151,36 +236,133 @@ PLATFORMS = (
         community=("channel.name",),
         leave_out={
             "bot": (("author.isBot", _is_true), ("author.bot", _is_true)),
-            "system message": (("type", _is_system_message),),
+            "system message": (("type", _is_not("Default|Reply|0|19")),),
         },
-        private=(("channel.type", _is_direct),),
-        personal=(("channel.type", _is_direct),),
+        private=(("channel.type", _DISCORD_DIRECT), ("channel.type", _is("GuildPrivateThread|12"))),
+        personal=(("channel.type", _DISCORD_DIRECT),),
+    ),
+    Platform(
+        "Discord",
+        marks=("AuthorID+Content+Attachments",),
+        text=("Content",),
+        leave_out={"system message": (("Content", _DISCORD_NOTICE),)},
+        origin=origins.discord_table,
+    ),
+    Platform("Discord", ("Contents+Timestamp+Attachments",), text=("Contents",), origin=origins.discord_package),
+    Platform(
+        "Slack",
+        marks=("ts+type=message", "ts+text+client_msg_id"),
+        text=("text",),
+        date=("ts",),
+        id=("ts",),
+        author=("user_profile.real_name", "user"),
+        leave_out={
+            "system message": (("subtype", _is_not("thread_broadcast|me_message|file_share")),),
+            "bot": (("bot_id", _is_filled),),
+        },
+        origin=origins.slack,
+        clean=plain.slack_text,
+        events=True,
+    ),
+    Platform(
+        "Telegram",
+        marks=("date+from_id", "date_unixtime", "text_entities", "date+from+type=message", "date+type=service"),
+        text=("text",),
+        date=("date_unixtime", "date"),
+        community=("chat.name",),
+        author=("from", "from_id"),
+        leave_out={"system message": (("type", _is("service")),), "forward": (("forwarded_from", _is_filled),)},
+        private=(("chat.type", _is_not("public.*")),),
+        personal=(("chat.type", _is_not(".*(group|channel)")),),
+        runs=True,
+        events=True,
+    ),
+    Platform(
+        "Messenger",
+        marks=("sender_name+timestamp_ms", "senderName+timestamp+isUnsent"),
+        text=("content", "text"),
+        date=("timestamp_ms", "timestamp"),
+        author=("sender_name",),
+        leave_out={
+            "system message": (
+                ("content", _MESSENGER_NOTICE),
+                ("call_duration", _is_filled),
+                ("is_unsent", _is_true),
+                ("type", _is("Subscribe|Unsubscribe|Call|placeholder")),
+            )
+        },
+        origin=origins.private_chat,
+        clean=plain.meta_text,
+        events=True,
+    ),
+    Platform(
+        "YouTube",
+        marks=("snippet.topLevelComment", "snippet.textDisplay", "snippet.textOriginal"),
+        text=tuple(f"{at}.{name}" for name in ("textOriginal", "textDisplay") for at in _YOUTUBE_COMMENTS),
+        date=tuple(f"{at}.publishedAt" for at in _YOUTUBE_COMMENTS),
+        author=tuple(f"{at}.authorDisplayName" for at in _YOUTUBE_COMMENTS),
+        clean=plain.any_text,
+    ),
+    Platform(
+        "YouTube",
+        marks=("text+cid+votes",),
+        text=("text",),
+        date=("time_parsed",),
+        id=("cid",),
+        author=("author", "channel"),
+    ),
+    Platform(
+        "YouTube live chat",
+        marks=("replayChatItemAction",),
+        text=tuple(f"{at}.message.runs" for at in _LIVE_CHAT),
+        date=tuple(f"{at}.timestampUsec" for at in _LIVE_CHAT),
+        id=tuple(f"{at}.id" for at in _LIVE_CHAT),
+        author=tuple(f"{at}.authorName.simpleText" for at in _LIVE_CHAT),
+        runs=True,
+        events=True,
+    ),
+    Platform(
+        "Twitch",
+        marks=("message.body+commenter",),
+        text=("message.body",),
+        date=("created_at",),
+        community=("streamer.name",),
+        id=("_id",),
+        author=("commenter.name", "commenter.display_name"),
+    ),
+    Platform(
+        "Instagram",
+        marks=("caption+taken_at", "edge_media_to_caption"),
+        text=("caption.text", "edge_media_to_caption.edges.0.node.text", "caption"),
+        date=("taken_at", "taken_at_timestamp"),
+        id=("code", "shortcode"),
+        author=("user.username", "owner.username"),
+        private=(("user.is_private", _is_true), ("owner.is_private", _is_true)),
+        events=True,
+    ),
+    Platform(
+        "TikTok",
+        marks=("desc+createTime", "text+aweme_id"),
+        text=("desc", "text"),
+        date=("createTime",),
+        id=("cid", "aweme_id", "id"),
+        author=("author.uniqueId", "user.unique_id"),
+        private=(("privateItem", _is_true), ("author.privateAccount", _is_true)),
+    ),
+    Platform(
+        "4chan",
+        marks=("no+resto",),
+        text=("com",),
+        title=("sub",),
+        date=("time",),
+        id=("no",),
+        clean=plain.html_text,
+        events=True,
     ),
 )
 
+OTHER = Platform("", marks=(), text=(), clean=plain.any_text)
+"""Any other file, whose fields are found by their names and values."""
+
 TWITTER_AAE = re.compile(r'\d+\t([^\t]*)\t(?:[^\t]*\t){3}("[^\t]*")(?:\t[\d.e-]+)*\s*')
 """A line of Blodgett et al.'s files: the date is the second column, and the text the sixth, as a JSON string."""
-
-_TAG = re.compile(r"<(/?)([A-Za-z]\w*+)[^<>]*+>")
-_ENTITIES = {"amp": "&", "lt": "<", "gt": ">"}
-_ENTITY = re.compile(r"&(?:amp;)?(amp|lt|gt);")
-
-
-def unescape(text: str) -> str:
-    """Undo the three escapes that platforms add. `html.unescape` would also damage a bare `&copy` in a link."""
-    return _ENTITY.sub(lambda match: _ENTITIES[match[1]], text) if "&" in text else text
-
-
-def html_text(markup: str) -> str:
-    """Quotations and code come out as Markdown, which the tokenizer knows to pass over."""
-    quoted = False
-
-    def replace(tag: re.Match[str]) -> str:
-        nonlocal quoted
-        name = tag[2].lower()
-        quoted = not tag[1] if name == "blockquote" else quoted
-        if name in ("p", "br", "li", "div", "blockquote"):
-            return "\n> " if quoted else "\n"
-        return "```" if name == "code" else ""
-
-    return html.unescape(_TAG.sub(replace, markup)).strip()

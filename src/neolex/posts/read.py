@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neolex.posts import records
-from neolex.posts.dates import DayOrder, Either, moment_of
-from neolex.posts.fields import Layouts, header_score
-from neolex.posts.layout import SURROGATE, UNKNOWN, Layout, as_text, fault_in
-from neolex.posts.platforms import DELETED, NOTICES, html_text, unescape
+from neolex.posts import origins, plain, records
+from neolex.posts.dates import DayOrder, Either, moment_of, second_of
+from neolex.posts.fields import NO_FIELD, Layouts, header_score
+from neolex.posts.identities import authors_of, ids_of
+from neolex.posts.layout import SURROGATE, as_text, fault_in
+from neolex.posts.platforms import REMOVED, Platform
 from neolex.posts.report import Input, ReadReport, Tally
 from neolex.posts.selection import PRIVATE, Selection
 from neolex.posts.sources import Source, paths_of, sources_of
@@ -31,12 +34,16 @@ SCHEMA = pa.schema(
         ("community", pa.string()),
         ("show", pa.bool_()),
         ("second", pa.int32()),  # of the day in UTC; null if the source has only a day
-        ("id", pa.string()),  # the post's id or link, never one that names its writer
+        ("id", pa.string()),  # the post's id or link, never one that names its writer; some are unique only in a chat
         ("author", pa.string()),  # as the source has it
     ]
 )
 BATCH_BYTES = 8_000_000
+PERSONAL = "personal"
+"""Stands for any community that is named after a person."""
+
 _UNSETTLED_POSTS = 500_000  # held back while waiting for a date that shows the order of day and month
+_DIALOGUE_WRITERS = 2  # with more, a file that shares a word with one of their names does so by chance
 
 
 def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[pa.RecordBatch]:
@@ -44,8 +51,9 @@ def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[
     selection = Selection(settings, report)
     paths, items = paths_of(source)
     if paths is None:
-        entry = Input("the posts given", "data frame" if hasattr(items, "columns") else "")
-        yield from _Reader(entry, entry.name, selection).batches(records.memory_chunks(items, settings))
+        given = Source(None, "the posts given", Path())
+        reader = _Reader(given, "data frame" if hasattr(items, "columns") else "", selection)
+        yield from reader.batches(records.memory_chunks(items, settings))
     sources = sources_of(paths or [], report)
     for item in sources:
         yield from read_source(item, selection, alone=len(sources) == 1)
@@ -56,18 +64,23 @@ def read_source(item: Source, selection: Selection, alone: bool) -> Iterator[pa.
     """One file's posts. `alone` says that it is the only input."""
     settings = selection.settings
     with open_input(item.path) as file:
-        text_field = settings.text_field if alone or file.suffix != ".txt" else None
-        entry = Input(item.name, records.format_of(file, header_score(settings), text_field))
-        reader = _Reader(entry, file.name, selection, item.community, alone)
-        yield from reader.batches(records.file_chunks(file, entry.format, settings, reader.skip, reader.note))
-        if file.encoding == "cp1252":  # said, since damaged UTF-8 can pass for it
-            entry.format += " in Windows-1252"
+        text_field = settings.text_field if alone or file.suffix not in (".txt", ".log") else None
+        if item.is_member and file.suffix == ".log" and not settings.plain and not records.log_in(file):
+            selection.report.skip(item.name, None, "not a chat log in a layout that neolex knows")
+            return
+        format = records.TEXT if settings.plain else records.format_of(file, header_score(settings), text_field)
+        log = records.log_in(file) if format == records.LOG else None
+        reader = _Reader(item, format, selection, alone, log.platform if log else None)
+        yield from reader.batches(records.file_chunks(file, format, settings, reader.skip, reader.note))
+        if file.encoding == "cp1252":
+            reader.entry.format += " in Windows-1252"
 
 
 @dataclass
 class _Posts:
     texts: list[str]
-    days: list[Any]
+    moments: list[Any]
+    times: list[Any] | None  # a log's times of day, where its days come from elsewhere
     communities: list[str | None]
     ids: list[Any]
     authors: list[Any]
@@ -78,17 +91,28 @@ class _Reader:
     """Turns one input's records into batches, and accounts for every record that doesn't become a post."""
 
     def __init__(
-        self, entry: Input, file: str, selection: Selection, community: str | None = None, alone: bool = True
+        self, source: Source, format: str, selection: Selection, alone: bool = True, platform: Platform | None = None
     ) -> None:
-        self.entry, self.file, self.selection, self.community = entry, file, selection, community
-        self.settings, self.report = selection.settings, selection.report
-        self.rows = Tally(file, "rows")
-        self.dates = Tally(file, "dates", "; choose another field with --date-field, or give it 'none'")
-        self.order = DayOrder(file, self.settings.date_order)
-        self.layout = UNKNOWN
-        self.layouts = Layouts(self.settings, file, alone)
-        self.has_either = False
-        self.report.inputs.append(entry)
+        self.source, self.selection, self.settings, self.report = (
+            source,
+            selection,
+            selection.settings,
+            selection.report,
+        )
+        self.entry = Input(source.name, format)
+        self.file = str(source.path) if source.path not in (None, "-") else source.name
+        self.rows = Tally(self.file, "rows")
+        self.dates = Tally(self.file, "dates", "; choose another field with --date-field, or give it 'none'")
+        self.order = DayOrder(self.file, self.settings.date_order)
+        self.layouts = Layouts(self.settings, self.file, alone, platform)
+        self.layout = self.layouts.layout
+        self.origin = origins.PRIVATE_CHAT if origins.has_private_name(source.name) else origins.Origin()
+        is_datable = source.path not in (None, "-") and self.settings.date_field != NO_FIELD
+        self.named_day = moment_of(origins.day_in(str(source.place).replace(os.sep, "/"))) if is_datable else None
+        self.is_log, self.has_either = platform is not None, False
+        self.records = self.sensitive_records = 0
+        self.first_note = len(self.report.skipped)
+        self.report.inputs.append(self.entry)
 
     def note(self, line: int, cause: str) -> None:
         self.report.skip(self.entry.name, line, cause)
@@ -111,61 +135,93 @@ class _Reader:
         self.rows.judge()
         self.dates.judge()
         self.order.require()
+        if self.origin.personal or self.origin.private or 0 < self.records == self.sensitive_records:
+            self.report.hide_name(self.entry, self.first_note)
 
     def _posts(self, lines: Sequence[int], items: list[Any]) -> _Posts:
         """An item is a record, or else the text itself."""
-        size = len(items)
-        posts = _Posts(items, [None] * size, [None] * size, [None] * size, [None] * size, [False] * size)
-        left_out: dict[int, str] = {}
         all_records = set(map(type, items)) == {dict}
         rows = items if all_records else [item if type(item) is dict else {} for item in items]
-        keys = set().union(*rows)
-        if not keys <= NOTICES:
-            layout = self._layout(rows, keys)
-            posts = self._fields(lines, rows, layout)
-            if not all_records:
-                posts.texts = [
-                    text if type(item) is dict else item for text, item in zip(posts.texts, items, strict=True)
-                ]
-            left_out = {at: why for why, tests in layout.platform.leave_out.items() for at in layout.where(rows, tests)}
-            if not self.settings.private:
-                left_out = {at: PRIVATE for at, private in enumerate(posts.private) if private} | left_out
-        has_community = self.layout.platform.community or self.settings.community_field
-        if self.community and not has_community:
+        self._look_at(rows)
+        layout, platform, everything = self.layout, self.layout.platform, set(range(len(rows)))
+        texts = layout.texts(rows)
+        if not all_records:
+            texts = [text if type(item) is dict else item for text, item in zip(texts, items, strict=True)]
+        private = everything if self.origin.private else layout.where(rows, platform.private)
+        deleted = layout.where(rows, platform.deleted)
+        self.records += len(rows)
+        self.sensitive_records += len(private | layout.where(rows, platform.personal))
+
+        left_out = {} if self.settings.private else dict.fromkeys(private, PRIVATE) | dict.fromkeys(deleted, "deleted")
+        left_out |= {at: why for why, tests in platform.leave_out.items() for at in layout.where(rows, tests)}
+        if self.origin.long_posts:
+            left_out |= {
+                at: "cut copy of a long post" for at, text in enumerate(texts) if self.origin.is_cut_copy(text)
+            }
+        self.rows.good += len(rows)
+        kept: Sequence[int] = range(len(rows))
+        if left_out or not _all_plain(texts):
+            kept, texts = self._sift(lines, items, texts, left_out)
+            lines, rows = [lines[at] for at in kept], [rows[at] for at in kept]
+
+        authors = layout.column(rows, platform.author)
+        if platform.clean is plain.meta_text:  # names are garbled like the text
+            authors = [plain.meta_text(as_text(name) or "") for name in authors]
+        return _Posts(
+            texts=list(map(platform.clean, texts)) if platform.text else texts,
+            moments=self._moments(lines, layout.dates(rows)),
+            times=layout.column(rows, ["time"]) if self.is_log else None,
+            communities=self._communities(rows),
+            ids=_hashable(layout.column(rows, platform.id)),
+            authors=_hashable(authors),
+            private=[at in private or at in deleted for at in kept],
+        )
+
+    def _look_at(self, rows: list[dict[Any, Any]]) -> None:
+        """Settle the layout, and what the file's path means in its light."""
+        layout = self.layouts.of(rows, set().union(*rows))
+        if layout is self.layout:
+            return
+        self.layout, platform = layout, layout.platform
+        if platform.name and platform.name not in self.entry.format:
+            self.entry.format = f"{platform.name} {self.entry.format}".strip()
+        self.entry.fields = {} if self.is_log else layout.fields()
+        if platform.origin and not self.origin.private:
+            self.origin = platform.origin(self.source.place)
+        writers = {name for name in layout.column(rows, platform.author) if isinstance(name, str)}
+        is_dialogue = len(writers) <= _DIALOGUE_WRITERS and not self.origin.community
+        name = self.source.name if self.source.is_member else f"{self.source.group.name}/{self.source.name}"
+        if is_dialogue and self.source.path and origins.is_named_after(name, writers):
+            # An IRC client names a log after a person only when it is of a private query.
+            self.origin = replace(self.origin, personal=True, private=self.origin.private or platform.name == "IRC")
+
+    def _communities(self, rows: list[dict[Any, Any]]) -> list[str | None]:
+        """A record's own community, or else the file's."""
+        platform, is_chosen = self.layout.platform, self.settings.community_field is not None
+        names = _hashable(self.layout.column(rows, platform.community))
+        has_field = any(names) if self.is_log else platform.community or is_chosen
+        if self.settings.community_field == NO_FIELD:
+            return [None] * len(rows)
+        if self.origin.personal and (not has_field or (self.origin.private and not is_chosen)):
+            names = [PERSONAL] * len(rows)
+        elif not has_field and (name := self.origin.community or self.source.community):
             self.entry.fields["community"] = "the file's name"
-            posts.communities = [self.selection.community(self.community)] * size
-        self.rows.good += size
-        if left_out or not _all_plain(posts.texts):
-            posts = self._sift(posts, lines, items, left_out)
-        return posts
+            names = [name] * len(rows)
+        for position in self.layout.where(rows, platform.personal):
+            names[position] = PERSONAL
+        return list(map(self.selection.community, names))
 
-    def _fields(self, lines: Sequence[int], rows: list[dict[Any, Any]], layout: Layout) -> _Posts:
-        platform = layout.platform
-        days = self._days(lines, layout.column(rows, platform.date))
-        communities = list(map(self.selection.community, _hashable(layout.column(rows, platform.community))))
-        for position in layout.where(rows, platform.personal):
-            communities[position] = self.selection.community("personal")
-        private = [False] * len(rows)
-        for position in layout.where(rows, platform.private):
-            private[position] = True
-        ids, authors = layout.column(rows, platform.id), layout.column(rows, platform.author)
-        return _Posts(layout.texts(rows), days, communities, ids, authors, private)
-
-    def _layout(self, rows: list[dict[Any, Any]], keys: set[Any]) -> Layout:
-        if (layout := self.layouts.of(rows, keys)) is not self.layout:
-            self.layout, platform = layout, layout.platform
-            if platform.name and platform.name not in self.entry.format:
-                self.entry.format = f"{platform.name} {self.entry.format}".strip()
-            self.entry.fields = layout.fields()
-        return layout
-
-    def _sift(self, posts: _Posts, lines: Sequence[int], items: list[Any], left_out: dict[int, str]) -> _Posts:
+    def _sift(
+        self, lines: Sequence[int], items: list[Any], values: list[Any], left_out: dict[int, str]
+    ) -> tuple[list[int], list[str]]:
+        """The positions and texts of the items that are posts."""
         kept, texts = [], []
-        for position, value in enumerate(posts.texts):
-            text = as_text(value)
-            if position in left_out:
-                self.report.left_out[left_out[position]] += 1
-            elif value is None and (why := self._absence(items[position])):
+        for position, value in enumerate(values):
+            item, text = items[position], as_text(value)
+            why = left_out.get(position)
+            if value is None and why in (None, PRIVATE):
+                why = (self.layout.why_no_text(item) if isinstance(item, dict) else "empty") or why
+            if why:
                 self.report.left_out[why] += 1
             elif cause := fault_in(value, text):
                 self.rows.good -= 1
@@ -173,56 +229,62 @@ class _Reader:
             else:
                 kept.append(position)
                 texts.append(SURROGATE.sub("\ufffd", text or ""))
-        columns: list[Any] = [posts.days, posts.communities, posts.ids, posts.authors, posts.private]
-        return _Posts(texts, *([column[at] for at in kept] for column in columns))
+        return kept, texts
 
-    def _absence(self, item: Any) -> str | None:
-        return self.layout.why_no_text(item) if isinstance(item, dict) else "empty"
-
-    def _days(self, lines: Sequence[int], values: list[Any]) -> list[Any]:
+    def _moments(self, lines: Sequence[int], values: list[Any]) -> list[Any]:
         values = _hashable(values)
-        days: dict[Any, Any] = {}
+        moments: dict[Any, Any] = {}
         bad = set()
         for value in dict.fromkeys(values):
             try:
-                days[value] = moment_of(value)
+                moments[value] = moment_of(value)
             except (ValueError, OverflowError, TypeError):
-                days[value] = None
+                moments[value] = None
                 bad.add(value)
-        found = [days[value] for value in values]
+        found = [moments[value] for value in values]
         self.dates.good += len(found) - found.count(None)
-        if bad or Either in set(map(type, days.values())):
-            for line, value, day in zip(lines, values, found, strict=True):
-                if isinstance(day, Either):
+        if bad or Either in set(map(type, moments.values())):
+            for line, value, moment in zip(lines, values, found, strict=True):
+                if isinstance(moment, Either):
                     self.has_either = True
-                    self.order.learn(day, line, value)
+                    self.order.learn(moment, line, value)
                 elif value in bad:
                     self.note(line, "only the date, which can't be read; the post is kept")
                     self.dates.add_bad(line, f"{str(value)[:40]!r} isn't a date")
+        if self.named_day and None in found:
+            self.entry.fields.setdefault("date", "the file's name")
+            found = [
+                moment or (None if value in bad else self.named_day)
+                for moment, value in zip(found, values, strict=True)
+            ]
         return found
 
     def _batches_of(self, posts: _Posts) -> Iterator[pa.RecordBatch]:
+        moments = posts.moments
         if self.has_either:
             order = self.order.order or "dmy"
-            posts.days = [getattr(day, order) if isinstance(day, Either) else day for day in posts.days]
-        if markup := self.layout.platform.markup:
-            posts.texts = list(map(html_text if markup == "html" else unescape, posts.texts))
-        days = pa.array([moment and moment[0] for moment in posts.days], pa.int32()).view(pa.date32())
-        seconds = [moment and moment[1] for moment in posts.days]
-        ids = _strings(posts.ids)
-        ids = pc.if_else(pc.match_substring_regex(ids, "[/@]"), None, ids)
-        columns = [posts.texts, days, posts.communities, posts.private, seconds, ids, _strings(posts.authors)]
-        batch = pa.record_batch(columns, schema=SCHEMA)
-        text = pc.utf8_trim_whitespace(batch["text"])
-        batch = batch.set_column(0, "text", text)
-        batch = self.selection.keep(batch, pc.not_equal(text, ""), "empty")
-        is_deleted = pc.is_in(batch["text"], pa.array(DELETED, pa.string()))
-        batch = self.selection.keep(batch, pc.invert(is_deleted), "deleted")
+            moments = [getattr(moment, order) if isinstance(moment, Either) else moment for moment in moments]
+        if posts.times:
+            pairs = zip(moments, posts.times, strict=True)
+            moments = [(moment[0], second_of(time)) if moment and time else moment for moment, time in pairs]
+        authors = authors_of(posts.authors)
+        columns = {
+            "text": pc.utf8_trim_whitespace(pa.array(posts.texts, pa.string())),
+            "day": pa.array([moment and moment[0] for moment in moments], pa.int32()).view(pa.date32()),
+            "community": pa.array(posts.communities, pa.string()),
+            "show": pa.repeat(True, len(authors)),
+            "second": pa.array([moment and moment[1] for moment in moments], pa.int32()),
+            "id": ids_of(posts.ids, authors),
+            "author": authors,
+            PRIVATE: pa.array(posts.private, pa.bool_()),
+        }
+        batch = pa.record_batch(columns)
+        batch = self.selection.keep(batch, pc.not_equal(batch["text"], ""), "empty")
+        batch = self.selection.keep(batch, pc.invert(pc.match_substring_regex(batch["text"], REMOVED)), "deleted")
         batch = self.selection.apply(batch)
         self.entry.posts += len(batch)
-        self.report.private_posts += batch["show"].true_count
-        batch = batch.set_column(3, "show", pa.repeat(True, len(batch)))
-        yield from _bounded(batch)
+        self.report.private_posts += batch[PRIVATE].true_count
+        yield from _bounded(batch.select(SCHEMA.names))
 
 
 def _bounded(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
@@ -231,10 +293,6 @@ def _bounded(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         yield from _bounded(batch[len(batch) // 2 :])
     elif len(batch):
         yield batch
-
-
-def _strings(values: list[Any]) -> pa.Array:
-    return pa.array([SURROGATE.sub("", as_text(value) or "").strip() or None for value in values], pa.string())
 
 
 def _all_plain(texts: list[Any]) -> bool:

@@ -9,7 +9,7 @@ from itertools import count, islice
 from typing import Any
 
 from neolex.errors import InputError
-from neolex.posts import fields
+from neolex.posts import fields, logs
 from neolex.posts.envelopes import unwrapped
 from neolex.posts.platforms import TWITTER_AAE
 from neolex.settings import Settings
@@ -20,13 +20,17 @@ from neolex.tables.files import InputFile
 from neolex.tables.limits import CHUNK_RECORDS
 from neolex.tables.workbooks import open_sheets
 
-TEXT, DELIMITED, JSON, XLSX, PARQUET, AAE = "text", "CSV", "JSON", "xlsx", "Parquet", "TwitterAAE"
+TEXT, DELIMITED, JSON, XLSX, PARQUET, ARROW = "text", "CSV", "JSON", "xlsx", "Parquet", "Arrow"
+LOG, AAE = "log", "TwitterAAE"
+_PACKED = {"zip": XLSX, "parquet": PARQUET, "arrow": ARROW}
+_ARROW_FILE = b"ARROW1\0\0"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 FORMAT_OF_SUFFIX = {
     **dict.fromkeys(TABLE_SUFFIXES, DELIMITED),
     **dict.fromkeys(documents.SUFFIXES, JSON),
     ".xlsx": XLSX,
     ".parquet": PARQUET,
+    ".arrow": ARROW,
 }
 
 
@@ -34,9 +38,9 @@ def format_of(file: InputFile, score: grids.HeaderScore, text_field: str | None 
     """By content where that is certain, else by the file's ending, else by whether it opens with a header."""
     if file.packing == "zip" and file.suffix == ".zip":
         raise InputError("this is a zip of other files; unpack it first", file.name)
-    if file.packing in ("zip", "parquet"):
-        return XLSX if file.packing == "zip" else PARQUET
-    if file.suffix in (".xlsx", ".parquet", ".zip") and (file.head or file.suffix != ".zip"):
+    if file.packing in _PACKED:
+        return _PACKED[file.packing]
+    if file.suffix in (".xlsx", ".parquet", ".arrow", ".zip") and (file.head or file.suffix != ".zip"):
         raise InputError(f"this isn't a whole {file.suffix[1:]} file; save or download it again", file.name)
     lines = file.split(file.head[:100_000])[:20]
     if lines and TWITTER_AAE.fullmatch(lines[0]) and (lines[0].count("\t") > 5 or file.suffix not in TABLE_SUFFIXES):
@@ -45,11 +49,30 @@ def format_of(file: InputFile, score: grids.HeaderScore, text_field: str | None 
         return DELIMITED
     if documents.is_json(file):
         return JSON
-    if not lines or not text_field:
-        return DELIMITED if lines and _opens_with_header(lines, score) else TEXT
+    if not lines:
+        return TEXT
+    if not text_field:
+        return DELIMITED if _opens_with_header(lines, score) else _format_of_lines(file)
     if text_field.isdigit() or any(score(set(map(grids.label, re.split("[,;\t|]", line)))) for line in lines):
         return DELIMITED
     raise InputError(f"--text-field is {text_field!r}, but no header has that name", file.name)
+
+
+def log_in(file: InputFile) -> logs.Log | None:
+    return logs.log_of(_sample(file))
+
+
+def _sample(file: InputFile) -> list[str]:
+    return file.split(file.head[:100_000])[: logs.SAMPLE_LINES]
+
+
+def _format_of_lines(file: InputFile) -> str:
+    """Read as prose, a log would make words of its senders' names."""
+    if log_in(file):
+        return LOG
+    if what := logs.unknown_layout(_sample(file)):
+        raise InputError(f"this looks like {what}, or add --plain to read each whole line as a post", file.name)
+    return TEXT
 
 
 def _opens_with_header(lines: list[str], score: grids.HeaderScore) -> bool:
@@ -68,13 +91,15 @@ def file_chunks(file: InputFile, format: str, settings: Settings, skip: Skip, no
     if format == TEXT:
         yield from file.numbered_blocks()
     elif format == JSON:
-        for lines, values in documents.chunks(file, skip):
-            yield unwrapped(lines, values, settings.text_field)
+        for number, (lines, values) in enumerate(chunk for chunk in documents.chunks(file, skip) if chunk[1]):
+            yield unwrapped(lines, values, settings.text_field, alone=number == 0 and len(values) == 1)
+    elif format == LOG and (log := log_in(file)):
+        yield from _chunked(logs.messages_of(logs.lines_of(log, enumerate(file, 1)), skip))
     elif format == AAE:
         for numbers, block in file.numbered_blocks():
             yield from _chunked(twitter_aae(zip(numbers, block, strict=True), skip))
-    elif format == PARQUET:
-        yield from _numbered(record for batch in parquet_batches(file) for record in arrow_records(batch))
+    elif format in (PARQUET, ARROW):
+        yield from _numbered(record for batch in arrow_batches(file) for record in arrow_records(batch))
     elif format == DELIMITED:
         yield from _grid_chunks(read_delimited(file, score), skip, note)
     else:
@@ -110,7 +135,7 @@ def memory_chunks(source: Any, settings: Settings) -> Iterator[Chunk]:
     elif isinstance(source, Mapping):
         source = [source]
     for lines, items in _numbered(source):
-        yield unwrapped(lines, [_as_record(item) for item in items], settings.text_field)
+        yield unwrapped(lines, [_as_record(item) for item in items], settings.text_field, alone=lines == [1])
 
 
 def _as_record(item: Any) -> Any:
@@ -119,18 +144,26 @@ def _as_record(item: Any) -> Any:
     return item._asdict() if hasattr(item, "_asdict") else item
 
 
-def parquet_batches(file: InputFile) -> Iterator[Any]:
+def arrow_batches(file: InputFile) -> Iterator[Any]:
+    """The rows of a Parquet or Arrow file. The first batch is empty, so that a file with no rows has columns too."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
-        table = pq.ParquetFile(file.seekable)
-        yield from table.iter_batches(CHUNK_RECORDS)
-        if not table.metadata.num_rows:
-            yield pa.RecordBatch.from_pylist([], schema=table.schema_arrow)
+        if file.packing == "parquet":
+            table = pq.ParquetFile(file.seekable)
+            schema, batches = table.schema_arrow, table.iter_batches(CHUNK_RECORDS)
+        else:
+            if file.seekable.read(len(_ARROW_FILE)) != _ARROW_FILE:  # an Arrow file wraps a stream
+                file.seekable.seek(0)
+            batches = pa.ipc.open_stream(file.seekable)
+            schema = batches.schema
+        yield pa.RecordBatch.from_pylist([], schema=schema)
+        for batch in batches:
+            yield from (batch[start : start + CHUNK_RECORDS] for start in range(0, len(batch), CHUNK_RECORDS))
     except (pa.ArrowException, OSError) as error:
         cause = str(error).partition("\n")[0]
-        raise InputError(f"this isn't a whole Parquet file ({cause})", file.name) from None
+        raise InputError(f"this isn't a whole {_PACKED[file.packing or '']} file ({cause})", file.name) from None
 
 
 def arrow_records(batch: Any) -> list[dict[str, Any]]:
@@ -139,7 +172,14 @@ def arrow_records(batch: Any) -> list[dict[str, Any]]:
     for position, column in enumerate(batch.schema):
         if pa.types.is_timestamp(column.type):  # Python's datetime has no nanoseconds
             batch = batch.set_column(position, column.name, batch[position].cast(pa.timestamp("us"), safe=False))
-    return batch.to_pylist()
+    try:
+        return batch.to_pylist()
+    except UnicodeDecodeError:  # a damaged byte, which leaves its own row with no fields
+        return (
+            [record for row in range(len(batch)) for record in arrow_records(batch[row : row + 1])]
+            if len(batch) > 1
+            else [{}]
+        )
 
 
 def _grid_chunks(grid: grids.Grid, skip: Skip, note: Skip) -> Iterator[Chunk]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections.abc import Iterator
@@ -48,13 +49,15 @@ def _is_address(name: object, alone: bool) -> bool:
 def fetch(url: Url, folder: Path, workers: int) -> list[Path]:
     """Copy the file, the folder or the files that match into `folder`, and return what stands for them there."""
     system, path = _attempt(url, _file_system, url)
-    matches = _attempt(url, system.glob, path) if "*" in path else [path]
+    # On the web, a question mark opens a query. Elsewhere a file whose own name looks like a pattern comes first.
+    is_pattern = "*" in _without_query(url) if _LINK.search(url) else glob.has_magic(path)
+    matches = _attempt(url, system.glob, path) if is_pattern and not _attempt(url, system.exists, path) else [path]
     if not matches:
         raise InputError("no file matches", shown(url))
     copies, places = [], []
     for number, match in enumerate(matches):
         # The parent's name is kept too, since it tells apart communities whose files have one name.
-        places.append(folder.joinpath(str(number), *_safe(match.partition("?")[0])[-2:]))
+        places.append(folder.joinpath(str(number), *_safe(_without_query(match))[-2:]))
         members = _attempt(url, system.find, match) if _attempt(url, system.isdir, match) else [match]
         copies += [(member, places[-1].joinpath(*_safe(member.removeprefix(match)))) for member in members]
         if not members:
@@ -88,7 +91,7 @@ def uploading(url: Url) -> Iterator[Path]:
     """A place for a file, which goes to the URL only when all is written."""
     system, path = _attempt(url, _file_system, url)
     with scratch_space() as folder:
-        place = folder.joinpath("0", "0", *_safe(path.partition("?")[0])[-1:])
+        place = folder.joinpath("0", "0", *_safe(_without_query(path))[-1:])
         yield place
         _attempt(url, system.put_file, str(place), path, doing="written")
 
@@ -125,7 +128,11 @@ def _safe(path: str) -> list[str]:
 
 def shown(url: str) -> str:
     """Without any password or signature."""
-    return re.sub(r"(?<=://)[^/@]*@|\?.*", "", url)
+    return re.sub(r"(?<=://)[^/@]*@", "", _without_query(url))
+
+
+def _without_query(url: str) -> str:
+    return url.partition("?")[0] if _LINK.search(url) else re.sub(r"\?[^/]*=.*", "", url)
 
 
 def _attempt(url: str, action: Any, *arguments: str, doing: str = "read") -> Any:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from neolex.errors import InputError
 
 LISTED_ROWS = 1000  # the manifest is read by every command, so it lists this many and counts the rest
 LISTED_INPUTS = 200
+HIDDEN_NAME = "a personal file"
 _SAID = 5
 _VERDICT_ROWS = 5000  # so many bad rows are enough to judge a file by, without reading the rest
 
@@ -48,7 +49,15 @@ class ReadReport:
         if len(self.skipped) < LISTED_ROWS:
             self.skipped.append(Skipped(file, line, cause))
 
+    def hide_name(self, entry: Input, first_note: int) -> None:
+        """Forget the name of a file that is private or may be named after a person, in its notes too."""
+        entry.name = HIDDEN_NAME
+        self.skipped[first_note:] = [replace(row, file=HIDDEN_NAME) for row in self.skipped[first_note:]]
+
     def as_dict(self) -> dict[str, Any]:
+        skipped = self.skipped
+        if any(entry.name == HIDDEN_NAME for entry in self.inputs):  # the files passed over may be its attachments
+            skipped = [row if row.line else replace(row, file="another file") for row in skipped]
         inputs, rest = self.inputs[:LISTED_INPUTS], self.inputs[LISTED_INPUTS:]
         if rest:
             inputs.append(Input(f"{len(rest):,} more files", posts=sum(entry.posts for entry in rest)))
@@ -57,7 +66,7 @@ class ReadReport:
             "posts": self.posts,
             "left_out": dict(+self.left_out),
             "private_posts": self.private_posts,
-            "skipped": [asdict(row) for row in self.skipped],
+            "skipped": [asdict(row) for row in skipped],
             "skipped_count": self.skipped_count,
         }
 

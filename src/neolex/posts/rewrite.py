@@ -7,23 +7,23 @@ leading zeros, quoting and key order can't change.
 from __future__ import annotations
 
 import json
-import json.scanner
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import IO, Any
 
-from neolex.errors import InputError
-from neolex.posts import fields, records
+from neolex.posts import fields, logs, plain, records
 from neolex.posts.envelopes import posts_in
-from neolex.posts.layout import SURROGATE, as_text, fault_in
-from neolex.posts.platforms import html_text
+from neolex.posts.frames import Frame, as_row, frame_of
+from neolex.posts.layout import as_text, fault_in
+from neolex.posts.platforms import Platform
 from neolex.posts.report import Input, ReadReport, Tally
 from neolex.settings import Settings
 from neolex.tables import documents, grids, limits, spreadsheet_safe
 from neolex.tables.delimited import read_delimited
 from neolex.tables.documents import Value
 from neolex.tables.files import InputFile
+from neolex.tables.splicing import Splicer
 from neolex.tables.workbooks import add_columns, open_sheets
 
 COLUMN = "normalized"
@@ -37,10 +37,8 @@ class Rewriter:
 
     def __init__(self, file: InputFile, change: Change, text_field: str | None = None, plain: bool = False) -> None:
         self.file, self.change, self.text_field = file, change, text_field
-        settings = Settings.of(
-            text_field=text_field,
-            **{f"{part}_field": fields.NO_FIELD for part in ("date", "community", "id", "author")},
-        )
+        unread: dict[str, Any] = {f"{part}_field": fields.NO_FIELD for part in ("date", "community", "id", "author")}
+        settings = Settings(text_field=text_field, **unread)
         self.score, self.layouts = fields.header_score(settings), fields.Layouts(settings, file.name)
         self.format = records.TEXT if plain else records.format_of(file, self.score, text_field)
         self.entry = Input(file.name, self.format)
@@ -51,11 +49,12 @@ class Rewriter:
         """Text is written in the input's own encoding, unless `encode` is given."""
         if self.format == records.XLSX:
             self._workbook(out)
-        elif self.format == records.PARQUET:
-            self._parquet(out)
+        elif self.format in (records.PARQUET, records.ARROW):
+            self._arrow(out)
         else:
             writers = {
                 records.TEXT: self._text,
+                records.LOG: self._log,
                 records.JSON: self._json,
                 records.AAE: self._twitter_aae,
                 records.DELIMITED: self._delimited,
@@ -87,7 +86,7 @@ class Rewriter:
             elif text is None or len(text) > limits.POST_CHARACTERS:
                 self._skip(lines[at], fault_in(value, text) or "")
             else:
-                texts[at] = html_text(text) if layout.platform.markup == "html" else text
+                texts[at] = _without_markup(text, layout.platform) if isinstance(post, dict) else text
         self.rows.good += len(texts)
         self.entry.posts += len(texts)
         changed = dict(zip(texts, self.change([lines[at] for at in texts], list(texts.values())), strict=True))
@@ -106,6 +105,23 @@ class Rewriter:
             yield "".join((text if new is None else new) + end for (text, end), new in zip(lines, changed, strict=True))
         yield ""
 
+    def _log(self) -> Iterator[str]:
+        """Only what each writer typed may change. Times, senders and notices stay."""
+        log = records.log_in(self.file)
+        assert log
+        lines = logs.lines_of(log, enumerate(self.file, 1))
+        while block := list(islice(lines, 1 if self.file.live else limits.CHUNK_RECORDS)):
+            for line in block:
+                if line.kind == "unknown":
+                    self._skip(line.number, logs.UNKNOWN_LINE)
+                self.rows.good += line.kind in ("notice", "other")
+            typed = {line.number: line.raw[line.start : line.end] for line in block if line.start < line.end}
+            new = dict(zip(typed, self._changed(list(typed), list(typed.values())), strict=True))
+            yield "".join(
+                line.raw[: line.start] + text + line.raw[line.end :] if (text := new.get(line.number)) else line.raw
+                for line in block
+            )
+
     def _twitter_aae(self) -> Iterator[str]:
         for numbers, block in self.file.numbered_blocks():
             lines = dict(zip(numbers, block, strict=True))
@@ -121,6 +137,9 @@ class Rewriter:
         for rows in grids.batched(grid.rows):
             posts = dict(records.grid_records(grid, rows, self._skip))
             new = dict(zip(posts, self._changed(list(posts), list(posts.values())), strict=True))
+            if grid.delimiter:  # a workbook's cells have types, and a string never runs
+                sources = self.layouts.layout.column(list(posts.values()), self.layouts.layout.platform.text)
+                new = {line: _guarded(new[line], source) for line, source in zip(posts, sources, strict=True)}
             yield [(row, name if grid.header and row.cells == grid.header.cells else new.get(row.line)) for row in rows]
 
     def _delimited(self) -> Iterator[str]:
@@ -142,79 +161,95 @@ class Rewriter:
                 }
         add_columns(self.file.seekable, columns, out)
 
-    def _parquet(self, out: IO[bytes]) -> None:
+    def _arrow(self, out: IO[bytes]) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
+        by_ending = pa.ipc.new_file if self.file.suffix == ".feather" else pa.ipc.new_stream
+        open_writer = pq.ParquetWriter if self.format == records.PARQUET else by_ending
         writer, number = None, 1
         try:
-            for batch in records.parquet_batches(self.file):
+            for batch in records.arrow_batches(self.file):
                 new = self._changed(range(number, number + len(batch)), records.arrow_records(batch))
                 batch = batch.append_column(self._name(batch.schema.names), pa.array(new, pa.string()))
-                writer = writer or pq.ParquetWriter(out, batch.schema)
-                writer.write_batch(batch)
+                writer = writer or open_writer(out, batch.schema)
+                if len(batch):
+                    writer.write_batch(batch)
                 number += len(batch)
         finally:
             if writer:
                 writer.close()
 
     def _json(self) -> Iterator[str]:
+        seen = 0
         for group in documents.values(self.file):
-            alone = sum(item.value is not None for item in group) == 1
-            places = [self._places(item, alone) for item in group]
-            lines = [item.line for item, found in zip(group, places, strict=True) for _ in found]
-            changed = iter(self._changed(lines, [post for found in places for _, post in found]))
-            parts = []
-            for item, found in zip(group, places, strict=True):
-                done = 0
-                for end, post, new in sorted(((*place, next(changed)) for place in found), key=lambda entry: entry[0]):
-                    value = json.dumps(new, ensure_ascii=item.raw.isascii() or bool(SURROGATE.search(new or "")))
-                    if isinstance(post, dict):
-                        parts += [item.raw[done:end], f'{", " * bool(post)}"{self._name(post)}": {value}']
-                        done = end
-                    elif new is not None:
-                        parts.append(value)
-                        done = end
-                parts.append(item.raw[done:])
-            yield "".join(parts)
+            seen += sum(item.value is not None for item in group)
+            opened = [self._open(item, alone=seen == 1) for item in group]
+            lines = [item.line for item, (_, _, posts) in zip(group, opened, strict=True) for _ in posts]
+            changed = iter(self._changed(lines, [as_row(post) for _, _, posts in opened for post in posts]))
+            for splicer, frame, posts in opened:
+                self._splice(splicer, frame, posts, list(islice(changed, len(posts))))
+            yield "".join(splicer.text() for splicer, _, _ in opened)
 
-    def _places(self, item: Value, alone: bool) -> list[tuple[int, Any]]:
-        """Each post in a JSON value, with the place in its text where a field can be added."""
+    def _open(self, item: Value, alone: bool) -> tuple[Splicer, Frame | None, list[Any]]:
+        """A JSON value, ready for editing, with the posts in it."""
         if item.fault:
             self._skip(item.line, item.fault)
-        if isinstance(item.value, str):
-            return [(len(item.raw.rstrip()), item.value)]
-        if not isinstance(item.value, dict | list):
-            return []
-        if list(posts_in(item.value, self.text_field, alone, inherit=False)) == [item.value]:
-            return [(len(item.raw.rstrip()[:-1].rstrip()), item.value)]
+        splicer, value = Splicer(item.raw, item.value, nested=False), item.value
+        if not isinstance(value, dict | list | str):
+            return splicer, None, []
+        is_frame = alone and frame_of(value, self.text_field)
+        if not is_frame and (as_row(value) is not value or self._posts_in(value, alone) == [value]):
+            return splicer, None, [value]
         try:
-            value, ends = _parse_with_ends(item.raw)
+            splicer = Splicer(item.raw, value, nested=True)
         except RecursionError:
             self._skip(item.line, documents.TOO_DEEP)
-            return []
-        posts = list(posts_in(value, self.text_field, alone, inherit=False))
-        if any(isinstance(post, str | list) for post in posts):
-            raise InputError("these posts are bare values in a list, with no room for another field", self.file.name)
-        return [(ends[id(post)], post) for post in posts if isinstance(post, dict)]
+            return splicer, None, []
+        frame = frame_of(splicer.value, self.text_field) if is_frame else None
+        return splicer, frame, frame.rows if frame else self._posts_in(splicer.value, alone)
+
+    def _posts_in(self, value: Any, alone: bool) -> list[Any]:
+        return list(posts_in(value, self.text_field, alone, inherit=False))
+
+    def _splice(self, splicer: Splicer, frame: Frame | None, posts: list[Any], texts: list[str | None]) -> None:
+        table = splicer.value
+        if frame and frame.orient == "columns":
+            are_lists = isinstance(next(iter(table.values())), list)
+            splicer.add(table, texts if are_lists else dict(zip(frame.cells, texts, strict=True)), self._name(table))
+            return
+        if frame and frame.orient == "split":
+            splicer.add(table["columns"], self._name(table["columns"]))
+        elif posts and isinstance(columns := _schema_fields(table), list):
+            splicer.add(columns, {"name": self._name(posts[0]), "type": "string"})
+        for post, text in zip(frame.cells if frame else posts, texts, strict=True):
+            if isinstance(post, dict):
+                splicer.add(post, text, self._name(post))
+            elif isinstance(post, list):
+                splicer.add(post, text)
+            elif isinstance(post, str) and text is not None:
+                splicer.replace(post, text)
 
 
-def _parse_with_ends(raw: str) -> tuple[Any, dict[int, int]]:
-    """The value, and by each object's id, where its last field ends."""
-    decoder: Any = json.JSONDecoder(strict=False)
-    parse, ends = decoder.parse_object, {}
+def _schema_fields(table: Any) -> Any:
+    """In pandas' "table" layout, a column is read back only if it is declared."""
+    schema = table.get("schema") if isinstance(table, dict) and "data" in table else None
+    return schema.get("fields") if isinstance(schema, dict) else None
 
-    def parse_object(*arguments: Any) -> tuple[Any, int]:
-        value, end = parse(*arguments)
-        last = end - 1
-        while raw[last - 1].isspace():
-            last -= 1
-        ends[id(value)] = last
-        return value, end
 
-    decoder.parse_object = parse_object
-    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
-    return decoder.raw_decode(raw, len(raw) - len(raw.lstrip("\ufeff \t\r\n")))[0], ends
+def _without_markup(text: str, platform: Platform) -> str:
+    """Escapes alone stay, since the normalizer reads through them and the user's other tools may expect them."""
+    has_only_escapes = platform.clean is plain.unescape or (
+        platform.clean is plain.any_text and not plain.is_html(text)
+    )
+    return text if has_only_escapes else platform.clean(text)
+
+
+def _guarded(cell: str | None, source: str | None) -> str | None:
+    """The text's own cell stays as it is, so where the copy opens alike, a guard would only spoil "@name hello"."""
+    if not cell or (source and spreadsheet_safe(source) != source and source[0] == cell[0]):
+        return cell
+    return spreadsheet_safe(cell)
 
 
 def _split_end(line: str) -> tuple[str, str]:
@@ -231,9 +266,6 @@ def _with_cell(row: grids.Row, cell: str | None, grid: grids.Grid) -> str:
         text = _quoted(text)
     elif missing < 0:  # empty cells beyond the header would push the new one out of its column
         text = text.rsplit(delimiter, -missing)[0]
-    # The text's own cell is kept as it is, so a guard on its copy would protect nobody and spoil "@name hello".
-    if all(spreadsheet_safe(old) == old for old in row.cells):
-        cell = spreadsheet_safe(cell)
     is_bare = text.split(delimiter) == list(row.cells)
     if re.search(f"[{re.escape(delimiter)}\r\n]", cell) or ('"' in cell and not (is_bare and delimiter == "\t")):
         cell = _quoted(cell)

@@ -56,7 +56,9 @@ class Selection:
 
     def finish(self) -> None:
         if (private := self.report.left_out[PRIVATE]) and not self.report.posts:
-            raise InputError(f"every post is private ({private:,}); add --private to read them")
+            is_filtered = self.wanted or self.since is not None or self.until is not None
+            cause = "every post is private or outside the filters" if is_filtered else "every post is private"
+            raise InputError(f"{cause}; add --private to read the private posts ({private:,})")
         if missing := [name for key, name in self.wanted.items() if key not in self.spellings]:
             known = ", ".join(list(self.spellings.values())[:10])
             hint = f"the communities include {known}" if known else "name their column with --community-field"

@@ -11,24 +11,51 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path, PurePath, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from neolex.errors import InputError
+from neolex.posts.origins import NAMED_DATE
 from neolex.posts.report import ReadReport
 from neolex.storage.folder import is_model_folder
 from neolex.tables.compression import COMPRESSIONS
 from neolex.tables.files import STANDARD_INPUT, open_input, stem_of, suffix_of
 
 _SUFFIXES = {".txt", ".text", ".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".parquet", ".zip"}
-_ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|notice|copying|changelog|citation")
+_SUFFIXES |= {".arrow", ".feather", ".log", ".weechatlog"}
+AnyPath = TypeVar("AnyPath", bound=PurePath)
 _JUDGED_ITEMS = 1000  # of a list of strings, to tell paths from posts
 _MOST_FILE_COMMUNITIES = 500  # with more, a file is a document and its folder is the community
-_COLLECTIONS = (
-    # A file that gives the collection away, and its files of posts. The rest, such as private messages, stays unread.
-    (r"(tweets?(-part\d+)?|direct-messages.*|account)\.js", r"tweets?(-part\d+)?\.js"),
-    (r"utterances\.jsonl?", r"utterances\.jsonl?"),
-    (r"outbox\.json", r"outbox\.json"),
+_PART_OF_A_SET = re.compile(r"(?i)[-_.]?\d+-of-\d+.*|^(part|shard|chunk)[-_]?\d+.*|^(train|test|validation)(?=-\d|$)")
+
+
+class _Export(NamedTuple):
+    """A folder of which only some files hold posts. The rest, such as profiles and attachments, stays unread."""
+
+    sign: str  # a file that gives it away, from the export's top folder
+    posts: str
+    opening: bytes = b""  # what the sign must hold near its start, if its name is too common
+
+
+_OLD_TWEETS = r"(data/js/tweets/)?\d{4}_\d\d\.js"
+_EXPORTS = (
+    _Export(
+        r"(data/)?(tweets?(-part\d+)?|direct-messages.*|account)\.js",
+        r"(data/)?(tweets?|note-tweet|community-tweet)(-part\d+)?\.js",
+    ),
+    _Export(_OLD_TWEETS, _OLD_TWEETS),
+    _Export(r"utterances\.jsonl?", r"utterances\.jsonl?"),  # ConvoKit
+    _Export(r"outbox\.json", r"outbox\.json"),  # Mastodon
+    _Export(r"(channels|groups|dms|mpims|users)\.json", r"[^/]+/\d{4}-\d\d-\d\d\.json"),  # Slack
+    _Export(r"result\.json", r"result\.json", rb'"type": ?"\w+_(chat|\w*group|channel|messages)"|"about":|"chats":'),
+    _Export(
+        r"(((your_\w+/)?messages/)?\w*(inbox|threads|requests|cutover)/[^/]+/)?message_1\.json",
+        r"(.*/)?message_\d+\.json",
+    ),
+    _Export(r"_chat\.txt", r"_chat\.txt"),  # WhatsApp
+    _Export(r"([Mm]essages/)?c?\d+/channel\.json", r"([Mm]essages/)?c?\d+/messages\.(csv|json)"),  # Discord
+    _Export(r"dataset_(dict|info)\.json", r"([^/]+/)?(?!cache-)[^/]+\.arrow"),  # Hugging Face
 )
+_NOT_POSTS = re.compile(r"(?i)(readme|licen[cs]e|notice|copying|changelog|citation|dataset_infos?)|_SUCCESS")
 
 
 @dataclass
@@ -39,6 +66,12 @@ class Source:
     name: str
     group: PurePath  # files of one group are one community
     community: str | None = None
+    is_member: bool = False  # of a folder or a zip file
+
+    @property
+    def place(self) -> Any:
+        """The path with all its folders, for finding the files beside it."""
+        return self.path if isinstance(self.path, zipfile.Path) else Path(os.path.abspath(self.path or "-"))
 
 
 def paths_of(source: Any) -> tuple[list[str] | None, Any]:
@@ -121,14 +154,14 @@ def _expand(given: str, report: ReadReport) -> list[Source]:
     elif (archive := _as_archive(path)) is not None:
         members = {name: zipfile.Path(archive, name) for name in sorted(archive.namelist()) if not name.endswith("/")}
     else:
-        return [Source(path, path.name, whole)]
+        return [Source(path, _printable(path.name), _group_of(whole))]
     sources: list[Source] = []
-    for name, group in _choose([PurePosixPath(name) for name in members], whole.name, report):
+    for name, group in _choose(members, whole.name, report):
         member = members.get(str(name))
         if isinstance(member, Path) and suffix_of(member.name) == ".zip":
             sources += _expand(str(member), report)
         elif member is not None:
-            sources.append(Source(member, f"{whole.name}/{name}", whole / group))
+            sources.append(Source(member, _printable(f"{whole.name}/{name}"), whole / group, is_member=True))
     if not sources:
         raise InputError(f"it holds no file of posts ({' '.join(sorted(_SUFFIXES))}, or tweets.js)", path)
     return sources
@@ -160,22 +193,53 @@ def _as_archive(path: Path) -> zipfile.ZipFile | None:
     return archive
 
 
-def _choose(names: list[PurePosixPath], root: str, report: ReadReport) -> Iterator[tuple[PurePosixPath, PurePosixPath]]:
+def _choose(members: dict[str, Any], root: str, report: ReadReport) -> Iterator[tuple[PurePosixPath, PurePosixPath]]:
     """The files of posts among a folder's files, each with its group."""
-    names = [name for name in names if not any(part.startswith((".", "__MACOSX", "~$")) for part in name.parts)]
-    collections = {
-        name.parent.parent if name.suffix == ".js" and name.parent.name == "data" else name.parent: posts
-        for name in names
-        for sign, posts in _COLLECTIONS
-        if re.fullmatch(sign, name.name)
-    }
+    names = [PurePosixPath(name) for name in members if not re.search(r"(^|/)(\.|__MACOSX|~\$)", name)]
+    exports = _exports_among(members)
     for name in names:
-        if (home := next((folder for folder in name.parents if folder in collections), None)) is not None:
-            if re.fullmatch(collections[home], name.name):
+        if (home := next((folder for folder in reversed(name.parents) if folder in exports), None)) is not None:
+            if re.fullmatch(exports[home].posts, str(name.relative_to(home))):
                 yield name, home
             else:
                 report.left_out["other files of the export"] += 1
-        elif suffix_of(name.name) in (*_SUFFIXES, "") and not _ABOUT_THE_DATA.fullmatch(name.stem):
-            yield name, name
+        elif suffix_of(name.name) in (*_SUFFIXES, "") and not _NOT_POSTS.fullmatch(name.stem):
+            yield name, _group_of(name)
         else:
-            report.skip(f"{root}/{name}", None, "not a kind of file that holds posts")
+            report.skip(_printable(f"{root}/{name}"), None, "not a kind of file that holds posts")
+
+
+def _exports_among(members: dict[str, Any]) -> dict[PurePosixPath, _Export]:
+    """By its top folder, each export that has both its sign and a file of posts."""
+    found = {}
+    for export in _EXPORTS:
+        sign, posts = (re.compile(f"((?:[^/]*/)*?)(?:{pattern})") for pattern in (export.sign, export.posts))
+        signs = {match[1]: name for name in members if (match := sign.fullmatch(name))}
+        folders = {
+            str(folder) for name in members if signs and posts.fullmatch(name) for folder in PurePosixPath(name).parents
+        }
+        for home, name in signs.items():
+            if str(PurePosixPath(home)) in folders and _opens_with(members[name], export.opening):
+                found[PurePosixPath(home)] = export
+    return found
+
+
+def _opens_with(path: Any, pattern: bytes) -> bool:
+    if not pattern:
+        return True
+    with open_input(path) as file:
+        return bool(re.search(pattern, next(file.byte_chunks(), b"")[:2000]))
+
+
+def _group_of(path: AnyPath) -> AnyPath:
+    """Files that differ only by a date or a shard's number are one community. With no other name, it is the folder."""
+    stem = stem_of(path.name)
+    rest = _PART_OF_A_SET.sub("", NAMED_DATE.sub("", stem)).strip("-_. ")
+    return (
+        path if rest == stem else path.with_name(f"{rest}.{suffix_of(path.name)[1:] or 'txt'}") if rest else path.parent
+    )
+
+
+def _printable(name: str) -> str:
+    """A file's name need not be UTF-8, and what a model stores must be."""
+    return os.fsencode(name).decode("utf-8", "replace")

@@ -18,8 +18,8 @@ Skip = Callable[[int, str], None]
 """Told the line and the cause of each row that can't be read."""
 
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".js")
-_ASSIGNMENT = r"window\.[\w.]+\s*="
-_OPENING = re.compile(rf'\s*({_ASSIGNMENT}|(\[\s*)?\{{\s*"[^"\n]*"\s*:)')
+_ASSIGNMENT = r"(?:window\.|Grailbird\.|(?:var|let|const) )[\w.]+\s*="
+_OPENING = re.compile(rf'\s*({_ASSIGNMENT}\s*[\[{{]|(\[\s*)?\{{\s*"[^"\n]*"\s*:)')
 _BETWEEN_VALUES = re.compile(rf"(?:[\s,;]+|{_ASSIGNMENT})*+")
 TOO_DEEP = "the JSON is nested too deeply"
 _decode_at = json.JSONDecoder(strict=False).raw_decode
@@ -41,7 +41,7 @@ def is_json(file: InputFile) -> bool:
 def is_lines(file: InputFile) -> bool:
     """Whether each line stands alone, so that a bad one can be skipped."""
     lines = [line for line in file.head.split(file.newline, 20)[:20] if line.strip()]
-    if not lines or lines[0].lstrip().startswith(("[", "window.")):
+    if not lines or re.match(rf"\s*(\[|{_ASSIGNMENT})", lines[0]):
         return False
     return any(not _parse(0, line).fault for line in lines if line[0] == "{" or line is lines[0])
 
@@ -118,7 +118,7 @@ def _document(file: InputFile) -> Iterator[list[Value]]:
 
     while at < len(text) or read_on():
         value, end = None, _BETWEEN_VALUES.match(text, at).end()  # type: ignore[union-attr]
-        if end == at and text[at] == "[]"[in_array]:
+        if end == at and text[at] == ("]" if in_array else "["):
             end, in_array = at + 1, not in_array
         elif end == at:
             try:

@@ -29,6 +29,7 @@ _SIGNATURES = {
     "zstandard": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
     "zip": rb"PK(\x03\x04|\x05\x06)",
     "parquet": rb"PAR1[\x00-\x1f]",
+    "arrow": rb"ARROW1\x00\x00|\xff\xff\xff\xff(?s:...)\x00",
 }
 _NOT_TEXT = {
     rb"%PDF-": "a PDF; save its text as a .txt file",
@@ -37,11 +38,12 @@ _NOT_TEXT = {
     rb"7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[ \x00]": "an archive that neolex can't open; unpack it first",
     rb"\x80[\x02-\x05]": "a pickle, which could run code; save the data as CSV, JSON Lines or Parquet",
     rb"SQLite format 3\x00": "a database; export the table as CSV",
-    rb"(?i)\s*<(!doctype html|html[\s>])": "a web page, perhaps from a failed download",
+    rb"(?i)\s*<(!doctype html|html[\s>])": "a web page, perhaps from a failed download; export a chat as JSON",
     rb"version https://git-lfs": "a Git LFS pointer; run `git lfs pull` to get the file",
 }
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY_SHARE = 0.04  # of control characters: random bytes have 10%, text has next to none
+_BROKEN_RUN = re.compile("[\udc80-\udcff]+")
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -137,9 +139,12 @@ class InputFile:
         return data
 
     def _decoded(self) -> Iterator[str]:
+        """Windows-1252 while most of the other bytes so far aren't UTF-8, so that a damaged one decides nothing."""
+        lead = 0
         for block in self._whole_lines(self._unmarked(self.byte_chunks())):
-            if self.encoding is None and not block.isascii():
-                self.encoding = _encoding_of(block)
+            if not self.mark and not block.isascii():
+                lead += _utf8_lead(block)
+                self.encoding = "utf-8" if lead >= 0 else "cp1252"
             yield block.decode("cp1252" if self.encoding == "cp1252" else "utf-8", "surrogateescape")
 
     def _unmarked(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -180,8 +185,8 @@ class InputFile:
 
     def byte_chunks(self) -> Iterator[bytes]:
         """The decompressed bytes, for a caller that reads them instead of the text."""
-        if self.packing in ("zip", "parquet"):
-            raise InputError(f"this is a {self.packing} file, not text", self.name)
+        if self.packing in ("zip", "parquet", "arrow"):
+            raise InputError(f"this is a binary file ({self.packing}), not text", self.name)
         with self._reading():
             if self.packing:
                 yield from decompressed(self._stream, self.packing)
@@ -202,9 +207,10 @@ class InputFile:
             raise
 
 
-def _encoding_of(block: bytes) -> str:
-    """Windows-1252 only if that alone fits. UTF-8 can carry the bytes that fit neither."""
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(block, cp_isolation=["utf_8", "cp1252"], threshold=100, preemptive_behaviour=False)
-    return "cp1252" if [match.encoding for match in matches] == ["cp1252"] else "utf-8"
+def _utf8_lead(block: bytes) -> int:
+    """By how many the block's UTF-8 characters outnumber its runs of bytes that only Windows-1252 can explain."""
+    sound = block.decode("utf-8", "ignore")
+    characters = len(sound) - len(sound.encode("ascii", "ignore"))
+    runs = _BROKEN_RUN.findall(block.decode("utf-8", "surrogateescape")) if len(sound.encode()) < len(block) else []
+    # A quotation mark or an emoji that has lost a byte still opens as no word in Windows-1252 does.
+    return characters - sum(not run.startswith(("\udce2\udc80", "\udcf0\udc9f")) for run in runs)

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -64,7 +65,12 @@ def batched(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 def label(name: object) -> str:
     """What is compared of a column's name: `Created At`, `created_at` and `createdAt` are one label."""
-    return re.sub(r"[^\w.]|_", "", unicodedata.normalize("NFKC", str(name)).casefold()).strip(".")
+    return _label(str(name))
+
+
+@lru_cache(maxsize=4096)
+def _label(name: str) -> str:
+    return re.sub(r"[^\w.]|_", "", unicodedata.normalize("NFKC", name).casefold()).strip(".")
 
 
 def grid_of(rows: Iterator[Row], score: HeaderScore, delimiter: str = "") -> Grid:
