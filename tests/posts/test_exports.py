@@ -1,5 +1,6 @@
 """Exports of chat apps and research tools, with made-up posts. Each is read by `build` and by `normalize`."""
 
+import copy
 import io
 import json
 import shutil
@@ -7,9 +8,13 @@ import shutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from neolex.errors import InputError
+from neolex.posts.read import ReadReport, read_posts
 from neolex.posts.rewrite import Rewriter
+from neolex.settings import Settings
 from neolex.tables import open_input
 
 TEXT, DAY = "ngl so goated", "2024-03-14"
@@ -359,3 +364,22 @@ def test_dated_files_share_a_community_and_keep_their_posts_own_dates(read, save
     got = read(save("posts/z_2024-03-17.csv", f"text,date\n{TEXT},2020-01-01\n{TEXT},\n").parent)
     assert got.communities == ["nba", "nba", "z", "z", "food"]
     assert got.days == [DAY, "2024-03-15", "2020-01-01", "2024-03-17", "2024-03-16"]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.sampled_from([name for name in EXPORTS if not isinstance(EXPORTS[name], str)]), st.data())
+def test_an_export_with_any_value_out_of_place_gives_posts_or_a_message(tmp_path_factory, name, data):
+    whole = value = copy.deepcopy(EXPORTS[name])
+    while True:
+        key = data.draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+        if not (value[key] and isinstance(value[key], dict | list) and data.draw(st.integers(0, 4))):
+            break
+        value = value[key]
+    value[key] = data.draw(st.sampled_from([None, True, -1.5, 10**30, "", "\ud83d", [], [None], ["a"], {}, {"a": {}}]))
+    path = tmp_path_factory.getbasetemp() / "odd.json"
+    path.write_text(json.dumps(whole))
+    try:
+        posts = sum(map(len, read_posts(path, Settings(), ReadReport())))
+        assert json.loads(rewritten(path)) is not None and posts <= 2
+    except InputError as error:
+        assert "\n" not in str(error)

@@ -121,3 +121,11 @@ def test_naming_the_id_and_the_author(read):
     ]:
         got = read(rows, **options)
         assert (got.ids, got.authors) == expected
+
+
+def test_an_archive_named_after_its_owner(read, save):
+    for folder in ("wren", "politics"):
+        save(f"all/{folder}/data/account.js", script({"account": {"username": "Wren"}}))
+        path = save(f"all/{folder}/data/tweets.js", script({"tweet": {"full_text": "so goated", "created_at": ISO}}))
+    got = read(path.parents[2])
+    assert got.communities == ["politics", "personal"] and "wren" not in str(got.report.as_dict())

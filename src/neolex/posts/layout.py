@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any
 
 from neolex.posts.plain import joined
@@ -86,7 +87,7 @@ class Layout:
         return {
             position
             for values, test in columns
-            if values.count(None) < len(values)
+            if set(map(type, values)) != {NoneType}
             for position, value in enumerate(values)
             if value is not None and test(value)
         }

@@ -80,7 +80,7 @@ LOGS = (
     ),
     Log(  # WeeChat
         _IRC,
-        messages=(rf"{_STAMP}\t{_NICK}\t(?P<text>.*)", rf"{_STAMP}\t ?\*\t{_IRC_ACTION}"),
+        messages=(rf"{_STAMP}\t{_NICK}\t(?P<text>[^\t]*)", rf"{_STAMP}\t ?\*\t{_IRC_ACTION}"),
         notices=(rf"{_STAMP}\t(?:<--|-->|--|=!=| ?\*|)\t.*",),
     ),
     Log(  # the protocol itself, as Twitch's bots record it

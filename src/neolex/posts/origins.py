@@ -36,6 +36,7 @@ class Origin:
     community: str | None = None
     private: bool = False
     personal: bool = False  # the file or its folder is named after a person
+    owners: frozenset[str] = frozenset()  # of an archive, whose posts don't say who wrote them
     long_posts: frozenset[str] = frozenset()  # the openings of posts that another file holds whole
 
     def is_cut_copy(self, text: object) -> bool:
@@ -119,13 +120,21 @@ def twitch(path: Any) -> Origin:
 
 
 def twitter_archive(path: Any) -> Origin:
+    def strings(file: str, *keys: str) -> list[str]:
+        values: list[Any] = _entries(path.parent / file)
+        for key in keys:
+            values = [value.get(key) if isinstance(value, dict) else None for value in values]
+        return [str(value or "") for value in values]
+
     if not path.name.endswith(".js"):
         return Origin()
-    changes = [entry.get("protectedHistory") for entry in _entries(path.parent / "protected-history.js")]
-    history = sorted((str(change.get("protectedAt")), str(change.get("action"))) for change in changes if change)
-    notes = [] if path.name.startswith("note-") else _entries(path.parent / "note-tweet.js")
-    texts = (note.get("noteTweet", {}).get("core", {}).get("text", "") for note in notes)
-    return Origin(private=bool(history) and history[-1][1] == "Protect", long_posts=frozenset(map(_opening, texts)))
+    times, actions = (strings("protected-history.js", "protectedHistory", key) for key in ("protectedAt", "action"))
+    _, last_action = max(zip(times, actions, strict=True), default=("", ""))
+    notes = [] if path.name.startswith("note-") else strings("note-tweet.js", "noteTweet", "core", "text")
+    owners = [name for key in ("username", "accountDisplayName") for name in strings("account.js", "account", key)]
+    return Origin(
+        private=last_action == "Protect", owners=frozenset(owners), long_posts=frozenset(map(_opening, notes))
+    )
 
 
 def _opening(text: str) -> str:

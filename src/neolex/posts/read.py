@@ -188,7 +188,8 @@ class _Reader:
         self.entry.fields = {} if self.is_log else layout.fields()
         if platform.origin and not self.origin.private:
             self.origin = platform.origin(self.source.place)
-        writers = {name for name in layout.column(rows, platform.author) if isinstance(name, str)}
+        authors = layout.column(rows, platform.author)  # a Mastodon archive's are links that end in the name
+        writers = self.origin.owners or {name.rpartition("/")[2] for name in authors if isinstance(name, str)}
         is_dialogue = len(writers) <= _DIALOGUE_WRITERS and not self.origin.community
         name = self.source.name if self.source.is_member else f"{self.source.group.name}/{self.source.name}"
         if is_dialogue and self.source.path and origins.is_named_after(name, writers):
@@ -202,7 +203,8 @@ class _Reader:
         has_field = any(names) if self.is_log else platform.community or is_chosen
         if self.settings.community_field == NO_FIELD:
             return [None] * len(rows)
-        if self.origin.personal and (not has_field or (self.origin.private and not is_chosen)):
+        is_private_chat = self.origin.personal and self.origin.private and not is_chosen
+        if is_private_chat or (self.origin.personal and self.source.community and not has_field):
             names = [PERSONAL] * len(rows)
         elif not has_field and (name := self.origin.community or self.source.community):
             self.entry.fields["community"] = "the file's name"
