@@ -30,7 +30,8 @@ with atheris.instrument_imports(include=["neolex"]):
     from neolex.tables import read_pairs, read_word_list
     from neolex.tables.files import InputFile
     from neolex.text import markup
-    from neolex.text.tokens import tokenize, without_handles
+    from neolex.text.scrubbing import scrub
+    from neolex.text.tokens import tokenize
     from neolex.vectors.files import read_vectors
 
 SLOW_SECONDS = 0.5  # of CPU, on at most 40,000 characters: linear code takes a tenth of that
@@ -49,7 +50,7 @@ def tokens(data: bytes, folder: Path) -> None:
         assert token.key == "\n" or not re.search("[ \t\r\n]", token.key), "a key holds a space"
         token.key.encode("utf-8", "surrogatepass")
         end = token.end
-    without_handles(text)
+    scrub(text)
 
 
 def saved(data: bytes, folder: Path, name: str = "input") -> Path:

@@ -23,10 +23,11 @@ from neolex.change.cells import Cells
 from neolex.change.rows import trend_rows
 from neolex.change.store import Change
 from neolex.change.takeoffs import track_terms
+from neolex.corpus.build import stored_corpus
 from neolex.corpus.phrases import Phrases, find_phrases
 from neolex.corpus.pieces import learn_pieces
 from neolex.corpus.store import END, LOWER, Corpus, Shard
-from neolex.corpus.vocabulary import Vocabulary
+from neolex.corpus.vocabulary import Vocabulary, WholeVocabulary
 from neolex.settings import Settings
 from neolex.text.tokens import WORD, key_of
 from neolex.vectors.build import train_space
@@ -65,13 +66,16 @@ def altered(corpus: Corpus, folder: Path, alter: Callable[[Shard], dict], new_wo
     for shard in Corpus.load(folder).shards:
         shard.save(**alter(shard))
         ids = shard.ids
+        shard.save(whole_ids=ids, whole_starts=shard.starts)
         counts += np.bincount(ids, minlength=len(words))
         english += np.bincount(ids[~np.repeat(shard.foreign, np.diff(shard.starts))], minlength=len(words))
         cases += np.bincount((ids * 4 + shard.case)[np.roll(ids, 1) != END], minlength=len(cases))
     more = (0, len(words) - len(old))
     types, standard = np.pad(old.types, more, constant_values=WORD), np.pad(old.standard, more)
     shutil.rmtree(folder / "vocabulary")
-    Vocabulary(words, counts, english, types, cases.reshape(-1, 4), standard).save(folder / "vocabulary")
+    vocabulary = Vocabulary(words, counts, english, types, cases.reshape(-1, 4), standard)
+    vocabulary.save(folder / "vocabulary")
+    WholeVocabulary(words, counts, types).save(folder / "vocabulary", vocabulary)
     return Corpus.load(folder)
 
 
@@ -243,8 +247,8 @@ def main() -> None:
     arguments = parser.parse_args()
 
     settings, parts = Settings(workers=arguments.workers), arguments.parts
-    corpus, space = Corpus.load(parts / "corpus"), Space.load(parts / "vectors")
     with TemporaryDirectory() as scratch:
+        corpus, space = stored_corpus(parts, Path(scratch, "corpus"), settings), Space.load(parts / "vectors")
         if (parts / "phrases").exists():
             phrases = Phrases.load(parts / "phrases")
         else:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from neolex.errors import InputError
+from neolex.errors import InputError, ModelError
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from neolex.change.store import Change
     from neolex.clusters.cluster import Clusters
     from neolex.clusters.store import Clustering
+    from neolex.corpus.posts import Posts, When
+    from neolex.corpus.search import Uses
     from neolex.ngrams.model import LanguageModel
     from neolex.normalize.edits import Result
     from neolex.normalize.normalizer import Normalizer
@@ -82,6 +84,19 @@ class Model:
     def change(self) -> Change | None:
         return self.parts.change
 
+    @property
+    def posts(self) -> Posts:
+        """The store of posts. A model that has none raises ModelError, with the reason."""
+        if self.parts.posts:
+            return self.parts.posts
+        if self.path is None:
+            raise ModelError("the built-in model holds no posts to search or count; build a model from your own")
+        if not self.settings.examples:
+            cause = "it was built with --no-examples; build it again without that option"
+        else:
+            cause = "neolex 0.1 built it; build it again from its files, which keeps its reviews and tuning"
+        raise ModelError(f"{self.path}: this model doesn't hold its posts, so it can't search or count them: {cause}")
+
     @cached_property
     def splits(self) -> Splits:
         """The task in which people split clusters."""
@@ -122,6 +137,14 @@ class Model:
         if not isinstance(word, str) or not isinstance(context, str | None):
             raise InputError(f"explain takes text, not {type(context if isinstance(word, str) else word).__name__}")
         return self.lexicon.entry(word, context)
+
+    def search(
+        self, query: str, community: str | Sequence[str] | None = None, since: When = None, until: When = None
+    ) -> Uses:
+        """Every use of a word, phrase, hashtag, emoji or `*` pattern. `since` and `until` include their own days."""
+        from neolex.corpus.search import search
+
+        return search(self.posts, query, community, since, until)
 
     @property
     def normalizer(self) -> Normalizer:

@@ -5,7 +5,9 @@ import random
 import pytest
 
 from neolex.change.build import track_change
+from neolex.change.store import Change
 from neolex.corpus.build import corpus_of
+from neolex.corpus.indexing import write_posts
 from neolex.corpus.phrases import find_phrases
 from neolex.corpus.pieces import learn_pieces
 from neolex.settings import Settings
@@ -95,7 +97,9 @@ def stages(tmp_path_factory):
         if space is None:
             pieces = learn_pieces(corpus, settings, folder / "pieces")
             space = train_space(corpus, phrases, pieces, settings, folder / "vectors")
-        return corpus, phrases, space, track_change(corpus, phrases, space, settings, folder / "change", base)
+        track_change(corpus, phrases, space, settings, folder / "change", base)
+        store = write_posts(corpus, settings, folder / "posts") if settings.examples else None
+        return corpus, phrases, space, Change.load(folder / "change", store)
 
     return run
 

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chi2
 
-from neolex.change.periods import Calendar, day_of
-from neolex.change.rises import bars, find_changes
+from neolex.change.rises import find_changes
 from neolex.change.rows import trend_rows, why_empty
+from neolex.change.significance import bars, compiled_scan
 from neolex.change.terms import Terms, table_of
+from neolex.corpus.periods import Calendar, day_of
 from neolex.errors import InputError
 
 
@@ -103,7 +104,7 @@ def test_false_discoveries_stay_near_the_stated_rate():
     rates = np.exp(rng.uniform(-14, -9, (4000, 1))) * rng.gamma(2, 0.5, (4000, 60))
     rates[:300, 35:] *= 8
     counts = rng.poisson(rates * words).astype(np.float32)
-    changes = find_changes(counts, words)
+    changes = find_changes(counts, words, compiled_scan)
     found = changes["rise"] >= bars(changes, counts, words, 0, 1)[0]
     assert found[:300].mean() > 0.7
     assert found[300:].sum() < 0.1 * found.sum()
@@ -122,12 +123,9 @@ def test_a_bad_date_is_named(change, when):
         change.since(when)
 
 
-def test_expressions_are_whole_and_are_neither_names_nor_collocations(built, change):
+def test_expressions_are_whole_and_are_neither_names_nor_collocations(change):
     assert sorted(change.expressions()) == ["let him cook", "touch grass"]
     assert change.trend("let him cook").takeoff == change.trend("marla quenby").takeoff == date(2020, 4, 1)
-    examples = change.posts("touch grass")
-    assert examples and all("touch grass" in built[0].text(post) for post in examples)
-    assert set(examples) <= set(change.example_posts())
 
 
 @pytest.mark.parametrize(
@@ -182,13 +180,13 @@ def test_too_few_dates(posts, rebuild):
 @pytest.mark.parametrize("text", ["hello", "?!", "😂 😂"])
 def test_a_single_post(rebuild, text):
     change = rebuild([{"text": text, "created": "2020-01-05", "community": "a"}])
-    assert trend_rows(change) == trend_rows(change, senses=True) == change.example_posts() == []
+    assert trend_rows(change) == trend_rows(change, senses=True) == []
     assert change.senses("hello") == ()
 
 
 def test_without_examples_no_post_or_rare_word_is_kept(posts, rebuild):
     change = rebuild(posts, examples=False)
-    assert change.example_posts() == [] and change.expressions()
+    assert change.expressions() and all((change.tables[name]["posts"] < 0).all() for name in ("senses", "shifts"))
     assert not any(b"rareword" in file.read_bytes() for file in change.folder.iterdir())
 
 

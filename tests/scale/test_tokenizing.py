@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from neolex import InputError
 from neolex.corpus import build, reading
+from neolex.corpus.query import every_token
 from neolex.corpus.store import Shard
 from neolex.corpus.tokenizing import tokenize_shard
 from neolex.posts.report import ReadReport
@@ -30,8 +31,9 @@ PARTS += "3éſ’…🔥" + """'.,:;!?*()[]"-_/#@&$<>`\\ \n\t\xa0\u2029"""
 def test_a_shard_has_the_tokenizers_tokens(tmp_path_factory, draw):
     posts = ["".join(draw.choices(PARTS, k=draw.randint(0, 7))) for _ in range(draw.randint(1, 600))]
     shard = Shard(tmp_path_factory.mktemp("shard"), 0)
-    shard.save_texts(pa.array(posts))
-    found, types = tokenize_shard(shard), {"\n": tokenize("a\nb")[1].type}
+    shard.save_posts(pa.record_batch({"text": posts}))
+    both, types = tokenize_shard(shard), {"\n": tokenize("a\nb")[1].type}
+    found = both.own
     keys = found.keys.to_pylist()
     for post, start, stop in zip(posts, found.starts, found.starts[1:], strict=False):
         alone = tokenize(post)
@@ -39,7 +41,9 @@ def test_a_shard_has_the_tokenizers_tokens(tmp_path_factory, draw):
         assert [(keys[found.ids[at]], found.case[at]) for at in range(start, stop)] == expected, post
         for token in alone:
             types.setdefault(token.key, token.type)
-    assert list(zip(keys, found.types, strict=True)) == list(types.items())
+    assert list(zip(keys, found.types, strict=True))[: len(types)] == list(types.items())
+    for post, ids in zip(posts, np.split(both.whole_ids, both.whole_starts[1:-1]), strict=True):
+        assert [keys[id] for id in ids] == [*(key for _, _, key, _ in every_token(post)), "\n"], post
 
 
 def test_the_tokenizers_shortcuts_change_no_token(monkeypatch):

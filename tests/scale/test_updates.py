@@ -5,9 +5,6 @@ from contextlib import contextmanager
 import pytest
 
 import neolex
-from neolex.corpus.archive import write_archive
-from neolex.corpus.build import corpus_of
-from neolex.settings import Settings
 
 
 @pytest.fixture(scope="module")
@@ -54,16 +51,6 @@ def test_reviews_tuning_and_settings_stay(path, halves, tmp_path, cli):
     assert model.normalize("ok zorp").text == "ok goodbye"
 
 
-def test_only_the_same_posts_are_left_out(tmp_path):
-    old = ["so glorpy", *(f"post {n} is fine" for n in range(9)), "Beep boop. I am zorpbot. Ask the mods."]
-    new = ["hello there", "so glorpy", "new one", *old[1:9], "my own words\nBeep boop. I am zorpbot. Ask the mods."]
-    first = corpus_of(old, tmp_path / "corpus")
-    (tmp_path / "archive").mkdir()
-    both = corpus_of(new, tmp_path / "both", earlier=write_archive(first, Settings(), tmp_path / "archive"))
-    assert [both.vocabulary.count(word) for word in ("glorpy", "fine", "zorpbot")] == [2, 9, 1]
-    assert both.posts == len(old) + 4
-
-
 def test_a_failed_update_leaves_the_model_and_resumes(path, halves, demo):
     @contextmanager
     def failing(stage):
@@ -86,14 +73,12 @@ def test_refusals(path, halves, tmp_path, cli):
     assert "private" in cli("build", private, "-o", path, "--update").err
     assert "no such model" in cli("build", halves[1], "-o", tmp_path / "none", "--update").err
     assert "preset" in cli("build", halves[1], "-o", path, "--update", "--preset", "paper").err
-    assert not (neolex.build(private, tmp_path / "private").folder / "archive").exists()
-    assert "--keep-corpus" in cli("build", halves[1], "-o", tmp_path / "private", "--update").err
 
 
-def test_a_model_without_examples_has_no_archive_and_warns_of_annotations(path, halves, cli):
+def test_a_model_without_examples_has_no_store_and_warns_of_annotations(path, halves, cli):
     annotations = neolex.load(path).annotations
     annotations.add(annotations.next("Ada"), ["something"], "Ada")
     assert "reviews.sqlite quotes the posts" in cli("build", halves[0], "-o", path, "--no-examples").err
-    assert not (neolex.load(path).folder / "archive").exists()
+    assert not (neolex.load(path).folder / "posts").exists()
     refused = cli("build", halves[1], "-o", path, "--update")
     assert refused.code == 1 and "--no-examples" in refused.err

@@ -11,7 +11,7 @@ from neolex.change.cells import Cells
 from neolex.change.history import History
 from neolex.change.norms import against_norms, used_like
 from neolex.change.profiles import Profiles
-from neolex.change.records import RELATED, SENSE, SHIFT
+from neolex.change.records import NONE, RELATED, SENSE, SHIFT
 from neolex.change.senses import group_senses
 from neolex.change.shifts import Gains, by_community, over_time, with_doubt
 from neolex.change.store import Change
@@ -34,11 +34,14 @@ def track_change(
     history = tracked.history
     with threadpool_limits(1):  # the work is split between threads here, and the result mustn't depend on the library's
         senses, shifts = _find_senses(corpus, cells, history, space, base, settings)
+    if not settings.examples:  # the numbers of posts would tell which words share one
+        senses["posts"] = shifts["posts"] = NONE
     return Change.save(
         folder,
-        cells.calendar,
+        corpus.calendar,
         cells.names,
         tracked.texts,
+        tracked.bars,
         terms=history.terms,
         counts=history.counts,
         usages=history.usages[np.lexsort((-history.usages["score"], history.usages["term"]))],

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from neolex.change.records import USAGE, Z_95
-from neolex.change.tally import Tally
+from neolex.change.records import USAGE, Z_95, Tally
 
 _FEWEST_POSTS = 3  # two may be a remark and its reply
 _LEAST_ODDS = 2.0  # times the odds elsewhere; in a large community nearly every word differs a little

@@ -12,11 +12,12 @@ from neolex.change import rises
 from neolex.change.cells import Cells
 from neolex.change.communities import Reach, characteristic
 from neolex.change.findings import ESTABLISHED, TOO_LITTLE_DATA
-from neolex.change.periods import FEWEST_PERIODS, Calendar
-from neolex.change.records import COUNT, NONE, TERM, USAGE, by_period
+from neolex.change.records import COUNT, NONE, TERM, USAGE, Tally, by_period
+from neolex.change.significance import compiled_scan
 from neolex.change.spill import Spill
-from neolex.change.tally import Tally, tally
+from neolex.change.tally import tally
 from neolex.change.terms import LONGEST, Run, Terms
+from neolex.corpus.periods import Calendar
 from neolex.corpus.store import Corpus
 
 _TERMS_AT_ONCE = 10_000
@@ -55,7 +56,9 @@ class History:
             return part.only((numbers < kept) | (part.changes["rise"] > 0) | (part.changes["fall"] > 0)), series
 
         def parts() -> Iterator[History]:
-            for part, series in tally(corpus, cells, Terms(runs, len(corpus.vocabulary)), summarize, scratch, workers):
+            for part, series in tally(
+                corpus.shards, cells, Terms(runs, len(corpus.vocabulary)), summarize, scratch, workers
+            ):
                 if tested is not None:
                     tested.append(series)
                 yield part
@@ -75,10 +78,10 @@ class History:
         used = term, period = np.nonzero(block.uses > 0)
         terms["last_count"] = np.cumsum(np.bincount(term, minlength=size))
         columns = [period, np.minimum(block.communities[used], 0xFFFF), block.uses[used], block.damped[used]]
-        if (tested := _can_be_tested(block.damped)).any():
+        if (tested := rises.can_be_tested(block.damped)).any():
             series = block.damped[tested]
             terms["status"][tested], terms["peak"][tested] = ESTABLISHED, rises.peaks(series, calendar.words)
-            changes[tested] = rises.find_changes(series, calendar.words)
+            changes[tested] = rises.find_changes(series, calendar.words, compiled_scan)
         usages = characteristic(block, cells.community_words)
         return cls(runs, terms, changes, np.rec.fromarrays(columns, COUNT), usages, calendar)
 
@@ -120,31 +123,22 @@ class History:
     def series_of(self, terms: np.ndarray) -> np.ndarray:
         """The damped counts of these terms by period, or zeros for those with too few to test."""
         series = by_period(self.terms, self.counts, terms, len(self.calendar))["damped"].copy()
-        return series * _can_be_tested(series)[:, None]
+        return series * rises.can_be_tested(series)[:, None]
 
     def record(self, rise_bar: float, fall_bar: float) -> None:
         """Enters the changes with this much evidence into their terms' records."""
         changed = np.flatnonzero((self.changes["rise"] >= rise_bar) | (self.changes["fall"] >= fall_bar))
         for start in range(0, len(changed), _TERMS_AT_ONCE):
             terms = changed[start : start + _TERMS_AT_ONCE]
-            changes = self.changes[terms]
-            rose = changes["rise"] >= rise_bar
-            changes["rise"] *= rose
-            changes["fall"] *= changes["fall"] >= fall_bar
-            self.terms["status"][terms] = rises.statuses(self.series_of(terms), self.calendar, changes)
-            self.terms["takeoff"][terms] = np.where(rose, changes["start"], NONE)
-            self.terms["growth"][terms] = changes["growth"] * rose
-            self.terms["rise"][terms], self.terms["fall"][terms] = changes["rise"], changes["fall"]
+            records = self.terms[terms]
+            rises.record(records, self.series_of(terms), self.calendar, self.changes[terms], rise_bar, fall_bar)
+            self.terms[terms] = records
 
     def withdraw(self, term: int) -> None:
         """Takes back a term's change. Its uses are one formula repeated, which is too little to judge by."""
         record = self.terms[term]
         record["rise"] = record["fall"] = record["growth"] = 0
         record["takeoff"], record["peak"], record["status"] = NONE, NONE, TOO_LITTLE_DATA
-
-
-def _can_be_tested(series: np.ndarray) -> np.ndarray:
-    return (series.sum(axis=1) >= rises.FEWEST_POSTS) & (series.shape[1] >= FEWEST_PERIODS)
 
 
 def _bytes(table: np.ndarray) -> memoryview:

@@ -11,7 +11,7 @@ from neolex.change.cells import Cells
 from neolex.change.contexts import Contexts
 from neolex.change.records import EXAMPLES, NONE
 from neolex.change.terms import Terms, is_word, padded
-from neolex.change.uses import HIDDEN, REACH, Uses, sample_uses
+from neolex.change.uses import REACH, Uses, sample_uses
 from neolex.corpus.store import Corpus
 from neolex.english.offensive import is_slur
 from neolex.english.wordlists import stem
@@ -53,7 +53,7 @@ class Batch:
     def examples(self, row: int, fit: np.ndarray, among: np.ndarray) -> np.ndarray:
         """The readable posts that fit best, padded with NONE."""
         awkwardness = self.uses.awkwardness[row]
-        at = np.flatnonzero(among & (awkwardness != HIDDEN))
+        at = np.flatnonzero(among)
         best = at[np.argsort(awkwardness[at] - fit[at] * self.novelty[row, at])[:EXAMPLES]]
         return np.append(self.uses.posts[row, best], [NONE] * EXAMPLES)[:EXAMPLES]
 
@@ -97,8 +97,6 @@ class Profiles:
         enough = np.diff(bounds) >= _FEWEST_USES
         if enough.sum() < _FEWEST_WORDS:
             return None
-        if not settings.examples:
-            uses.awkwardness[:] = HIDDEN
         spans = np.stack([bounds[:-1], bounds[1:]])[:, enough]
         return cls(corpus, cells, space, ids[enough], uses, spans, settings.workers)
 

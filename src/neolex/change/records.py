@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 
 NONE = -1
@@ -15,6 +18,11 @@ ERAS = 10
 """A sense's share is given for at most this many stretches of time: a sample of uses is too small for more."""
 
 Z_95 = 1.96
+
+FAIR_SHARES = 3.0
+"""A cell counts for at most this many times its share of the period's posts with the term, and always for one post."""
+FEW_POSTS = 10  # the share is taken of at least this many, so a corpus of a few large communities is barely damped
+BURST = 3.0  # times the cap; if that is also most of the community's use of the term ever, the cell doesn't count
 
 TERM = np.dtype(
     [
@@ -39,7 +47,7 @@ COUNT = np.dtype([("period", "<u2"), ("communities", "<u2"), ("uses", "<u4"), ("
 USAGE = np.dtype(
     [("term", "<i4"), ("community", "<i4"), ("posts", "<i4"), ("log_odds", "<f4"), ("z", "<f4"), ("score", "<f4")]
 )
-EXPRESSION = np.dtype([("term", "<i4"), ("posts", "<i4", 5)])
+EXPRESSION = np.dtype([("term", "<i4")])
 SENSE = np.dtype(
     [("term", "<i4"), ("uses", "<i4"), ("related", "<i4", RELATED), ("posts", "<i4", EXAMPLES), ("eras", "<u2", ERAS)]
 )
@@ -57,6 +65,35 @@ SHIFT = np.dtype(
 )
 
 
+@dataclass(frozen=True)
+class Tally:
+    """The counts of a range of terms, numbered from 0 here."""
+
+    first_term: int
+    total_uses: np.ndarray
+    total_posts: np.ndarray
+    first_days: np.ndarray  # NO_DATE without a dated use
+    first_communities: np.ndarray
+
+    # (terms, periods)
+    uses: np.ndarray
+    damped: np.ndarray
+    communities: np.ndarray
+
+    # One item for each term in each community that uses it, in order of term
+    local_terms: np.ndarray
+    local_communities: np.ndarray
+    local_posts: np.ndarray
+
+
+class Records(NamedTuple):
+    """What the tables say of some terms."""
+
+    terms: np.ndarray  # TERM
+    counts: np.ndarray  # COUNT, as (terms, periods)
+    usages: np.ndarray  # USAGE
+
+
 def by_period(records: np.ndarray, counts: np.ndarray, terms: np.ndarray, periods: int) -> np.ndarray:
     """From the TERM and COUNT tables, these terms' COUNT records as (terms, periods), zero where there is none."""
     ends = records["last_count"]
@@ -65,8 +102,3 @@ def by_period(records: np.ndarray, counts: np.ndarray, terms: np.ndarray, period
     dense = np.zeros((len(terms), periods), COUNT)
     dense[np.repeat(np.arange(len(terms)), sizes), found["period"]] = found
     return dense
-
-
-def community_key(name: str) -> str:
-    """What "nba", "NBA" and "/r/nba" have in common."""
-    return name.strip().casefold().removeprefix("/").removeprefix("r/")

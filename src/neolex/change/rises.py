@@ -1,21 +1,22 @@
-"""Finding when a term took off or fell away, with the false discovery rate measured by shuffling the periods.
+"""Finding when a term took off or fell away.
 
 A rise is the stretch of periods that differs most from everything before it, by a Poisson likelihood ratio. The ratio
 is divided by the term's own burstiness, and a period that towers over both its neighbours is cut down first.
 A fall is a rise in reversed time.
+
+`scan` is plain Python, which is quick enough for one term. `change.significance` compiles it for a build.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from neolex.change.findings import EMERGING, ESTABLISHED, FADING
-from neolex.change.periods import Calendar
-from neolex.change.spill import Spill
-from neolex.parallel.compiling import njit
-from neolex.parallel.workers import in_order
+from neolex.change.records import NONE
+from neolex.corpus.periods import FEWEST_PERIODS, Calendar
 
-FALSE_DISCOVERY_RATE = 0.05
 FEWEST_POSTS = 8
 """Damped posts. A term with fewer has too little data for a status."""
 
@@ -26,10 +27,6 @@ _LEAD_IN_RATE = 0.12  # and the share of the rise's rate that it must reach,
 _SHORT_LEAD_IN = 12  # unless it holds the very first uses and lasts at most so many periods
 _SHORTEST = 2  # periods, both in a rise and before it
 _ABOVE_EARLIER = 1.5  # times any earlier stretch as long, or it is only the season come round again
-_MOST_SHUFFLES = 40  # twice the fewest that can show a lone rise to be true
-_SETTLED = 0.9  # shuffling stops once this share of the possible discoveries are sure
-_QUICK_ROWS = 600_000  # shuffling stops after this many rows in all, once anything is certain
-_ROWS_AT_ONCE = 10_000
 
 _FADED = 0.5  # of the rate during the rise
 _STILL_GROWING = 1.5  # times the rate since its takeoff
@@ -40,47 +37,33 @@ CHANGE = np.dtype([("rise", "f8"), ("start", "i2"), ("end", "i2"), ("growth", "f
 """The evidence for a rise and for a fall, or 0. `start` and `end` are the periods of the rise, the end left out."""
 
 
-def find_changes(counts: np.ndarray, words: np.ndarray) -> np.ndarray:
+Scan = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+
+
+def can_be_tested(counts: np.ndarray) -> np.ndarray:
+    return (counts.sum(axis=1) >= FEWEST_POSTS) & (counts.shape[1] >= FEWEST_PERIODS)
+
+
+def find_changes(counts: np.ndarray, words: np.ndarray, compiled: Scan | None = None) -> np.ndarray:
     """A CHANGE record for each row of (terms, periods) counts, with every rise and fall that might be significant."""
-    fall = _best_rises(counts[:, ::-1], words[::-1])[:, 0]
-    return np.rec.fromarrays([*_best_rises(counts, words).T, fall], CHANGE)
+    order = np.tile(np.arange(len(words)), (len(counts), 1))
+    rise, fall = (
+        (compiled or scan)(np.ascontiguousarray(counts[:, ::way], np.float32), words[::way].astype(np.float64), order)
+        for way in (1, -1)
+    )
+    return np.rec.fromarrays([*rise.T, fall[:, 0]], CHANGE)
 
 
-def bars(changes: np.ndarray, counts: np.ndarray | Spill, words: np.ndarray, seed: int, workers: int) -> list[float]:
-    """The evidence that a rise needs, and a fall, given all the counts that were tested and the changes found in them.
-
-    Each bar is the lowest at which shuffled periods yield at most a twentieth as many as the true order does. Few
-    discoveries need many shuffles to show that; thousands need one.
-    """
-    ranked = [-np.sort(-evidence[evidence > 0]) for evidence in (changes["rise"], changes["fall"])]
-    false = [np.zeros(len(evidence)) for evidence in ranked]
-    found = [np.inf, np.inf]
-    for shuffles in range(1, _MOST_SHUFFLES + 1):
-        chance = np.sort(-_by_chance(counts, words, (seed, shuffles), workers))
-        settled = True
-        for side, evidence in enumerate(ranked):
-            false[side] += chance.searchsorted(-evidence, side="right")
-            sure, possible = (_discoveries(false[side] + doubt, shuffles) for doubt in (1, 0))
-            found[side] = float(evidence[sure - 1]) if sure else np.inf
-            settled &= sure >= _SETTLED * possible
-        if settled or (shuffles * len(counts) >= _QUICK_ROWS and min(found) < np.inf):
-            break
-    return found
-
-
-def _by_chance(counts: np.ndarray | Spill, words: np.ndarray, seed: tuple[int, int], workers: int) -> np.ndarray:
-    """The evidence for a rise in each row, with its periods shuffled."""
-
-    def scan(first: int) -> np.ndarray:
-        random = np.random.default_rng([*seed, first])
-        return _best_rises(counts[first : first + _ROWS_AT_ONCE], words, random)[:, 0]
-
-    return np.concatenate([np.zeros(0), *in_order(scan, range(0, len(counts), _ROWS_AT_ONCE), workers)])
-
-
-def _discoveries(false: np.ndarray, shuffles: int) -> int:
-    allowed = FALSE_DISCOVERY_RATE * shuffles * np.arange(1, len(false) + 1)
-    return int(np.flatnonzero(false <= allowed).max(initial=-1)) + 1
+def record(
+    terms: np.ndarray, counts: np.ndarray, calendar: Calendar, changes: np.ndarray, rise_bar: float, fall_bar: float
+) -> None:
+    """Enters the changes with this much evidence into their TERM records."""
+    changes, rose = changes.copy(), changes["rise"] >= rise_bar
+    changes["rise"] *= rose
+    changes["fall"] *= changes["fall"] >= fall_bar
+    terms["status"] = statuses(counts, calendar, changes)
+    terms["takeoff"] = np.where(rose, changes["start"], NONE)
+    terms["growth"], terms["rise"], terms["fall"] = changes["growth"] * rose, changes["rise"], changes["fall"]
 
 
 def statuses(counts: np.ndarray, calendar: Calendar, changes: np.ndarray) -> np.ndarray:
@@ -121,15 +104,7 @@ def peaks(counts: np.ndarray, words: np.ndarray) -> np.ndarray:
     return near[np.arange(len(near)), best]
 
 
-def _best_rises(counts: np.ndarray, words: np.ndarray, shuffle: np.random.Generator | None = None) -> np.ndarray:
-    order = np.tile(np.arange(len(words)), (len(counts), 1))
-    if shuffle:
-        shuffle.permuted(order, axis=1, out=order)
-    return _scan(np.ascontiguousarray(counts, np.float32), words.astype(np.float64), order)
-
-
-@njit(cache=True, nogil=True)
-def _evidence(posts: np.ndarray, words: np.ndarray, start: int, end: int) -> float:
+def rise_evidence(posts: np.ndarray, words: np.ndarray, start: int, end: int) -> float:
     """The log likelihood ratio of a rise over [start, end), from running totals; 0 if the rise is small."""
     before, during = posts[start], posts[end] - posts[start]
     share = words[start] / words[end]
@@ -139,8 +114,7 @@ def _evidence(posts: np.ndarray, words: np.ndarray, start: int, end: int) -> flo
     return evidence + before * np.log(before / (posts[end] * share)) if before > 0 else evidence
 
 
-@njit(cache=True, nogil=True)
-def _scan(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray) -> np.ndarray:
+def scan(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Each row's best rise as (evidence, start, end, growth), with its periods taken in the order given."""
     periods = len(volumes)
     found = np.zeros((len(counts), 4))
@@ -167,7 +141,7 @@ def _scan(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray) -> np.ndar
             length, stop = _SHORTEST, 0
             while stop < periods:
                 stop, length = min(first + length, periods), length + (length + 1) // 2
-                evidence = _evidence(posts, words, first, stop)
+                evidence = rise_evidence(posts, words, first, stop)
                 if evidence > best:
                     best, start, end = evidence, first, stop
         if not start:
@@ -187,7 +161,7 @@ def _scan(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray) -> np.ndar
             for first in range(_SHORTEST, stop):
                 least = _LEAD_IN_RATE * rate * (words[stop] - words[first])
                 if posts[stop] - posts[first] >= least or (posts[first] == 0 and stop - first <= _SHORT_LEAD_IN):
-                    evidence = _evidence(posts, words, first, stop)
+                    evidence = rise_evidence(posts, words, first, stop)
                     if evidence > lead:
                         lead, start = evidence, first
         found[row, 0], found[row, 1], found[row, 2] = best / burstiness, start, end

@@ -10,8 +10,8 @@ from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses ty
 
 from neolex.change import summaries
 from neolex.change.findings import COMPARISONS, EMERGING, FADING, Trend
-from neolex.change.periods import FEWEST_PERIODS
 from neolex.change.store import Change
+from neolex.corpus.periods import FEWEST_PERIODS, UNDATED
 from neolex.errors import InputError
 
 
@@ -167,7 +167,7 @@ def why_empty(
         return f"Nothing to show: {summaries.ONE_COMMUNITY}."
     if since is not None or against == "time" or not (senses or community):
         if not periods:
-            return f"Too little data for trends: {summaries.UNDATED}."
+            return f"Too little data for trends: {UNDATED}."
         if periods < FEWEST_PERIODS:
             return f"Too little data for trends: they need posts from {FEWEST_PERIODS} dates, and these have {periods}."
     where = "".join(f" {word} {value}" for word, value in (("in", community), ("since", since)) if value is not None)

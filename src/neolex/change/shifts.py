@@ -8,10 +8,10 @@ import numpy as np
 
 from neolex.change.findings import COMPARISONS
 from neolex.change.history import History
-from neolex.change.periods import FEWEST_PERIODS
 from neolex.change.profiles import Batch, Profiles
 from neolex.change.records import NONE, RELATED, SHIFT
 from neolex.change.uses import REACH
+from neolex.corpus.periods import FEWEST_PERIODS
 from neolex.english.function_words import function_words
 from neolex.english.wordlists import wordlists
 from neolex.vectors.rows import unit

@@ -6,7 +6,6 @@ import json
 from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import date
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,38 +14,49 @@ import numpy as np
 
 from neolex.change import summaries
 from neolex.change.findings import COMPARISONS, MOST_DOUBT, STATUSES, Period, Sense, Share, Shift, Spread, Trend, Usage
-from neolex.change.periods import Calendar, date_of, day_of
-from neolex.change.records import ERAS, NONE, Z_95, by_period, community_key
+from neolex.change.records import ERAS, NONE, Z_95, Records, by_period
+from neolex.change.untracked import records_of
+from neolex.corpus.communities import Communities
+from neolex.corpus.periods import UNDATED, Calendar, date_of, day_of
+from neolex.corpus.posts import Posts
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
 
 TABLES = ("terms", "counts", "usages", "expressions", "senses", "shifts")
 _MILLION = 1e6
 _SHOWN_COMMUNITIES = 5
-_SUGGESTED_AMONG = 5000  # the largest communities; comparing spellings with every name would take seconds
 
 
 class Change:
     """Words are given as keys: in lower case, and phrases with one space between their words."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, store: Posts | None = None) -> None:
+        """With the model's store, trends and communities are known for any term."""
+        self.folder, self._store = folder, store
         summary = json.loads((folder / "change.json").read_bytes())
         self.calendar = Calendar(summary["unit"], *(np.array(summary[name], np.int64) for name in ("starts", "words")))
         self.community_names: list[str] = summary["communities"]  # largest first
+        self._named = Communities(self.community_names)
+        self._bars: list[float] = summary["bars"] if store else []
         self.tables = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in (*TABLES, "order")}
 
     @classmethod
-    def load(cls, folder: Path) -> Change:
-        return cls(Path(folder))
+    def load(cls, folder: Path, store: Posts | None = None) -> Change:
+        return cls(Path(folder), store)
 
     @classmethod
     def save(
-        cls, folder: Path, calendar: Calendar, communities: list[str], texts: list[str], **tables: np.ndarray
+        cls,
+        folder: Path,
+        calendar: Calendar,
+        communities: list[str],
+        texts: list[str],
+        bars: Sequence[float],
+        **tables: np.ndarray,
     ) -> Change:
         """Tables other than `terms` and `counts` must be in order of term, except that expressions are ranked."""
         summary = {"unit": calendar.unit, "starts": calendar.starts.tolist(), "words": calendar.words.tolist()}
-        (folder / "change.json").write_text(json.dumps(summary | {"communities": communities}))
+        (folder / "change.json").write_text(json.dumps(summary | {"communities": communities, "bars": bars}))
         (folder / "terms.txt").write_bytes("".join(f"{text}\n" for text in texts).encode())
         np.save(folder / "order.npy", np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int32))
         for name in TABLES:
@@ -76,6 +86,9 @@ class Change:
         term = self.number(word)
         return 0 if term == NONE else int(self.tables["terms"]["uses"][term])
 
+    def _untracked(self, word: str) -> Records | None:
+        return records_of(self._store, word, *self._bars) if self._store else None
+
     def _rows(self, table: str, term: int) -> np.ndarray:
         terms = self.tables[table]["term"]
         return self.tables[table][bisect_left(terms, term) : bisect_left(terms, term + 1)]
@@ -93,13 +106,20 @@ class Change:
         terms = np.array([self.number(word) for word in words], np.int64)
         dated = np.flatnonzero(terms != NONE)
         dated = dated[self.tables["terms"]["first_day"][terms[dated]] != NO_DATE]
-        found = dict(zip(dated.tolist(), self._trends(terms[dated], periods), strict=True)) if len(dated) else {}
+        found: dict[int, Trend] = {}
+        if len(dated):
+            counts = by_period(self.tables["terms"], self.tables["counts"], terms[dated], len(self.calendar))
+            trends = self._trends(self.tables["terms"][terms[dated]], counts, periods)
+            found.update(zip(dated.tolist(), trends, strict=True))
+        for at in np.flatnonzero(terms == NONE).tolist() if self.dated else ():
+            if (own := self._untracked(words[at])) and own.terms["first_day"][0] != NO_DATE:
+                [found[at]] = self._trends(own.terms, own.counts, periods)
         return [found.get(at) for at in range(len(words))]
 
-    def _trends(self, terms: np.ndarray, periods: bool) -> list[Trend]:
+    def _trends(self, terms: np.ndarray, counts: np.ndarray, periods: bool) -> list[Trend]:
+        """From TERM records, and their COUNT records by period."""
         calendar = self.calendar
-        records = self.tables["terms"][terms][["first_day", "takeoff", "peak", "status", "growth"]].tolist()
-        counts = by_period(self.tables["terms"], self.tables["counts"], terms, len(calendar))
+        records = terms[["first_day", "takeoff", "peak", "status", "growth"]].tolist()
         rates = counts["uses"].sum(axis=1) * _MILLION / calendar.words.sum()
         recent = counts["uses"][:, calendar.recent :].sum(axis=1) * _MILLION / calendar.words[calendar.recent :].sum()
         # A word that only ever came in a burst has no damped counts to draw.
@@ -147,19 +167,25 @@ class Change:
     def day_in_corpus(self, when: date | str | int) -> int:
         day = day_of(when)
         if not self.dated:
-            raise InputError(summaries.UNDATED)
+            raise InputError(UNDATED)
         return day
 
     # Where
 
     def communities(self, word: str) -> Spread | None:
         """None unless the corpus has two communities or more, and one of them uses the word."""
-        term = self.number(word)
-        if term == NONE or len(self.community_names) < 2 or not self.tables["terms"][term]["communities"]:
+        if len(self.community_names) < 2:
             return None
-        record = self.tables["terms"][term]
+        if (term := self.number(word)) != NONE:
+            record, local = self.tables["terms"][term], self._rows("usages", term)
+        elif own := self._untracked(word):
+            record, local = own.terms[0], own.usages[np.argsort(-own.usages["score"], kind="stable")]
+        else:
+            return None
+        if not record["communities"]:
+            return None
         first = None if record["first_community"] == NONE else self.community_names[record["first_community"]]
-        usages = tuple(self._usages(self._rows("usages", term)[:_SHOWN_COMMUNITIES]))
+        usages = tuple(self._usages(local[:_SHOWN_COMMUNITIES], word))
         facts = first, int(record["communities"]), round(float(record["dissemination"]), 2), usages
         return Spread(*facts, summaries.of_spread(*facts, len(self.community_names)))
 
@@ -169,39 +195,22 @@ class Change:
         usages = usages[usages["community"] == self.community_number(community)]
         return self._usages(usages[np.argsort(-usages["score"], kind="stable")])
 
-    def _usages(self, records: np.ndarray) -> list[Usage]:
+    def _usages(self, records: np.ndarray, word: str | None = None) -> list[Usage]:
         return [
-            Usage(self.texts[term], self.community_names[community], posts, *(round(x, 2) for x in scores))
+            Usage(word or self.texts[term], self.community_names[community], posts, *(round(x, 2) for x in scores))
             for term, community, posts, *scores in records.tolist()
         ]
-
-    @cached_property
-    def _community_keys(self) -> list[str]:
-        return [community_key(name) for name in self.community_names]
 
     def community_number(self, name: str) -> int:
         if len(self.community_names) < 2:
             raise InputError(summaries.ONE_COMMUNITY)
-        keys, key = self._community_keys, community_key(name)
-        if key in keys:
-            return keys.index(key)
-        near = get_close_matches(key, keys[:_SUGGESTED_AMONG], cutoff=0.7) + [
-            known for known in keys if key and key in known
-        ]
-        names = [self.community_names[keys.index(known)] for known in list(dict.fromkeys(near))[:5]]
-        hint = "the nearest are" if names else "the largest are"
-        raise InputError(f"there is no community {name!r}; {hint} {', '.join(names or self.community_names[:5])}")
+        return self._named.number(name)
 
     # Expressions and senses
 
     def expressions(self) -> list[str]:
         """The new expressions of several words, strongest rise first."""
         return list(self._words(self.tables["expressions"]["term"]))
-
-    def posts(self, expression: str) -> tuple[int, ...]:
-        """An expression's example posts."""
-        table = self.tables["expressions"]
-        return _posts(table["posts"][table["term"] == self.number(expression)])
 
     def senses(self, word: str) -> tuple[Sense, ...]:
         """The groups into which the word's uses fall, largest first; none unless there are two or more."""
@@ -236,11 +245,6 @@ class Change:
         summary = summaries.of_shift(against, *facts, self.unit)
         score, doubt = round(float(record["score"]), 2), round(float(record["doubt"]), 3) if since else None
         return Shift(self.texts[record["term"]], against, score, *facts, summary, _posts(record["posts"]), doubt)
-
-    def example_posts(self) -> list[int]:
-        """Every post that a sense, shift or expression gives as an example."""
-        posts = [self.tables[name]["posts"].ravel() for name in ("expressions", "senses", "shifts")]
-        return list(_posts(np.unique(np.concatenate(posts))))
 
 
 def _posts(numbers: np.ndarray) -> tuple[int, ...]:

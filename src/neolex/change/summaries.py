@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from neolex.change.findings import Usage
-from neolex.change.periods import FEWEST_PERIODS, Calendar, label
+from neolex.corpus.periods import FEWEST_PERIODS, Calendar, label
 
-UNDATED = "the posts have no dates; if they have a column for them, build again with --date-field"
 ONE_COMMUNITY = "there are no communities to compare; build with --community-field, or from two or more files"
 
 _NARROW = 0.5  # dissemination; ordinary words are near 0.9

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.change import rises, wording
+from neolex.change import significance, wording
 from neolex.change.cells import Cells
 from neolex.change.expressions import new_expressions, trimmed
 from neolex.change.history import History
 from neolex.change.records import EXPRESSION, NONE
+from neolex.change.recounting import recounted
 from neolex.change.spill import spill
 from neolex.change.tally import MOST_TERMS
 from neolex.change.terms import Run, Terms, is_tracked, is_word, padded, table_of
@@ -28,11 +29,12 @@ _SHAREABLE_USES = 3  # the dates and communities of rarer words would give away 
 
 @dataclass(frozen=True)
 class Tracked:
-    """The terms are the vocabulary's words under their own ids, then phrases and other runs that took off."""
+    """The terms are the vocabulary's commoner words under their own ids, then phrases and other runs that took off."""
 
     texts: list[str]
     history: History
     expressions: np.ndarray  # EXPRESSION
+    bars: tuple[float, float]  # the evidence that a rise needs, and a fall
 
 
 def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settings, scratch: Path) -> Tracked:
@@ -41,7 +43,7 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
     runs = _words_and_pairs(corpus, phrases, len(calendar) > 0, settings)
     with spill(scratch, (np.float32, (len(calendar),))) as tested:
         history = History.of(corpus, cells, runs, kept, scratch, workers, tested)
-        rise_bar, fall_bar = rises.bars(history.changes, tested, calendar.words, settings.seed, workers)
+        rise_bar, fall_bar = significance.bars(history.changes, tested, calendar.words, settings.seed, workers)
     history.record(rise_bar, fall_bar)
     samples = _review(corpus, cells, history, settings)
 
@@ -60,21 +62,24 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
     terms["name"][:words] = 2 * vocabulary.cases[:, LOWER] < vocabulary.cases.sum(axis=1)
 
     keep = (np.arange(len(terms)) < kept) | (terms["rise"] > 0)
+    keep[1:words] = vocabulary.counts[1:] >= _fewest_uses(corpus, settings)
     expressions = np.zeros(len(chosen), EXPRESSION)
-    expressions["term"], expressions["posts"] = (np.cumsum(keep) - 1)[chosen], NONE
-    for posts, term in zip(expressions["posts"], chosen, strict=True):
-        shown = samples[term].examples()[: len(posts) if settings.examples else 0]
-        posts[: len(shown)] = shown
-    history = history.only(keep)
-    texts = [word if tracked else "" for word, tracked in zip(vocabulary.words, runs[:words, 0] != NONE, strict=True)]
-    texts += [" ".join(vocabulary.words[word] for word in history.run(at)) for at in range(words, len(history.terms))]
-    return Tracked(texts, history, expressions)
+    expressions["term"] = (np.cumsum(keep) - 1)[chosen]
+    history = recounted(history.only(keep), corpus, cells, scratch, workers)
+    texts = [" ".join(vocabulary.words[word] for word in run if word != NONE) for run in history.runs.tolist()]
+    return Tracked(texts, history, expressions, (rise_bar, fall_bar))
+
+
+def _fewest_uses(corpus: Corpus, settings: Settings) -> int:
+    """Of a word that is tracked. The store answers for rarer ones, if the model keeps it."""
+    for_an_entry = settings.count_threshold(corpus.tokens)
+    return min(_SHAREABLE_USES, for_an_entry) if settings.examples else max(_SHAREABLE_USES, for_an_entry)
 
 
 def _words_and_pairs(corpus: Corpus, phrases: Phrases, dated: bool, settings: Settings) -> np.ndarray:
     """A run for each word, empty if it isn't tracked; then the phrases; then other pairs that might take off."""
     vocabulary = corpus.vocabulary
-    least = 1 if settings.examples else max(_SHAREABLE_USES, settings.count_threshold(corpus.tokens))
+    least = _fewest_uses(corpus, settings)
     words = np.where(is_tracked(vocabulary) & (vocabulary.counts >= least), np.arange(len(vocabulary)), NONE)
     pairs = padded(np.column_stack([phrases.left, phrases.right]))
     others = _not_among(padded(phrases.attracted), pairs) if dated else pairs[:0]

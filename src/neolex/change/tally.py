@@ -7,7 +7,6 @@ counts are exact whatever the order of the posts, and memory doesn't grow with t
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
@@ -15,19 +14,16 @@ from typing import TypeVar
 import numpy as np
 
 from neolex.change.cells import COMMUNITY_BITS, DAY_BITS, Cells
+from neolex.change.records import BURST, FAIR_SHARES, FEW_POSTS, Tally
 from neolex.change.spill import Spill, spill
 from neolex.change.terms import Terms
-from neolex.corpus.store import Corpus, Shard
+from neolex.corpus.store import Shard
 from neolex.corpus.totals import Counts, add_up
 from neolex.parallel.compiling import njit
 from neolex.parallel.workers import in_order
 
 Result = TypeVar("Result")
 
-_FAIR_SHARES = 3.0
-"""A cell counts for at most this many times its share of the period's posts with the term, and always for one post."""
-_FEW_POSTS = 10  # the share is taken of at least this many, so a corpus of a few large communities is barely damped
-_BURST = 3.0  # times the cap; if that is also most of the community's use of the term ever, the cell doesn't count
 
 _BLOCK_USES = 1_000_000
 _USES_PER_READ = 4_000  # each block reads a little of every shard, so blocks grow with the shards
@@ -42,29 +38,8 @@ _DAY = (1 << DAY_BITS) - 1
 MOST_TERMS = (1 << 63 - _TERM_SHIFT) - 1
 
 
-@dataclass(frozen=True)
-class Tally:
-    """The counts of a range of terms, numbered from 0 here."""
-
-    first_term: int
-    total_uses: np.ndarray
-    total_posts: np.ndarray
-    first_days: np.ndarray  # NO_DATE without a dated use
-    first_communities: np.ndarray
-
-    # (terms, periods)
-    uses: np.ndarray
-    damped: np.ndarray
-    communities: np.ndarray
-
-    # One item for each term in each community that uses it, in order of term
-    local_terms: np.ndarray
-    local_communities: np.ndarray
-    local_posts: np.ndarray
-
-
 def tally(
-    corpus: Corpus, cells: Cells, terms: Terms, summarize: Callable[[Tally], Result], scratch: Path, workers: int
+    shards: list[Shard], cells: Cells, terms: Terms, summarize: Callable[[Tally], Result], scratch: Path, workers: int
 ) -> Iterator[Result]:
     """The summary of each range of terms, in order."""
 
@@ -79,11 +54,11 @@ def tally(
 
     with spill(scratch, np.int64) as file:
         uses, ends = np.zeros(len(terms), np.int64), [0]
-        for keys in in_order(sorted_keys, corpus.shards, workers):
+        for keys in in_order(sorted_keys, shards, workers):
             file.append(keys)
             ends.append(len(file))
             np.add.at(uses, keys[::_STRIDE] >> _TERM_SHIFT, _STRIDE)
-        block_uses = max(_BLOCK_USES, _USES_PER_READ * len(corpus.shards))
+        block_uses = max(_BLOCK_USES, _USES_PER_READ * len(shards))
         blocks = np.cumsum(uses) // block_uses + np.arange(len(terms)) // _BLOCK_TERMS
         firsts = np.append(np.unique(blocks, return_index=True)[1], len(terms))
         offsets = np.array([file.search(start, stop, firsts << _TERM_SHIFT) for start, stop in pairwise(ends)])
@@ -201,8 +176,8 @@ def _damp(
             if count > 1 and community:
                 while periods[cell] < period:
                     cell += 1
-                cap = max(1.0, _FAIR_SHARES * shares[cell] * max(posts[term, period], _FEW_POSTS))
-                count = 0.0 if count >= _BURST * cap and 2 * count > ever else min(count, cap)
+                cap = max(1.0, FAIR_SHARES * shares[cell] * max(posts[term, period], FEW_POSTS))
+                count = 0.0 if count >= BURST * cap and 2 * count > ever else min(count, cap)
             damped[term, period] += count
             communities[term, period] += community > 0
         keys[size], counts[size] = local, ever

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from neolex.change.records import NONE
-from neolex.corpus.vocabulary import END, Vocabulary
+from neolex.corpus.vocabulary import COUNTED, END, Vocabulary
 from neolex.parallel.compiling import njit
-from neolex.text.tokens import ALNUM, EMOJI, HASHTAG, HYPHENATED, WORD
+from neolex.text.tokens import EMOJI
 
 Run = tuple[int, ...]
 
@@ -23,7 +23,7 @@ _AHEAD = 512  # slots fetched at once, which stay in the cache until they are co
 
 def is_word(vocabulary: Vocabulary) -> np.ndarray:
     """Which tokens count as words in "per million words"."""
-    words = np.isin(vocabulary.types, (WORD, ALNUM, HYPHENATED, HASHTAG))
+    words = np.isin(vocabulary.types, COUNTED)
     words[END] = False
     return words
 
@@ -44,21 +44,22 @@ def table_of(runs: Sequence[Run]) -> np.ndarray:
 
 
 class Terms:
-    """A way to find a table's runs in a shard. A term's number is its row, and an empty run is never found."""
+    """A way to find a table's runs in a shard. An empty run is never found."""
 
-    def __init__(self, runs: np.ndarray, vocabulary_size: int) -> None:
-        self._size, lengths = len(runs), np.count_nonzero(runs != NONE, axis=1)
+    def __init__(self, runs: np.ndarray, vocabulary_size: int, terms: np.ndarray | None = None) -> None:
+        """`terms` gives each run's term. Without it, a term's number is its row."""
+        terms = np.arange(len(runs)) if terms is None else terms
+        self._size, lengths = int(terms.max(initial=-1)) + 1, np.count_nonzero(runs != NONE, axis=1)
         self._single = np.full(vocabulary_size, NONE, np.int32)
         self._opens = np.zeros(vocabulary_size, np.uint8)  # bit n is set if the word starts a run of n + 1 words
-        self._tables = {}
+        self._tables: list[tuple[int, np.ndarray]] = []
         for length in np.unique(lengths[lengths > 0]).tolist():
-            numbers = np.flatnonzero(lengths == length)
-            ids = runs[numbers, :length]
+            numbers, ids = terms[lengths == length], runs[lengths == length, :length]
             self._opens[ids[:, 0]] |= 1 << length - 1
             if length == 1:
                 self._single[ids[:, 0]] = numbers
             else:
-                self._tables[length] = _hash_table(ids, numbers)
+                self._tables += [(length, table) for table in _hash_tables(ids, numbers)]
 
     def __len__(self) -> int:
         return self._size
@@ -67,7 +68,7 @@ class Terms:
         """The term and starting position of each use. Uses may overlap."""
         positions = [self._starts(ids, 1)]
         found = [self._single.take(ids.take(positions[0]))]
-        for length, table in self._tables.items():
+        for length, table in self._tables:
             starts = self._starts(ids, length)
             terms = np.empty_like(starts)
             size = _look_up(ids, length, table, starts, np.empty_like(starts), terms)
@@ -81,20 +82,27 @@ class Terms:
         return starts[: _openings(ids, self._opens, length, starts)]
 
 
-def _hash_table(runs: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    """An open-addressing table of runs of one length. A slot is (hash, term), and the term NONE marks a free one."""
+def _hash_tables(runs: np.ndarray, numbers: np.ndarray) -> Iterator[np.ndarray]:
+    """Tables of runs of one length. It takes a second one if a run belongs to two terms."""
     hashes = np.zeros(len(runs), np.int64)
     for column in runs.T:
         hashes = (hashes + column + 1) * _MIX
-    table = np.full((1 << max(14, (3 * len(runs)).bit_length()), 2), NONE, np.int64)
+    while len(hashes):
+        distinct = np.unique(hashes, return_index=True)[1]
+        yield _hash_table(hashes[distinct], numbers[distinct])
+        hashes, numbers = np.delete(hashes, distinct), np.delete(numbers, distinct)
+
+
+def _hash_table(hashes: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """An open-addressing table. A slot is (hash, term), and the term NONE marks a free one."""
+    table = np.full((1 << max(14, (3 * len(hashes)).bit_length()), 2), NONE, np.int64)
     slots = hashes >> _SLOT_SHIFT
     while len(numbers):
         slots %= len(table)
-        free = table[slots, 1] == NONE
-        table[slots[free], 1] = numbers[free]
-        placed = table[slots, 1] == numbers
-        table[slots[placed], 0] = hashes[placed]
-        slots, hashes, numbers = slots[~placed] + 1, hashes[~placed], numbers[~placed]
+        free = np.flatnonzero(table[slots, 1] == NONE)
+        placed = free[np.unique(slots[free], return_index=True)[1]]
+        table[slots[placed], 0], table[slots[placed], 1] = hashes[placed], numbers[placed]
+        slots, hashes, numbers = np.delete(slots, placed) + 1, np.delete(hashes, placed), np.delete(numbers, placed)
     return table
 
 

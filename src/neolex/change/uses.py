@@ -9,16 +9,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from neolex.change.cells import Cells
 from neolex.change.terms import Terms
-from neolex.corpus.store import LOWER, Corpus, Shard
+from neolex.corpus.store import LOWER, READABLE, Corpus, Shard
 from neolex.corpus.vocabulary import END
 from neolex.parallel.workers import in_order
 
 REACH = 5
 """Tokens on either side of a use's first word."""
 
-HIDDEN = 2
-"""The awkwardness of a post that may not be shown."""
-_READABLE = (8, 60)  # tokens
 _CAPITAL_BITS = 16
 
 
@@ -33,12 +30,7 @@ class Uses:
     windows: np.ndarray  # (uses, 2 * REACH + 1) word ids; END beyond the post
     capitals: np.ndarray  # bit n is set if token n has a capital and doesn't open a sentence
     lengths: np.ndarray  # of the post, in tokens
-    awkwardness: np.ndarray  # 0 for a good example, 1 for a very short or long post, or HIDDEN
-
-    def examples(self) -> np.ndarray:
-        """The posts that may be shown, the most readable first."""
-        order = np.argsort(self.awkwardness, kind="stable")
-        return self.posts[order[self.awkwardness[order] != HIDDEN]]
+    awkwardness: np.ndarray  # 0 for a good example, and 1 for a very short or long post
 
     def bounds(self, terms: int) -> np.ndarray:
         """Term t's uses are those from bounds[t] up to bounds[t + 1]."""
@@ -76,7 +68,7 @@ def sample_uses(corpus: Corpus, cells: Cells, terms: Terms, chances: np.ndarray,
         marked = np.pad((shard.case != LOWER) & (np.roll(ids, 1) != END), (REACH, _CAPITAL_BITS))
         capitals = np.packbits(sliding_window_view(marked, _CAPITAL_BITS)[at].ravel(), bitorder="little").view("<u2")
         length = (stop - first).ravel()
-        awkwardness = np.where(shard.show[posts], (length < _READABLE[0]) | (length > _READABLE[1]), np.uint8(HIDDEN))
+        awkwardness = ((length < READABLE[0]) | (length > READABLE[1])).astype(np.uint8)
         numbers = (posts + shard.first_post).astype(np.int32)
         periods, communities = cells.periods_of(shard)[posts], cells.communities_of(shard)[posts]
         return Uses(found, numbers, periods, communities, windows, capitals, length, awkwardness)

@@ -16,7 +16,8 @@ from neolex.cli.output import say
 
 # Each is a module here that holds a function, or a group of commands, of the same name.
 _COMMANDS = (
-    "build", "words", "explain", "normalize", "tune", "cluster", "trends", "export", "serve", "evaluate", "reviews",
+    "build", "words", "explain", "search", "normalize", "tune", "cluster", "trends", "export",
+    "serve", "evaluate", "reviews",
 )  # fmt: skip
 
 

@@ -20,6 +20,7 @@ from neolex.cli.words import show_lexicon
 TOP = 20
 _DOING = {
     "corpus": "Reading and tokenizing posts",
+    "posts": "Indexing the posts",
     "phrases": "Finding phrases",
     "pieces": "Learning word pieces",
     "ngrams": "Training the language model",
@@ -30,8 +31,6 @@ _DOING = {
     "clusters": "Clustering",
     "change": "Tracking trends, communities and senses",
     "lexicon": "Writing the lexicon",
-    "examples": "Choosing examples",
-    "archive": "Packing the tokens for later updates",
     "report": "Writing the report",
 }
 
@@ -52,7 +51,7 @@ def build(
     no_glossary: NoGlossary = False,
     no_examples: Annotated[bool, typer.Option("--no-examples", help="Keep no post, so it is fit to share.")] = False,
     no_builtin: Annotated[bool, typer.Option("--no-builtin", help="Learn from these posts alone.")] = False,
-    keep_corpus: Annotated[bool, typer.Option("--keep-corpus", help="Keep every post, for retraining.")] = False,
+    keep_corpus: Annotated[bool, typer.Option("--keep-corpus", help="Keep every post, as is the default.")] = False,
     text_field: Annotated[str | None, _option("Reading", "The column or field that holds the text.")] = None,
     date_field: Annotated[str | None, _option("Reading", "The one that holds the date, or none.")] = None,
     community_field: Annotated[str | None, _option("Reading", "The one that holds the community, or none.")] = None,

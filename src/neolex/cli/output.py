@@ -44,7 +44,9 @@ def printable(value: object) -> str:
     return "" if value is None else _CONTROL.sub(" ", str(value))
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: int | None, noun: str) -> str:
+    if count is None:
+        return f"{noun}s not counted"
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 

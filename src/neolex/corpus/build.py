@@ -10,16 +10,19 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from neolex.corpus.archive import Archive, save_numbering
+from neolex.corpus.communities import community_key
 from neolex.corpus.counting import Counter
-from neolex.corpus.overlap import digests, unseen
+from neolex.corpus.intake import Earlier, admit
+from neolex.corpus.posts import NONE, POSTS, Posts
 from neolex.corpus.reading import read_anywhere
-from neolex.corpus.store import NO_DATE, Corpus, Shard
-from neolex.corpus.tokenizing import Tokenized, tokenize_shard
+from neolex.corpus.store import Corpus, Shard
+from neolex.corpus.tokenizing import TokenizedShard, tokenize_shard
 from neolex.corpus.vocabulary import END
+from neolex.errors import ModelError
 from neolex.parallel.workers import has_cluster, processes, spread
-from neolex.posts.read import ReadReport
+from neolex.posts.report import ReadReport
 from neolex.settings import Settings
+from neolex.storage.migrations import Archive
 
 SHARD_BYTES = 10_000_000  # about two million tokens
 _SHARDS_AT_HOME = 3  # tokenizing this many takes about as long as starting a process
@@ -30,15 +33,28 @@ def corpus_of(
     folder: Path,
     settings: Settings | None = None,
     report: ReadReport | None = None,
-    earlier: Archive | None = None,
+    earlier: Earlier | None = None,
 ) -> Corpus:
-    """A corpus from anything that `neolex.build` reads, after the posts of an earlier one if that is given."""
+    """A corpus from anything that `neolex.build` reads, after the posts of an earlier model if those are given."""
     settings, report = settings or Settings(), report or ReadReport()
     builder = _Builder(Path(folder))
     with processes(settings.workers), read_anywhere(source, settings, report, builder.folder) as batches:
-        if earlier:
-            batches = unseen(batches, builder.restore(earlier), report)
-        builder.add(batches, settings.workers)
+        builder.add(admit(batches, earlier, report, builder.folder, settings.private), settings.workers)
+    return builder.finish()
+
+
+def earlier_posts(parts: Path) -> Earlier | None:
+    """All the posts of the model whose parts are here, or None if it doesn't hold them."""
+    return Posts(parts / POSTS) if (parts / POSTS).is_dir() else Archive.open(parts)
+
+
+def stored_corpus(parts: Path, folder: Path, settings: Settings | None = None) -> Corpus:
+    """The corpus of a model's posts, with their numbers, made again in `folder`. `parts` is `model.folder`."""
+    if (earlier := earlier_posts(parts)) is None:
+        raise ModelError(f"{parts.parent}: this model doesn't hold its posts; build it without --no-examples")
+    builder, workers = _Builder(Path(folder)), (settings or Settings()).workers
+    with processes(workers):
+        builder.add(admit([], earlier, ReadReport(), builder.folder), workers)
     return builder.finish()
 
 
@@ -47,63 +63,43 @@ class _Builder:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.counter = folder, Counter()
         self.shards: list[Shard] = []
-        self.communities: dict[str, int] = {}
-        self.posts = self.hidden_posts = self.textless_posts = 0
-
-    def restore(self, earlier: Archive) -> np.ndarray:
-        """Go on from where an earlier corpus ended. Returns its posts' digests, sorted."""
-        summary, counter = earlier.summary, self.counter
-        counter.learn(earlier.keys(), earlier.array("types"))
-        counter.repeats.remember(earlier.array("repeats"))
-        for shard in earlier.restore(self.folder):
-            counter.count(shard)
-            self.shards.append(shard)
-            self.textless_posts += shard.texts().null_count
-        counter.repeated_tokens = summary["repeated_tokens"]
-        self.posts, self.hidden_posts = summary["posts"], summary["hidden_posts"]
-        self.communities = {name: number for number, name in enumerate(summary["communities"])}
-        return np.sort(np.concatenate([shard.digests for shard in self.shards]))
+        self.communities: dict[str, tuple[int, str]] = {}  # by key: the number, and the name as first spelt
+        self.posts = 0
 
     def add(self, batches: Iterable[pa.RecordBatch], workers: int) -> None:
-        first = len(self.shards)
-        for number, tokens in enumerate(_tokenized(map(self._save, _merged(batches)), workers), first):
+        for number, tokens in enumerate(_tokenized(map(self._save, _merged(batches)), workers)):
             self.counter.add(self.shards[number], tokens)
 
     def _save(self, batch: pa.RecordBatch) -> Shard:
         shard = Shard(self.folder / f"{len(self.shards):05}", self.posts)
         named = batch["community"].dictionary_encode()
-        numbers = [self.communities.setdefault(name, len(self.communities)) for name in named.dictionary.to_pylist()]
-        shard.save_texts(batch["text"])
+        numbers = [
+            self.communities.setdefault(community_key(name), (len(self.communities), name))[0]
+            for name in named.dictionary.to_pylist()
+        ]
+        shard.save_posts(batch.drop_columns("community"))
         shard.save(
-            days=batch["day"].cast(pa.int32()).fill_null(NO_DATE).to_numpy(),
-            communities=np.array([*numbers, -1], np.int32)[named.indices.fill_null(-1).to_numpy()],
-            show=batch["show"].to_numpy(zero_copy_only=False),
-            digests=digests(batch),
+            days=batch["day"].to_numpy(),
+            communities=np.array([*numbers, NONE], np.int32)[named.indices.fill_null(NONE).to_numpy()],
         )
         self.shards.append(shard)
         self.posts += len(batch)
-        self.hidden_posts += batch["show"].false_count
         return shard
 
     def finish(self) -> Corpus:
         counter = self.counter
-        vocabulary, order = counter.vocabulary()
-        new_ids = np.zeros(len(counter.index), np.int32)
-        new_ids[order] = np.arange(len(order))
+        vocabulary, whole, new_ids = counter.vocabularies()
         for shard in self.shards:
-            shard.save(ids=new_ids.take(shard.ids))
+            shard.save(ids=new_ids.take(shard.ids), whole_ids=new_ids.take(shard.whole.ids))
         vocabulary.save(self.folder / "vocabulary")
-        keys, types = list(counter.index)[END + 1 :], counter.types[END + 1 :]
-        save_numbering(self.folder, keys, types=types, order=order, repeats=counter.repeats.hashes())
+        whole.save(self.folder / "vocabulary", vocabulary)
         summary = {
-            "communities": list(self.communities),
+            "communities": [name for _, name in self.communities.values()],
             "first_posts": [shard.first_post for shard in self.shards],
             "posts": self.posts,
             "tokens": int(vocabulary.counts[END + 1 :].sum()),
             "repeated_tokens": counter.repeated_tokens,
             "foreign_posts": counter.foreign_posts,
-            "hidden_posts": self.hidden_posts,
-            "textless_posts": self.textless_posts,
         }
         (self.folder / "corpus.json").write_text(json.dumps(summary))
         return Corpus.load(self.folder)
@@ -121,7 +117,7 @@ def _merged(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield pa.concat_batches(waiting)
 
 
-def _tokenized(shards: Iterator[Shard], workers: int) -> Iterator[Tokenized]:
+def _tokenized(shards: Iterator[Shard], workers: int) -> Iterator[TokenizedShard]:
     """A small corpus starts no process, and a large one's processes find the kernels compiled."""
     at_home = islice(shards, 0 if has_cluster() else _SHARDS_AT_HOME)
     return chain(map(tokenize_shard, at_home), spread(tokenize_shard, shards, workers))

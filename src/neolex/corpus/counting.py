@@ -9,8 +9,8 @@ import numpy as np
 
 from neolex.corpus.repeats import LETTERS, OTHER, STOP, Repeats
 from neolex.corpus.store import Shard
-from neolex.corpus.tokenizing import Tokenized
-from neolex.corpus.vocabulary import END, Vocabulary
+from neolex.corpus.tokenizing import TokenizedShard
+from neolex.corpus.vocabulary import COUNTED, END, Vocabulary, WholeVocabulary
 from neolex.english.wordlists import wordlists
 from neolex.parallel.compiling import njit
 from neolex.text import language
@@ -29,9 +29,10 @@ class Counter:
         self.repeats = Repeats()
         self.repeated_tokens = self.foreign_posts = 0
         self._counts = np.zeros((0, 2, _OPENS + 1), np.int64)  # by word, whether its post is foreign, and case
-        self.learn(["\n"], np.array([BREAK], np.uint8))
+        self._whole_counts = np.zeros(0, np.int64)
+        self._learn(["\n"], np.array([BREAK], np.uint8))
 
-    def learn(self, keys: Sequence[str], types: np.ndarray) -> None:
+    def _learn(self, keys: Sequence[str], types: np.ndarray) -> None:
         """Give the next ids to these new keys."""
         self.index.update(zip(keys, range(len(self.index), len(self.index) + len(keys)), strict=True))
         is_word, is_stop = types == WORD, np.fromiter(map(_STOPS.__contains__, keys), bool, len(keys))
@@ -42,27 +43,35 @@ class Counter:
             counts, self._counts = self._counts, np.zeros((2 * len(self.index), *self._counts.shape[1:]), np.int64)
             self._counts[: len(counts)] = counts
 
-    def add(self, shard: Shard, tokens: Tokenized) -> None:
+    def add(self, shard: Shard, tokenized: TokenizedShard) -> None:
+        tokens = tokenized.own
         keys = tokens.keys.to_pylist()
         numbers = np.fromiter(map(self.index.get, keys, repeat(-1)), np.int32, len(keys))
         new = np.flatnonzero(numbers < 0)
         numbers[new] = len(self.index) + np.arange(len(new))
-        self.learn([keys[at] for at in new.tolist()], tokens.types[new])
+        self._learn([keys[at] for at in new.tolist()], tokens.types[new])
         ids, case, starts = self.repeats.drop(numbers.take(tokens.ids), tokens.case, tokens.starts, self._roles)
         self.repeated_tokens += int(np.count_nonzero(tokens.ids) - np.count_nonzero(ids))
-        shard.save(ids=ids, case=case, starts=starts, foreign=language.are_foreign(self._votes.take(ids), starts))
-        self.count(shard)
+        foreign = language.are_foreign(self._votes.take(ids), starts)
+        shard.save(ids=ids, case=case, starts=starts, foreign=foreign)
+        self.foreign_posts += int(foreign.sum())
+        _count(ids, case, starts, foreign, self._counts)
 
-    def count(self, shard: Shard) -> None:
-        self.foreign_posts += int(shard.foreign.sum())
-        _count(shard.ids, shard.case, shard.starts, shard.foreign, self._counts)
+        is_counted = np.isin(self.types[numbers], COUNTED).take(tokenized.whole_ids)
+        sizes = np.add.reduceat(is_counted, tokenized.whole_starts[:-1], dtype=np.int32)
+        shard.save(whole_ids=numbers.take(tokenized.whole_ids), whole_starts=tokenized.whole_starts, sizes=sizes)
+        self._whole_counts = np.pad(self._whole_counts, (0, len(self.index) - len(self._whole_counts)))
+        self._whole_counts[numbers] += np.bincount(tokenized.whole_ids, minlength=len(numbers))
 
-    def vocabulary(self) -> tuple[Vocabulary, np.ndarray]:
-        """The vocabulary by falling count, and the provisional id of each of its words."""
+    def vocabularies(self) -> tuple[Vocabulary, WholeVocabulary, np.ndarray]:
+        """The vocabulary by falling count, that of the whole posts, and the final id of each provisional one."""
         keys, counts = ["</s>", *islice(self.index, 1, None)], self._counts[: len(self.index)]
         totals = counts.sum(axis=(1, 2))
-        order = np.append(END, 1 + np.argsort(-totals[1:], kind="stable")[: np.count_nonzero(totals[1:])])
-        words = [keys[number] for number in order.tolist()]
+        every = np.append(END, 1 + np.argsort(-totals[1:], kind="stable"))
+        whole_counts = np.pad(self._whole_counts, (0, len(every) - len(self._whole_counts)))
+        whole = WholeVocabulary([keys[number] for number in every.tolist()], whole_counts[every], self.types[every])
+        order = every[: 1 + np.count_nonzero(totals[1:])]
+        words = whole.words[: len(order)]
         vocabulary = Vocabulary(
             words,
             totals[order],
@@ -71,7 +80,7 @@ class Counter:
             counts[:, :, :_OPENS].sum(axis=1)[order],
             np.fromiter(map(wordlists().is_standard, words), bool, len(words)),
         )
-        return vocabulary, order.astype(np.int32)
+        return vocabulary, whole, np.argsort(every).astype(np.int32)
 
 
 @njit(cache=True, nogil=True)

@@ -1,25 +1,25 @@
-"""The posts that a model keeps, to show words in use."""
+"""Posts that show a term in use."""
 
 from __future__ import annotations
 
 import datetime
-import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Iterable
+from typing import Protocol
 
-from neolex.corpus.store import NO_DATE, Corpus
-from neolex.storage.database import ReadOnly
-from neolex.text.tokens import find_keys, without_handles
+import numpy as np
 
-_EPOCH = datetime.date(1970, 1, 1)
+from neolex.corpus.periods import date_of
+from neolex.corpus.posts import REBUILT, Posts
+from neolex.corpus.query import Query
+from neolex.corpus.search import Use, Uses, use_in
+from neolex.storage.migrations import KeptPost, KeptPosts
+from neolex.text.scrubbing import scrub
+
+MOST_EXAMPLES = 20
+RANDOM_POSTS = 1_000
+
 _REACH = 200  # characters shown on each side of a word
-
-_SCHEMA = """
-CREATE TABLE posts (id INTEGER PRIMARY KEY, text TEXT NOT NULL, day INTEGER, community TEXT, random INTEGER NOT NULL);
-CREATE TABLE uses (word TEXT PRIMARY KEY, posts TEXT NOT NULL) WITHOUT ROWID;
-CREATE INDEX random_posts ON posts (random) WHERE random > 0;
-"""
+_SPARE = 2  # candidates for each example, since some posts are copies of others
 
 
 class Example(str):
@@ -29,13 +29,30 @@ class Example(str):
     end: int
     date: datetime.date | None
     community: str | None
+    id: str | None
 
     def __new__(
-        cls, text: str, start: int = 0, end: int = 0, date: datetime.date | None = None, community: str | None = None
+        cls,
+        text: str,
+        start: int = 0,
+        end: int = 0,
+        date: datetime.date | None = None,
+        community: str | None = None,
+        id: str | None = None,
     ) -> Example:
         example = super().__new__(cls, text)
-        example.start, example.end, example.date, example.community = start, end, date, community
+        example.start, example.end, example.date, example.community, example.id = start, end, date, community, id
         return example
+
+    @classmethod
+    def of(cls, use: Use) -> Example:
+        """A long post is cut between words."""
+        text, start, end = use.text, use.start, use.end
+        left = (text.find(" ", start - _REACH, start) + 1 or start) if start > _REACH else 0
+        right = max(text.rfind(" ", end, end + _REACH), end) if len(text) > end + _REACH else len(text)
+        before = ("… " if left else "") + text[left:start]
+        shown = before + text[start:right] + (" …" if right < len(text) else "")
+        return cls(shown, len(before), len(before) + end - start, use.date, use.community, use.id)
 
     @property
     def text(self) -> str:
@@ -43,66 +60,80 @@ class Example(str):
 
     def as_dict(self) -> dict[str, object]:
         date = self.date and self.date.isoformat()
-        return {"text": self.text, "start": self.start, "end": self.end, "date": date, "community": self.community}
+        place = {"date": date, "community": self.community, "id": self.id}
+        return {"text": self.text, "start": self.start, "end": self.end, **place}
 
 
-class Examples:
-    """Empty in a model built without examples."""
-
-    def __init__(self, folder: Path) -> None:
-        self._database = ReadOnly(folder / "examples.sqlite")
-
+class Examples(Protocol):
     def of(self, word: str, limit: int | None = None) -> list[Example]:
-        """Uses of a word or phrase, the most telling first."""
-        found = self._database.rows("SELECT posts FROM uses WHERE word = ?", word)
-        return self.at(map(int, found[0][0].split()[:limit]), word) if found else []
+        """Uses of any term, the most telling first."""
 
     def at(self, posts: Iterable[int], word: str) -> list[Example]:
-        """The word's use in each of these posts that the model keeps."""
-        query = "SELECT text, day, community FROM posts WHERE id = ?"
-        found = (_example(word, *row) for post in posts for row in self._database.rows(query, int(post)))
-        return [example for example in found if example]
+        """The term's first use in each of these posts."""
 
     def random(self) -> dict[int, Example]:
         """A uniform sample of whole posts by number, in shuffled order, for estimating recall."""
-        rows = self._database.rows("SELECT id, text, day, community FROM posts WHERE random > 0 ORDER BY random")
-        return {post: Example(text, 0, 0, _date(day), community) for post, text, day, community in rows}
 
 
-def save_examples(
-    corpus: Corpus, uses: Mapping[str, Sequence[int]], random: Sequence[int], others: Iterable[int], folder: Path
-) -> None:
-    """Keep the posts that show each word, a random sample, and others that later stages point to."""
-    place = {post: rank for rank, post in enumerate(random, 1)}
-    wanted = [*random, *others, *(post for posts in uses.values() for post in posts)]
-    folder.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(folder / "examples.sqlite")) as database, database:
-        database.executescript(_SCHEMA)
-        database.executemany("INSERT INTO uses VALUES (?, ?)", ((w, " ".join(map(str, p))) for w, p in uses.items()))
-        names = [*corpus.communities, None]
-        for shard, local in corpus.locate(wanted):
-            local = local[shard.show[local]]
-            columns = (local + shard.first_post, shard.days[local], shard.communities[local])
-            rows = zip(shard.texts().take(local).to_pylist(), *(column.tolist() for column in columns), strict=True)
-            database.executemany(
-                "INSERT INTO posts VALUES (?, ?, ?, ?, ?)",
-                (
-                    (post, without_handles(text), None if day == NO_DATE else day, names[where], place.get(post, 0))
-                    for text, post, day, where in rows
-                ),
-            )
+class StoredExamples:
+    """Only posts as they were written are shown, and each text once."""
+
+    def __init__(self, store: Posts, seed: int) -> None:
+        self._store, self._seed = store, seed
+
+    def of(self, word: str, limit: int | None = None) -> list[Example]:
+        limit = MOST_EXAMPLES if limit is None else limit
+        uses, found = Uses.of(self._store, word), dict[str, Use]()
+        waiting = uses.best(_SPARE * limit)
+        while len(waiting) and (needed := limit - len(found)):
+            for use in uses.take(waiting[:needed]):
+                if use.verbatim and use.end:
+                    found.setdefault(use.text, use)
+            waiting = waiting[needed:]
+        return list(map(Example.of, found.values()))
+
+    def at(self, posts: Iterable[int], word: str) -> list[Example]:
+        store, query = self._store, Query.literal(word)
+        posts = [post for post in map(int, posts) if not store.flaws[post] & REBUILT]
+        return [
+            Example.of(use_in(store, post, text, id, span))
+            for post, text, id in zip(posts, store.texts(posts), store.ids(posts), strict=True)
+            for span in query.spans(text)[:1]
+        ]
+
+    def random(self) -> dict[int, Example]:
+        """A post keeps its lot as more are added, so an audit that has begun stays a uniform sample."""
+        store = self._store
+        lots = np.random.default_rng(self._seed).random(len(store))
+        drawn = np.argpartition(lots, RANDOM_POSTS)[:RANDOM_POSTS] if len(lots) > RANDOM_POSTS else np.arange(len(lots))
+        posts = drawn[np.argsort(lots[drawn])].tolist()
+        uses = map(use_in, [store] * len(posts), posts, store.texts(posts), store.ids(posts), [(0, 0)] * len(posts))
+        return {post: _whole(use) for post, use in zip(posts, uses, strict=True) if use.verbatim}
 
 
-def _date(day: int | None) -> datetime.date | None:
-    return None if day is None else _EPOCH + datetime.timedelta(day)
+class KeptExamples:
+    """The few posts that a format 1 model chose when it was built."""
+
+    def __init__(self, kept: KeptPosts) -> None:
+        self._kept = kept
+
+    def of(self, word: str, limit: int | None = None) -> list[Example]:
+        return self.at(self._kept.showing(word)[:limit], word)
+
+    def at(self, posts: Iterable[int], word: str) -> list[Example]:
+        query, examples = Query.literal(word), []
+        for post in self._kept.at(posts):
+            text = scrub(post.text)
+            examples += [Example.of(_kept_use(post, text, span)) for span in query.spans(text)[:1]]
+        return examples
+
+    def random(self) -> dict[int, Example]:
+        return {post.number: _whole(_kept_use(post, scrub(post.text), (0, 0))) for post in self._kept.random()}
 
 
-def _example(word: str, text: str, day: int | None, community: str | None) -> Example | None:
-    if not (span := find_keys(text, word.split(" "))):
-        return None
-    start, end = span
-    left = text.find(" ", start - _REACH, start) + 1 or start if start > _REACH else 0
-    right = max(text.rfind(" ", end, end + _REACH), end) if len(text) > end + _REACH else len(text)
-    before = "… " * (left > 0) + text[left:start]
-    shown = before + text[start:right] + " …" * (right < len(text))
-    return Example(shown, len(before), len(before) + end - start, _date(day), community)
+def _kept_use(post: KeptPost, text: str, span: tuple[int, int]) -> Use:
+    return Use(text, *span, None if post.day is None else date_of(post.day), post.community, None)
+
+
+def _whole(use: Use) -> Example:
+    return Example(use.text, 0, 0, use.date, use.community, use.id)

@@ -31,17 +31,6 @@ class Repeats:
         self._filled += _drop(ids, case, starts, roles, self._table, new_ids, new_case, new_starts)
         return new_ids[: new_starts[-1]], new_case[: new_starts[-1]], new_starts
 
-    def hashes(self) -> np.ndarray:
-        """Sorted, so that they don't depend on how the table grew."""
-        found = self._table[self._table != 0]
-        found.sort()
-        return found
-
-    def remember(self, hashes: np.ndarray) -> None:
-        self._make_room(len(hashes))
-        _add_all(self._table, hashes)
-        self._filled += len(hashes)
-
     def _make_room(self, more: int) -> None:
         if (needed := int((self._filled + more) / _FULLEST)) >= len(self._table):
             old, self._table = self._table, np.zeros(1 << needed.bit_length(), np.uint64)

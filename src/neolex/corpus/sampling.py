@@ -7,12 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neolex.corpus.store import END, Corpus, Shard
+from neolex.corpus.store import END, READABLE, Corpus
 
 REACH = 4
 """Tokens kept on each side of a use."""
-
-_READABLE = (8, 60)  # tokens: a shorter post shows little of a word's meaning, and a longer one buries it
 
 
 @dataclass(frozen=True)
@@ -22,34 +20,30 @@ class Uses:
     words: np.ndarray
     posts: np.ndarray
     windows: np.ndarray  # (rows, 2 * REACH + 1) ids centred on the word; END from the sentence's edge outwards
-    awkward: np.ndarray  # a poor example: foreign, hidden, very short or very long
+    awkward: np.ndarray  # a poor example: foreign, very short or very long
 
     def of(self, word: int) -> slice:
         return slice(*self.words.searchsorted(np.array([word, word + 1], self.words.dtype)).tolist())
 
 
-def sample_uses(
-    corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, seed: int, quotable: bool = False
-) -> Uses:
-    """Up to k uses of each word. With `quotable`, only from posts whose text is at hand."""
+def sample_uses(corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, seed: int) -> Uses:
+    """Up to k uses of each word."""
     random = np.random.default_rng(seed)
     chance = np.zeros(len(corpus.vocabulary), np.float32)
     wanted = np.asarray(word_ids, np.int64)
-    quotable = quotable and corpus.textless_posts > 0
-    counts = _quotable_counts(corpus) if quotable else corpus.vocabulary.counts
-    chance[wanted] = 2 * (k + 2) / np.maximum(counts[wanted], 1)
+    chance[wanted] = 2 * (k + 2) / np.maximum(corpus.vocabulary.counts[wanted], 1)
     is_wanted = chance > 0
     found = [(np.zeros(0, np.int64), np.zeros((0, 2 * REACH + 1), np.int32), np.zeros(0, bool))]
     for shard in corpus.shards:
         ids, starts = shard.ids, shard.starts
-        at = np.flatnonzero(is_wanted[ids] & _is_quotable(shard) if quotable else is_wanted[ids])
+        at = np.flatnonzero(is_wanted[ids])
         at = at[random.random(len(at)) < chance[ids[at]]]
         post = starts.searchsorted(at, "right") - 1
         length = starts[post + 1] - starts[post]
         windows = ids.take(at[:, None] + np.arange(-REACH, REACH + 1), mode="wrap")
         for side in (windows[:, REACH:], windows[:, REACH::-1]):
             side *= np.logical_and.accumulate(side != END, axis=1)
-        awkward = shard.foreign[post] | ~shard.show[post] | (length < _READABLE[0]) | (length > _READABLE[1])
+        awkward = shard.foreign[post] | (length < READABLE[0]) | (length > READABLE[1])
         found.append((post + shard.first_post, windows, awkward))
     posts, windows, awkward = map(np.concatenate, zip(*found, strict=True))
     order = random.permutation(len(posts))
@@ -61,27 +55,9 @@ def sample_uses(
 
 def sample_posts(corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, seed: int) -> dict[int, list[int]]:
     """The numbers of up to k posts that hold each word, the most readable first."""
-    uses = sample_uses(corpus, word_ids, 2 * k, seed, quotable=True)
+    uses = sample_uses(corpus, word_ids, 2 * k, seed)
     order = np.lexsort((uses.awkward, uses.words))
     posts: dict[int, dict[int, None]] = {int(word): {} for word in word_ids}
     for word, post in zip(uses.words[order].tolist(), uses.posts[order].tolist(), strict=True):
         posts[word][post] = None
     return {word: list(found)[:k] for word, found in posts.items()}
-
-
-def random_posts(corpus: Corpus, k: int, seed: int) -> list[int]:
-    """A uniform sample. Adding posts brings in no earlier one that it lacked, so an update has all of their texts."""
-    lots = np.random.default_rng(seed).random(corpus.posts)
-    drawn = np.argpartition(lots, k)[:k] if k < corpus.posts else np.arange(corpus.posts)
-    return drawn[np.argsort(lots[drawn])].tolist()
-
-
-def _is_quotable(shard: Shard) -> np.ndarray:
-    return np.repeat(shard.texts().is_valid().to_numpy(zero_copy_only=False), np.diff(shard.starts))
-
-
-def _quotable_counts(corpus: Corpus) -> np.ndarray:
-    counts = np.zeros(len(corpus.vocabulary), np.int64)
-    for shard in corpus.shards:
-        np.add.at(counts, shard.ids[_is_quotable(shard)], 1)
-    return counts

@@ -1,24 +1,35 @@
-"""A corpus on disk: token ids in shards, each small enough to work on in memory."""
+"""The corpus that a build learns from: token ids in shards, each small enough to work on in memory.
+
+It is scaffolding. The model keeps the posts in its store, from which `corpus.build.stored_corpus` makes this again.
+"""
 
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from neolex.corpus.vocabulary import END, Vocabulary
+from neolex.corpus.blocks import mapped
+from neolex.corpus.periods import Calendar
+from neolex.corpus.totals import Counts, add_up
+from neolex.corpus.vocabulary import END, Vocabulary, WholeVocabulary
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-__all__ = ["END", "LOWER", "MIXED", "NO_DATE", "TITLE", "UPPER", "Corpus", "Shard"]
+__all__ = ["END", "LOWER", "MIXED", "NO_DATE", "READABLE", "TITLE", "UPPER", "Corpus", "Shard"]
 
 NO_DATE = -(2**31)
+
+READABLE = (8, 60)
+"""Tokens. A shorter post shows little of a word's meaning, and a longer one buries it."""
 
 
 @dataclass(frozen=True)
@@ -27,9 +38,13 @@ class Shard:
 
     folder: Path
     first_post: int
+    is_whole: bool = False
+
+    def __len__(self) -> int:
+        return len(self.days)
 
     def _array(self, name: str) -> np.ndarray:
-        return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
+        return mapped(self.folder / f"{name}.npy")
 
     def save(self, **arrays: np.ndarray) -> None:
         for name, array in arrays.items():
@@ -37,8 +52,13 @@ class Shard:
             np.save(self.folder / f"{name}.npy", array)
 
     @property
+    def whole(self) -> Shard:
+        """The same posts with their repeated text, quotations and code, for counting. END closes each line."""
+        return Shard(self.folder, self.first_post, is_whole=True)
+
+    @property
     def ids(self) -> np.ndarray:
-        return self._array("ids")
+        return self._array("whole_ids" if self.is_whole else "ids")
 
     @property
     def case(self) -> np.ndarray:
@@ -47,7 +67,12 @@ class Shard:
     @property
     def starts(self) -> np.ndarray:
         """Post p is ids[starts[p] : starts[p + 1]], which is empty if all of it was repeated text."""
-        return self._array("starts")
+        return self._array("whole_starts" if self.is_whole else "starts")
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The words in each whole post."""
+        return self._array("sizes")
 
     @property
     def days(self) -> np.ndarray:
@@ -61,34 +86,28 @@ class Shard:
     def foreign(self) -> np.ndarray:
         return self._array("foreign")
 
-    @property
-    def show(self) -> np.ndarray:
-        """Whether each post may be shown as an example."""
-        return self._array("show")
-
-    @property
-    def digests(self) -> np.ndarray:
-        """A hash of each post's text and day."""
-        return self._array("digests")
-
-    def save_texts(self, texts: pa.Array) -> None:
+    def save_posts(self, posts: pa.RecordBatch) -> None:
         import pyarrow as pa
 
         self.folder.mkdir(exist_ok=True)
-        batch = pa.record_batch({"text": texts})
-        with pa.ipc.new_file(str(self.folder / "texts.arrow"), batch.schema) as file:
-            file.write_batch(batch)
+        with open(self.folder / "texts.arrow", "wb") as sink, pa.ipc.new_file(sink, posts.schema) as file:
+            file.write_batch(posts)
 
-    def texts(self) -> pa.Array:
-        """After an update, the earlier posts that weren't kept as examples are null."""
+    def posts(self) -> pa.RecordBatch:
+        """As `corpus.intake` admitted them."""
         import pyarrow as pa
 
-        with pa.ipc.open_file(pa.memory_map(str(self.folder / "texts.arrow"))) as file:
-            return file.get_batch(0).column(0)
+        with pa.memory_map(os.fsencode(self.folder / "texts.arrow")) as data, pa.ipc.open_file(data) as file:
+            return file.get_batch(0)
+
+    def texts(self) -> pa.Array:
+        return self.posts()["text"]
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """Repeated text counts once here, and quotations and code don't count, but for what is called whole."""
+
     folder: Path
     vocabulary: Vocabulary
     communities: list[str]
@@ -97,15 +116,32 @@ class Corpus:
     tokens: int  # without END
     repeated_tokens: int
     foreign_posts: int
-    hidden_posts: int = 0  # private ones, which are counted and never shown
-    textless_posts: int = 0
 
     @classmethod
     def load(cls, folder: Path) -> Corpus:
         folder = Path(folder).absolute()
         summary = json.loads((folder / "corpus.json").read_text())
-        shards = [Shard(folder / f"{number:05}", first) for number, first in enumerate(summary.pop("first_posts"))]
-        return cls(folder, Vocabulary.load(folder / "vocabulary"), shards=shards, **summary)
+        shards = [Shard(folder / f"{number:05}", first) for number, first in enumerate(summary["first_posts"])]
+        sizes = (summary[name] for name in ("posts", "tokens", "repeated_tokens", "foreign_posts"))
+        return cls(folder, Vocabulary.load(folder / "vocabulary"), summary["communities"], shards, *sizes)
+
+    @cached_property
+    def whole(self) -> WholeVocabulary:
+        return WholeVocabulary.load(self.folder / "vocabulary", self.vocabulary)
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        """The periods, with the words of their whole posts."""
+        days, sizes = add_up([(np.zeros(0, np.int32), np.zeros((0, 2))), *map(_day_sizes, self.shards)])
+        return Calendar.of(days, *sizes.T)
+
+    @cached_property
+    def largest_first(self) -> np.ndarray:
+        """The numbers of the communities, by the words of their whole posts."""
+        words = np.zeros(len(self.communities) + 1)
+        for shard in self.shards:
+            words += np.bincount(shard.communities + 1, shard.sizes, len(words))
+        return np.argsort(-words[1:], kind="stable")
 
     def locate(self, posts: Sequence[int] | np.ndarray) -> Iterator[tuple[Shard, np.ndarray]]:
         """The shards that hold these posts, each with the posts' rising numbers within it."""
@@ -118,3 +154,11 @@ class Corpus:
     def text(self, post: int) -> str:
         [(shard, local)] = self.locate([post])
         return shard.texts()[int(local[0])].as_py()
+
+
+def _day_sizes(shard: Shard) -> Counts:
+    """The shard's posts and words on each day."""
+    sizes, days = shard.sizes, shard.days
+    dated = (days != NO_DATE) & (sizes > 0)
+    dates, day, posts = np.unique(days[dated], return_inverse=True, return_counts=True)
+    return dates, np.column_stack([posts, np.bincount(day, sizes[dated])])

@@ -29,12 +29,32 @@ class Tokenized:
     starts: np.ndarray
 
 
-def tokenize_shard(shard: Shard) -> Tokenized:
-    return tokenize_posts(shard.texts())
+@dataclass(frozen=True)
+class TokenizedShard:
+    own: Tokenized  # without quotations and code
+    whole_ids: np.ndarray  # these number the same keys
+    whole_starts: np.ndarray
+
+
+def tokenize_shard(shard: Shard) -> TokenizedShard:
+    """Only the posts that may hold markup are tokenized twice."""
+    texts = shard.texts()
+    marked = pc.match_substring_regex(texts, MAY_HOLD_MARKUP)
+    originals = texts.filter(marked)
+    masked = pc.replace_with_mask(texts, marked, pa.array(map(mask, originals.to_pylist()), texts.type))
+    both = tokenize_posts(pa.concat_arrays([masked, originals]))
+    end = both.starts[len(texts)]
+    own = Tokenized(both.keys, both.types, both.ids[:end], both.case[:end], both.starts[: len(texts) + 1])
+
+    posts = np.arange(len(texts))
+    posts[marked.to_numpy(zero_copy_only=False)] = len(texts) + np.arange(len(originals))
+    whole = pa.LargeListArray.from_arrays(both.starts, both.ids).take(posts)
+    return TokenizedShard(own, whole.values.to_numpy(), whole.offsets.to_numpy())
 
 
 def tokenize_posts(texts: pa.Array) -> Tokenized:
-    chunks = split_chunks(_masked(texts))
+    """Every token, in quotations and code too."""
+    chunks = split_chunks(texts)
     keys, kinds, cases, spellings, counts = _tokens_of(chunks.distinct.filter(pa.array(~chunks.plain)))
 
     # Lay the tokens of all distinct chunks end to end: a plain chunk's is itself, and the others' are those above.
@@ -54,12 +74,6 @@ def tokenize_posts(texts: pa.Array) -> Tokenized:
     bounds = np.append(0, lengths).cumsum(dtype=np.int32)
     _expand(chunks.codes, chunks.starts, bounds, numbers * 4 + own_case, ids, case, starts)
     return Tokenized(coded.dictionary, types[is_first], ids[: starts[-1]], case[: starts[-1]], starts)
-
-
-def _masked(texts: pa.Array) -> pa.Array:
-    marked = pc.match_substring_regex(texts, MAY_HOLD_MARKUP)
-    masked = pa.array([mask(text) for text in texts.filter(marked).to_pylist()], texts.type)
-    return pc.replace_with_mask(texts, marked, masked)
 
 
 def _tokens_of(chunks: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

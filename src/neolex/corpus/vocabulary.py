@@ -8,8 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
+from neolex.corpus.blocks import mapped
+from neolex.text.tokens import ALNUM, HASHTAG, HYPHENATED, WORD
+
 END = 0
 """The id of "</s>", which closes every sentence."""
+
+COUNTED = (WORD, ALNUM, HYPHENATED, HASHTAG)
+"""The types of token that count as words in "per million words"."""
 
 _ARRAYS = ("counts", "english", "types", "cases", "standard")
 
@@ -46,4 +52,23 @@ class Vocabulary:
     @classmethod
     def load(cls, folder: Path) -> Vocabulary:
         words = (folder / "words.txt").read_bytes().decode().split("\n")
-        return cls(words, *(np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS))
+        return cls(words, *(mapped(folder / f"{name}.npy") for name in _ARRAYS))
+
+
+@dataclass(frozen=True, eq=False)
+class WholeVocabulary:
+    """The true counts: of the vocabulary's words under the same ids, then of those only in quotations or code."""
+
+    words: list[str]
+    counts: np.ndarray
+    types: np.ndarray
+
+    def save(self, folder: Path, vocabulary: Vocabulary) -> None:
+        (folder / "more_words.txt").write_bytes("".join(f"{word}\n" for word in self.words[len(vocabulary) :]).encode())
+        np.save(folder / "whole_counts.npy", self.counts)
+        np.save(folder / "whole_types.npy", self.types)
+
+    @classmethod
+    def load(cls, folder: Path, vocabulary: Vocabulary) -> WholeVocabulary:
+        words = vocabulary.words + (folder / "more_words.txt").read_bytes().decode().split("\n")[:-1]
+        return cls(words, np.load(folder / "whole_counts.npy"), np.load(folder / "whole_types.npy"))

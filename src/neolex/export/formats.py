@@ -22,7 +22,7 @@ from neolex.model import Model
 from neolex.settings import FilePath
 from neolex.storage.outputs import opens_with
 from neolex.tables import read_table, write_csv
-from neolex.text.tokens import without_handles
+from neolex.text.scrubbing import scrub
 
 _BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".xml": "wn-lmf", ".arpa": "arpa"}
 _BY_SUFFIX |= {".vec": "word2vec", ".bin": "word2vec"}
@@ -162,9 +162,7 @@ def _is_reviewed(entry: Entry) -> bool:
 def _without_handles(entry: Entry) -> Entry:
     """Examples are stored without handles, but a reviewer may have typed one, or evidence may quote one."""
     meanings = tuple(
-        dataclasses.replace(
-            meaning, text=without_handles(meaning.text), evidence=tuple(map(without_handles, meaning.evidence))
-        )
+        dataclasses.replace(meaning, text=scrub(meaning.text), evidence=tuple(map(scrub, meaning.evidence)))
         for meaning in entry.meanings
     )
     return entry if meanings == entry.meanings else dataclasses.replace(entry, meanings=meanings)

@@ -24,6 +24,8 @@ RELATED = 10
 THIN = 5
 """With fewer uses than this, contexts say little about a word."""
 
+UNCOUNTED = "This model can't count its uses, because it doesn't hold its posts."
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -31,7 +33,7 @@ class Entry:
 
     word: str
     category: str
-    count: int
+    count: int | None  # None if the model doesn't hold its posts, and kept no count of this term
     headword: str
     reason: str
     meanings: tuple[Meaning, ...]  # best first, doubtful ones too
@@ -57,6 +59,8 @@ class Entry:
     @property
     def caution(self) -> str | None:
         """Says so when the evidence is thin."""
+        if self.count is None:
+            return UNCOUNTED
         if self.count >= THIN or self.reviewed or self.category == "standard":
             return None
         uses = {0: "It isn't in this model's posts", 1: "It is used only once"}.get(self.count)
@@ -68,9 +72,10 @@ class Entry:
         return tuple(self._other_forms())
 
     @property
-    def headword_count(self) -> int:
+    def headword_count(self) -> int | None:
         """The uses of all its headword's forms."""
-        return self.count + sum(self._other_forms().values())
+        others = sum(self._other_forms().values())
+        return (self.count or 0) + others if others else self.count
 
     @property
     def folded_forms(self) -> tuple[str, ...]:
@@ -78,7 +83,7 @@ class Entry:
         return self.variants if self.word == self.headword else ()
 
     @property
-    def folded_count(self) -> int:
+    def folded_count(self) -> int | None:
         """The uses that such a row shows."""
         return self.headword_count if self.word == self.headword else self.count
 

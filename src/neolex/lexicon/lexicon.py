@@ -94,7 +94,7 @@ class Lexicon:
             Entry(
                 r.word,
                 r.category,
-                r.uses,
+                r.uses or self.parts.count(r.word),
                 r.headword,
                 r.reason,
                 meanings,

@@ -49,9 +49,14 @@ def _confidence(entry: Entry) -> float:
 
 
 ORDERS: dict[str, Callable[[Entry], Any]] = {
-    "particular": lambda entry: (not entry.listed, _particular(entry) if entry.listed else 0, -entry.count, entry.word),
-    "count": lambda entry: (-entry.count, entry.word),
-    "confidence": lambda entry: (-_confidence(entry), -entry.count, entry.word),
+    "particular": lambda entry: (
+        not entry.listed,
+        _particular(entry) if entry.listed else 0,
+        -(entry.count or 0),
+        entry.word,
+    ),
+    "count": lambda entry: (-(entry.count or 0), entry.word),
+    "confidence": lambda entry: (-_confidence(entry), -(entry.count or 0), entry.word),
     "word": lambda entry: entry.word,
 }
 

@@ -24,7 +24,8 @@ def _cells(entry: EntryRow) -> tuple[object, ...]:
 
 
 def entry_html(entry: FullEntryRow, min_confidence: float) -> str:
-    parts = [tag("p", tag("b", entry.word, style="font-size:1.3em"), f" {entry.category}, uses: {entry.count:,}")]
+    uses = "uses not counted" if entry.count is None else f"uses: {entry.count:,}"
+    parts = [tag("p", tag("b", entry.word, style="font-size:1.3em"), f" {entry.category}, {uses}")]
     parts += [aside(text) for text in (entry.reason, entry.caution) if text]
     if entry.meanings:
         rows = []

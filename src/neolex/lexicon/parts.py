@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from neolex.change.store import Change
     from neolex.clusters.store import Clustering
     from neolex.corpus.examples import Example, Examples
+    from neolex.corpus.posts import Posts
     from neolex.detect.detector import Detector
     from neolex.meanings.interpreter import Interpreter
     from neolex.ngrams.model import LanguageModel
@@ -47,10 +48,27 @@ class Parts:
         return self._open("lexicon", Store)
 
     @cached_property
-    def examples(self) -> Examples | None:
-        from neolex.corpus.examples import Examples
+    def posts(self) -> Posts | None:
+        """None in the built-in model, one built without examples, and one of format 1."""
+        from neolex.corpus.posts import POSTS, Posts
 
-        return self._optional("examples", Examples)
+        return self._optional(POSTS, Posts) if self.settings.examples else None
+
+    def count(self, term: str) -> int | None:
+        """The uses of any term, or None if the model can't count them."""
+        if self.posts:
+            return self.posts.count(term)
+        return (self.change.count(term) or None) if self.change else None
+
+    @cached_property
+    def examples(self) -> Examples | None:
+        from neolex.corpus.examples import KeptExamples, StoredExamples
+        from neolex.storage.migrations import KeptPosts
+
+        if self.posts:
+            return StoredExamples(self.posts, self.settings.seed)
+        kept = KeptPosts.open(self.folder)
+        return KeptExamples(kept) if kept else None
 
     def random_posts(self) -> list[Example]:
         """A uniform sample of whole posts, in shuffled order. Empty if the model holds none."""
@@ -92,4 +110,4 @@ class Parts:
     def change(self) -> Change | None:
         from neolex.change.store import Change
 
-        return self._optional("change", Change.load)
+        return self._optional("change", lambda folder: Change.load(folder, self.posts))

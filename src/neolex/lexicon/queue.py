@@ -18,7 +18,7 @@ def review_queue(lexicon: Lexicon) -> list[Entry]:
     """
     settled = {word for word, review in lexicon.reviews.current().items() if review.settled}
     waiting = [e for e in lexicon.entries() if (e.listed or e.probability >= _BORDERLINE) and e.word not in settled]
-    return sorted(waiting, key=lambda entry: (-doubt(entry) * log(2 + entry.count), entry.word))
+    return sorted(waiting, key=lambda entry: (-doubt(entry) * log(2 + (entry.count or 0)), entry.word))
 
 
 def doubt(entry: Entry) -> float:

@@ -23,10 +23,11 @@ class ExampleRow:
     end: int
     date: datetime.date | None
     community: str | None
+    id: str | None
 
     @classmethod
     def of(cls, use: Example) -> ExampleRow:
-        return cls(use.text, use.start, use.end, use.date, use.community)
+        return cls(use.text, use.start, use.end, use.date, use.community, use.id)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class SenseRow:
 @dataclass(frozen=True)
 class EntryRow:
     """An entry in a listing. `count` is the word's own uses, and `headword_count` those of all its forms.
+    They are null for a term that the model can't count.
 
     `meanings` are best first, doubtful ones too. `meaning` is the best, or null if even that is unsure.
     `probability` is the chance that the word is a coinage, variant or initialism.
@@ -61,9 +63,9 @@ class EntryRow:
 
     word: str
     category: str
-    count: int
+    count: int | None
     headword: str
-    headword_count: int
+    headword_count: int | None
     reason: str
     meaning: Meaning | None
     meanings: tuple[Meaning, ...]
@@ -117,7 +119,7 @@ class Cells(TypedDict):
     word: str
     headword: str
     category: str
-    count: int
+    count: int | None
     meaning: str | None
     confidence: float | None
     kind: str | None

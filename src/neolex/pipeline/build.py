@@ -18,15 +18,16 @@ from neolex.change.build import track_change
 from neolex.change.store import Change
 from neolex.clusters.build import cluster_vocabulary
 from neolex.clusters.store import Clustering
-from neolex.corpus.archive import Archive, write_archive
 from neolex.corpus.build import corpus_of
-from neolex.corpus.examples import Examples
+from neolex.corpus.indexing import write_posts
+from neolex.corpus.intake import Earlier
 from neolex.corpus.phrases import Phrases, find_phrases
 from neolex.corpus.pieces import Pieces, learn_pieces
+from neolex.corpus.posts import POSTS, Posts
 from neolex.corpus.store import Corpus
 from neolex.detect.build import check_detection
 from neolex.errors import InputError
-from neolex.lexicon.build import write_examples, write_lexicon
+from neolex.lexicon.build import write_lexicon
 from neolex.lexicon.store import Store
 from neolex.meanings.build import infer_meanings, load_meanings
 from neolex.meanings.meaning import Meaning
@@ -93,9 +94,9 @@ def build(
             manifest = msgspec.structs.replace(manifest, tuning=before.tuning)
         with progress("report"):
             report = render_report(Model(path.expanduser().absolute(), manifest, work.parts))
-        scaffolding = ["phrases", "pieces", "meanings"]
-        if not settings.keep_corpus:
-            scaffolding.append("corpus")
+        scaffolding = ["phrases", "pieces", "meanings", "corpus"]
+        if not settings.examples:
+            scaffolding.append(POSTS)
         work.commit(manifest, report, drop=scaffolding)
     return load(out)
 
@@ -127,8 +128,9 @@ def _run_stages(
         with progress(name):
             return work.stage(name, make, load)
 
-    archive = updates.archive_of(earlier) if earlier else None
-    corpus = stage("corpus", Corpus.load, partial(_read, work, source, archive, protected, settings))
+    old_posts = updates.posts_of(earlier) if earlier else None
+    corpus = stage("corpus", Corpus.load, partial(_read, work, source, old_posts, protected, settings))
+    stage(POSTS, Posts, lambda folder: write_posts(corpus, settings, folder))
     general = builtin() if settings.builtin else None
     base = general if corpus.tokens < STANDS_ALONE else None
     start = None if settings.vectors else base
@@ -178,27 +180,21 @@ def _run_stages(
         lambda folder: track_change(corpus, phrases, space, settings, folder, general.space if general else None),
     )
     usual = (base.parts.store, base.manifest.tokens) if base else None
-    store = stage(
+    stage(
         "lexicon",
         Store,
         lambda folder: write_lexicon(corpus, space, meanings, detector, change, settings, folder, usual),
     )
-    if settings.examples:
-        stage("examples", Examples, lambda folder: write_examples(corpus, store, change, settings, folder))
-    if updates.may_archive(corpus, settings):
-        stage(updates.ARCHIVE, Archive, lambda folder: write_archive(corpus, settings, folder))
     return _manifest(work, corpus, settings)
 
 
 def _read(
-    work: Work, source: object, archive: Archive | None, protected: Manifest | None, settings: Settings, folder: Path
+    work: Work, source: object, old_posts: Earlier | None, protected: Manifest | None, settings: Settings, folder: Path
 ) -> Corpus:
     report = ReadReport()
-    corpus = corpus_of(source, folder, settings, report, archive)
+    corpus = corpus_of(source, folder, settings, report, old_posts)
     if not report.posts:
         raise InputError(" ".join(["there are no posts in the input.", *describe(report.as_dict())]))
-    if archive:
-        updates.check_privacy(corpus, settings)
     work.read = msgspec.convert(report.as_dict(), PostsRead)
     if protected:
         check_rebuilding_over(work.out, protected, work.read)

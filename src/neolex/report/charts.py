@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 
 from neolex.change.findings import Trend
-from neolex.change.periods import label
+from neolex.corpus.periods import label
 
 _DATE_LABELS = 4  # what fits on a phone
 _HEADROOM = 1.5  # an interval may rise this far above the highest rate; thin periods have huge ones

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from neolex.change.findings import MOST_DOUBT
-from neolex.change.periods import label
+from neolex.corpus.periods import label
 from neolex.labels import CATEGORIES, KINDS, LISTED
 from neolex.report.charts import sparkline_path, trend_chart
 from neolex.report.masking import mask_page
@@ -48,7 +48,9 @@ class Templates:
         return mask_page(page.encode("utf-8", "replace").decode())  # a file's name may hold lone surrogates
 
 
-def _number(value: float) -> str:
+def _number(value: float | None) -> str:
+    if value is None:
+        return ""
     return f"{value:,.0f}" if value >= 10 or value == int(value) else f"{value:.2g}"
 
 
@@ -57,7 +59,9 @@ def _percent(share: float) -> str:
     return f"{min(share, 0.99) if share < 1 else share:.0%}"
 
 
-def _counted(count: int, one: str, many: str = "") -> str:
+def _counted(count: int | None, one: str, many: str = "") -> str:
+    if count is None:
+        return f"{many or one + 's'} not counted"
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 

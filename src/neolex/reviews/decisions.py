@@ -12,7 +12,8 @@ from neolex.labels import CATEGORIES, KINDS, LISTED
 from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.metrics.matching import relaxed
 from neolex.reviews.logbook import one_line, person
-from neolex.text.tokens import LONGEST_WORD, key_of, without_handles
+from neolex.text.scrubbing import scrub
+from neolex.text.tokens import LONGEST_WORD, key_of
 
 ACTIONS = ("accept", "reject", "recategorize", "define", "reject-meaning", "clear")
 INFORMAL = (*LISTED, "typo")
@@ -149,7 +150,7 @@ def review_key(word: str) -> str:
     key = key_of(one_line(word, "word", 2 * LONGEST_WORD))
     if not key:
         raise InputError("the word is empty")
-    if without_handles(key) != key:
+    if scrub(key) != key:
         raise InputError(f"{key!r} is someone's handle or address, which a lexicon doesn't hold")
     return key
 

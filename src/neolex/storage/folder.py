@@ -13,6 +13,7 @@ import msgspec
 
 from neolex.errors import ModelError
 from neolex.storage.manifest import FORMAT_VERSION, Manifest, Signatures
+from neolex.storage.migrations import migrate_manifest
 
 MANIFEST, REPORT, REVIEWS, JUDGMENTS = "manifest.json", "report.html", "reviews.sqlite", "splits.jsonl"
 PEOPLES_WORK = (REVIEWS, f"{REVIEWS}-journal", JUDGMENTS, f"{JUDGMENTS}.lock")
@@ -66,7 +67,7 @@ def belongs_to_a_model(path: Path) -> bool:
 
 
 def read_manifest(folder: Path) -> dict[str, Any] | None:
-    """The JSON as stored, or None if there is no readable one. A newer neolex's is an error."""
+    """The JSON in the newest format, or None if there is no readable one. A newer neolex's is an error."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else None
     except (OSError, ValueError, RecursionError):
@@ -77,7 +78,7 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     if isinstance(version, int) and version > FORMAT_VERSION:
         cause = f"a newer neolex made this model (format {version}; this one reads {FORMAT_VERSION})"
         raise ModelError(f"{folder}: {cause}; upgrade neolex")
-    return manifest if version == FORMAT_VERSION else None
+    return migrate_manifest(manifest) if version in range(1, FORMAT_VERSION + 1) else None
 
 
 def _damaged(folder: Path, cause: str) -> ModelError:

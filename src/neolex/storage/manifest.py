@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from neolex.settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Signatures = dict[str, tuple[int, int] | None]
 """Each file's size and checksum. None stands for a link or a device."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -12,6 +13,8 @@ import numpy as np
 from neolex.errors import InputError
 
 UNITS = ("day", "week", "month", "quarter", "year")
+
+UNDATED = "the posts have no dates; if they have a column for them, build again with --date-field"
 
 FEWEST_PERIODS = 6
 """With fewer, shuffling the periods too often gives back the true order for any rise to stand out."""
@@ -33,13 +36,17 @@ def date_of(day: int) -> date:
     return _EPOCH + timedelta(int(day))
 
 
-def day_of(when: date | str | int) -> int:
-    """Days since 1970 of a date, or of the first day of "2020" or "2020-03"."""
+def day_of(when: date | str | int, last: bool = False) -> int:
+    """Days since 1970 of a date, or of the first or last day of "2020" or "2020-03"."""
     if isinstance(when, date):
         return ((when.date() if isinstance(when, datetime) else when) - _EPOCH).days
     parts = re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", str(when).strip())
     try:
-        return day_of(date(*map(int, parts.groups("1") if parts else (0, 0, 0))))
+        if not parts:
+            raise ValueError
+        year, month = int(parts[1]), int(parts[2] or (12 if last else 1))
+        day = int(parts[3] or (monthrange(year, month)[1] if last else 1))
+        return day_of(date(year, month, day))
     except ValueError:
         raise InputError(f"{when!r} is not a date; write it like 2020, 2020-03 or 2020-03-15") from None
 
@@ -58,7 +65,7 @@ def ordinals(days: np.ndarray, unit: str) -> np.ndarray:
     return days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64) // _months(unit)
 
 
-def _first_days(numbers: np.ndarray, unit: str) -> np.ndarray:
+def first_days(numbers: np.ndarray, unit: str) -> np.ndarray:
     if unit in ("day", "week"):
         return numbers if unit == "day" else numbers * 7 - 3
     return (numbers * _months(unit)).astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
@@ -124,7 +131,7 @@ class Calendar:
         """The calendar for these rising days, each with so many posts and words."""
         unit = _choose_unit(days, posts) if len(days) else "month"
         numbers, period = np.unique(ordinals(days, unit), return_inverse=True)
-        starts = _first_days(numbers, unit)[_pool(np.bincount(period, words))]
+        starts = first_days(numbers, unit)[_pool(np.bincount(period, words))]
         return cls(unit, starts, np.bincount(_period_of(starts, days), words).astype(np.int64))
 
     def period_of(self, days: np.ndarray) -> np.ndarray:

@@ -1,0 +1,86 @@
+"""The records of a term that the build didn't track, such as a long phrase or a rare word, made from the store."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from neolex.change import rises
+from neolex.change.communities import Reach, characteristic
+from neolex.change.findings import TOO_LITTLE_DATA
+from neolex.change.records import BURST, COUNT, FAIR_SHARES, FEW_POSTS, NONE, TERM, Records, Tally
+from neolex.corpus.posts import REPEATS, Posts
+from neolex.corpus.search import Uses
+from neolex.corpus.store import NO_DATE
+
+
+def records_of(store: Posts, term: str, rise_bar: float, fall_bar: float) -> Records | None:
+    """None if the term is never used. A change needs the evidence that the build asked of tracked terms."""
+    uses, calendar = Uses.of(store, term), store.calendar
+    if not len(uses):
+        return None
+    tally = _tally(uses)
+    terms = np.zeros(1, TERM)
+    terms["uses"], terms["posts"] = tally.total_uses, tally.total_posts
+    terms["first_day"], terms["first_community"] = tally.first_days, tally.first_communities
+    terms["communities"] = len(tally.local_posts)
+    terms["dissemination"] = len(tally.local_posts) / Reach(store.community_words)(tally.local_posts.sum())
+    terms["status"], terms["takeoff"], terms["peak"] = TOO_LITTLE_DATA, NONE, NONE
+    if rises.can_be_tested(tally.damped)[0]:
+        terms["peak"] = rises.peaks(tally.damped, calendar.words)
+        changes = rises.find_changes(tally.damped, calendar.words)
+        rises.record(terms, tally.damped, calendar, changes, rise_bar, fall_bar)
+    counts = np.zeros((1, len(calendar)), COUNT)
+    counts["uses"], counts["damped"] = tally.uses, tally.damped
+    counts["communities"] = np.minimum(tally.communities, 0xFFFF)
+    return Records(terms, counts, characteristic(tally, store.community_words))
+
+
+def _tally(uses: Uses) -> Tally:
+    store, periods = uses.store, len(uses.store.calendar)
+    posts = uses.posts[uses.firsts]
+    dated = posts[store.days[posts] != NO_DATE] if periods else posts[:0]
+    days, communities = store.days[dated], store.communities[dated]
+    first = np.lexsort((communities, days))[:1]
+    placed = np.unique(_cells(store, dated[communities != NONE])) % max(periods, 1)
+    local, local_posts = np.unique(store.communities[posts], return_counts=True)
+    return Tally(
+        first_term=0,
+        total_uses=np.array([len(uses)]),
+        total_posts=np.array([len(posts)]),
+        first_days=np.append(days[first], NO_DATE)[:1],
+        first_communities=np.append(communities[first], NONE)[:1],
+        uses=np.bincount(store.calendar.period_of(uses.days[np.isin(uses.posts, dated)]), minlength=periods)[None],
+        damped=_damped(store, dated[store.flaws[dated] & REPEATS == 0])[None],
+        communities=np.bincount(placed, minlength=periods)[None],
+        local_terms=np.zeros(np.count_nonzero(local != NONE), np.int64),
+        local_communities=local[local != NONE],
+        local_posts=local_posts[local != NONE],
+    )
+
+
+def _cells(store: Posts, posts: np.ndarray) -> np.ndarray:
+    """Each dated post's community and period as one number."""
+    calendar = store.calendar
+    return (store.communities[posts].astype(np.int64) + 1) * len(calendar) + calendar.period_of(store.days[posts])
+
+
+def _damped(store: Posts, posts: np.ndarray) -> np.ndarray:
+    """These dated posts by period, with each community's bursts capped as `tally` caps them."""
+    calendar = store.calendar
+    if not len(posts):
+        return np.zeros(len(calendar), np.float32)
+    cells, counts = np.unique(_cells(store, posts), return_counts=True)
+    communities, periods = np.divmod(cells, len(calendar))
+    damped = counts.astype(np.float64)
+    if (busy := (counts > 1) & (communities > 0)).any():
+        others = np.flatnonzero(np.isin(store.communities, communities[busy] - 1) & (store.days != NO_DATE))
+        known, cell = np.unique(_cells(store, others), return_inverse=True)
+        shares = np.bincount(cell, store.sizes[others])[known.searchsorted(cells[busy])] / calendar.words[periods[busy]]
+        in_period, ever = (
+            np.bincount(periods, counts)[periods[busy]],
+            np.bincount(communities, counts)[communities[busy]],
+        )
+        caps = np.maximum(1, FAIR_SHARES * shares * np.maximum(in_period, FEW_POSTS))
+        is_burst = (counts[busy] >= BURST * caps) & (2 * counts[busy] > ever)
+        damped[busy] = np.where(is_burst, 0, np.minimum(counts[busy], caps))
+    return np.bincount(periods, damped, len(calendar)).astype(np.float32)

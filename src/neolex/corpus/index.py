@@ -1,0 +1,105 @@
+"""The inverted index: where each word stands among the tokens of a run of posts, which is called a segment.
+
+A segment is the sorted numbers `word * tokens + position`, in compressed blocks. A word's uses are therefore
+neighbours, and since every token is in the index, the token ids in the posts' order can be had back from it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import zstandard
+
+from neolex.corpus.blocks import Blocks, mapped, write_blocks
+
+_BLOCK = 4096  # keys
+_BLOCKS_AT_ONCE = 64  # so that the work stays in the processor's cache
+
+
+def write_segment(path: Path, ids: np.ndarray) -> None:
+    keys = ids.astype(np.int64)
+    keys *= len(ids)
+    keys += np.arange(len(ids))
+    keys.sort()
+    np.save(path.with_suffix(".firsts.npy"), keys[::_BLOCK])
+    compressor = zstandard.ZstdCompressor(1, write_checksum=True)
+    write_blocks(path, (_packed(keys[at : at + _BLOCK], compressor) for at in range(0, len(keys), _BLOCK)))
+
+
+def _packed(keys: np.ndarray, compressor: zstandard.ZstdCompressor) -> bytes:
+    """The gaps' first bytes, then their second, and so on. Each such plane gets a Huffman code of its own."""
+    gaps = np.diff(keys, prepend=keys[0]).astype("<u8")
+    width = max(1, (int(gaps.max()).bit_length() + 7) // 8)
+    frame, pieces = compressor.compressobj(width * len(keys)), []
+    for plane in gaps.view(np.uint8).reshape(-1, 8).T[:width]:
+        pieces += [frame.compress(plane.tobytes()), frame.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)]
+    return b"".join([*pieces, frame.flush()])
+
+
+class Segment:
+    """Positions are counted from the segment's first token."""
+
+    def __init__(self, path: Path, tokens: int) -> None:
+        self.tokens = tokens
+        self._blocks, self._firsts = Blocks(path), mapped(path.with_suffix(".firsts.npy"))
+
+    def positions(self, words: np.ndarray) -> np.ndarray:
+        """Where any of these rising word ids stands, in order."""
+        if len(words) == 1:
+            return self.first_positions(int(words[0]), self.tokens)
+        starts = words.astype(np.int64) * self.tokens
+        opened = np.bincount(self._block_of(starts), minlength=len(self._blocks) + 1)
+        closed = np.bincount(self._block_of(starts + self.tokens - 1) + 1, minlength=len(self._blocks) + 1)
+        found = [np.zeros(0, np.int64)]
+        for keys in self._batches(np.flatnonzero(np.cumsum(opened - closed))):
+            word, position = np.divmod(keys, self.tokens)
+            found.append(position[words.take(words.searchsorted(word), mode="clip") == word])
+        return np.sort(np.concatenate(found))
+
+    def first_positions(self, word: int, limit: int) -> np.ndarray:
+        start = word * self.tokens
+        first, last = self._block_of(np.array([start, start + self.tokens - 1])).tolist()
+        keys = self._keys(np.arange(first, min(last, first + limit // _BLOCK + 1) + 1)) - start
+        return keys[slice(*keys.searchsorted([0, self.tokens]))][:limit]
+
+    def holds(self, words: np.ndarray, positions: np.ndarray) -> np.ndarray:
+        """Whether one of these words stands at each of these rising positions."""
+        if len(words) == 1:
+            wanted = int(words[0]) * self.tokens + positions
+            found = self._keys(np.unique(self._block_of(wanted)))
+        else:
+            wanted, found = positions, self.positions(words)
+        if not len(found):
+            return np.zeros(len(positions), bool)
+        return found.take(found.searchsorted(wanted), mode="clip") == wanted
+
+    def ids(self) -> np.ndarray:
+        """The word id of each token."""
+        ids = np.empty(self.tokens, np.int32)
+        for keys in self._batches(np.arange(len(self._blocks))):
+            words = keys // self.tokens
+            ids[keys - words * self.tokens] = words
+        return ids
+
+    def _block_of(self, keys: np.ndarray) -> np.ndarray:
+        return np.maximum(self._firsts.searchsorted(keys, "right") - 1, 0)
+
+    def _batches(self, blocks: np.ndarray) -> Iterator[np.ndarray]:
+        for at in range(0, len(blocks), _BLOCKS_AT_ONCE):
+            yield self._keys(blocks[at : at + _BLOCKS_AT_ONCE])
+
+    def _keys(self, blocks: np.ndarray) -> np.ndarray:
+        """The keys in these rising blocks."""
+        keys, size = np.empty(len(blocks) * _BLOCK, np.int64), 0
+        for block, data in zip(blocks.tolist(), self._blocks.read(blocks.tolist()), strict=True):
+            count = min(_BLOCK, self.tokens - block * _BLOCK)
+            gaps = np.zeros((count, 8), np.uint8)
+            for byte, plane in enumerate(np.frombuffer(data, np.uint8).reshape(-1, count)):
+                gaps[:, byte] = plane
+            steps = gaps.view("<i8").ravel()
+            steps[0] = self._firsts[block]
+            steps.cumsum(out=keys[size : size + count])
+            size += count
+        return keys[:size]

@@ -1,0 +1,170 @@
+"""The store: a model's posts, held once, and where every token stands in them. docs/models.md has the format."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from neolex.corpus.blocks import Strings, mapped
+from neolex.corpus.communities import Communities
+from neolex.corpus.index import Segment
+from neolex.corpus.periods import UNDATED, Calendar, day_of
+from neolex.corpus.query import Query, every_token
+from neolex.corpus.store import NO_DATE
+from neolex.corpus.words import Words
+from neolex.errors import InputError
+
+POSTS = "posts"
+"""The store's folder among a model's parts."""
+
+NONE = -1
+"""Stands for no community, author or time of day."""
+
+ODD_LENGTH, FOREIGN, REPEATS, REBUILT = 1, 2, 4, 8
+"""A post's flaws as an example, the worst highest. REPEATS covers quotations and code too.
+
+A REBUILT post was put together again from the tokens that a format 1 model kept, so it isn't what was written.
+"""
+
+BLANKS = {"days": NO_DATE, "seconds": NONE, "communities": NONE, "authors": NONE, "digests": 0}
+"""A column in which no post has a value isn't stored."""
+
+When = date | str | int | None
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The token ids of some posts in a row. Post `first_post + n` is ids[starts[n] : starts[n + 1]], and ends in 0."""
+
+    first_post: int
+    ids: np.ndarray
+    starts: np.ndarray
+
+
+class Posts:
+    """Posts are numbered in the order read, and each array has an item for each. Repeated text is all here."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        summary = json.loads((folder / "posts.json").read_bytes())
+        self.calendar = Calendar(summary["unit"], *(np.array(summary[name], np.int64) for name in ("starts", "words")))
+        self.words = Words(folder)
+        self.starts = mapped(folder / "starts.npy")  # each post's first token, then the number of tokens
+        self.sizes = mapped(folder / "sizes.npy")  # in words
+        self.flaws = mapped(folder / "flaws.npy")
+        self.days = self._column("days")  # since 1970
+        self.seconds = self._column("seconds")  # of the day, in UTC
+        self.communities = self._column("communities")
+        self.authors = self._column("authors")
+        self.digests = self._column("digests")  # by which a format 1 model knew its posts
+        self.has_authors = (folder / "authors.npy").exists()
+        self.text_blocks = Strings(folder / "texts")
+        self.id_blocks = Strings(folder / "ids") if (folder / "ids.zst").exists() else None
+        self._first_posts: list[int] = summary["segments"]
+        bounds = self.starts[[*self._first_posts, len(self)]].tolist()
+        self._segments = [
+            (start, Segment(folder / f"index-{number}", stop - start))
+            for number, (start, stop) in enumerate(zip(bounds, bounds[1:], strict=False))
+        ]
+
+    def _column(self, name: str) -> np.ndarray:
+        path = self.folder / f"{name}.npy"
+        return mapped(path) if path.exists() else np.broadcast_to(np.int32(BLANKS[name]), len(self))
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def named(self) -> Communities:
+        return Communities(json.loads((self.folder / "communities.json").read_bytes()))
+
+    @cached_property
+    def community_words(self) -> np.ndarray:
+        return np.bincount(self.communities + 1, self.sizes, len(self.named.names) + 1)[1:]
+
+    # Posts
+
+    def texts(self, posts: Sequence[int] | np.ndarray) -> list[str]:
+        return self.text_blocks.take(np.asarray(posts).tolist())
+
+    def ids(self, posts: Sequence[int] | np.ndarray) -> list[str | None]:
+        """The ids or links that the source gave these posts."""
+        if self.id_blocks is None:
+            return [None] * len(posts)
+        return [found or None for found in self.id_blocks.take(np.asarray(posts).tolist())]
+
+    def keys(self, posts: Sequence[int] | np.ndarray) -> list[list[str]]:
+        """These posts' tokens. Beyond some thousands of posts, `tokens` is quicker."""
+        return [[key for _, _, key, _ in every_token(text)] for text in self.texts(posts)]
+
+    def tokens(self) -> Iterator[Tokens]:
+        """A pass over all token ids, some millions at a time. They number `words`."""
+        bounds = [*self._first_posts, len(self)]
+        for (start, segment), first, stop in zip(self._segments, bounds, bounds[1:], strict=False):
+            yield Tokens(first, segment.ids(), self.starts[first : stop + 1] - start)
+
+    def within(
+        self,
+        community: str | Sequence[str] | None = None,
+        since: When = None,
+        until: When = None,
+        posts: np.ndarray | slice = slice(None),
+    ) -> np.ndarray:
+        """Whether each post, or each of `posts`, is from one of these communities and between these dates."""
+        days = self.days[posts]
+        kept = (
+            np.isin(self.communities[posts], self.named.numbers(community)) if community else np.ones(len(days), bool)
+        )
+        if not since and not until:
+            return kept
+        first, last = day_of(since) if since else NO_DATE + 1, day_of(until or date.max, last=True)
+        if first > last:
+            raise InputError(f"since ({since}) is after until ({until}); give the earlier date as since")
+        if not len(self.calendar):
+            raise InputError(UNDATED)
+        return kept & (days >= first) & (days <= last)
+
+    # Terms
+
+    def count(self, term: str) -> int:
+        """The uses of a word, phrase, hashtag or emoji."""
+        word = self.words.id_of(term)
+        return len(self.find(Query.literal(term))) if word is None else int(self.words.counts[word])
+
+    def find(self, query: Query) -> np.ndarray:
+        """Where each use starts among all the tokens, in order."""
+        slots = [self.words.ids(slot) for slot in query.slots]
+        if not slots or not all(map(len, slots)):
+            return np.zeros(0, np.int64)
+        rarest, *others = sorted(range(len(slots)), key=lambda slot: self.words.counts[slots[slot]].sum())
+        found = []
+        for start, segment in self._segments:
+            positions = segment.positions(slots[rarest]) - rarest
+            positions = positions[(positions >= 0) & (positions + len(slots) <= segment.tokens)]
+            for slot in others:
+                if len(positions):
+                    positions = positions[self._stand_at(segment, slots[slot], positions + slot)]
+            found.append(start + positions)
+        return np.concatenate(found)
+
+    def _stand_at(self, segment: Segment, words: np.ndarray, positions: np.ndarray) -> np.ndarray:
+        if 2 * self.words.counts[words].sum() <= self.starts[-1]:
+            return segment.holds(words, positions)
+        return ~segment.holds(np.delete(np.arange(len(self.words)), words), positions)  # as for a lone star
+
+    def find_first(self, word: int, limit: int) -> np.ndarray:
+        """The first items of `find` for one word, without reading the rest."""
+        found = np.zeros(0, np.int64)
+        for start, segment in self._segments:
+            if len(found) < limit:
+                found = np.append(found, start + segment.first_positions(word, limit - len(found)))
+        return found
+
+    def posts_at(self, positions: np.ndarray) -> np.ndarray:
+        return self.starts.searchsorted(positions.astype(self.starts.dtype), "right") - 1

@@ -1,0 +1,111 @@
+"""What a search asks for, and finding it in one post's text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from neolex.errors import InputError
+from neolex.text.tokens import BREAK, HANDLE, PUNCT, URL, key_of, tokenize_chunk
+
+NOT_MATCHED = (BREAK, PUNCT, URL, HANDLE)
+"""The types of token that a pattern never matches."""
+
+POSSESSIVE = "'s"
+
+_LONGEST = 500  # characters
+_CHUNK = re.compile(r"[^ \t\n\r\f\v]+|\n")
+_WILDCARD = re.compile(r"(?<!\\)\*+")
+_AROUND = '"“”,;!?()'
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A token that holds these pieces in order, with anything between them. It starts and ends as they do."""
+
+    pieces: tuple[str, ...]
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        first, *middle, last = map(re.escape, self.pieces)
+        return re.compile(first + "".join(f"(?>.*?{piece})" for piece in middle) + f".*{last}")
+
+
+Slot = tuple[str, ...] | Pattern
+"""What one token must be: one of some keys, or a match of a pattern."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """Tokens in a row. The last word of a phrase may be possessive: "crooked Hillary's" uses *crooked hillary*."""
+
+    text: str
+    slots: tuple[Slot, ...]
+
+    @classmethod
+    def literal(cls, term: str) -> Query:
+        """The term itself, in which a star is a star."""
+        return cls._of(term, [slot for chunk in _chunks(term) for slot in _keys(chunk)])
+
+    @classmethod
+    def parse(cls, text: str) -> Query:
+        r"""`*` stands for any characters within a token, or alone for any word; `\*` is a star."""
+        if not isinstance(text, str):
+            raise InputError(f"the query is {type(text).__name__}; give a word or phrase as a string")
+        if len(text) > _LONGEST:
+            raise InputError(f"the query has {len(text):,} characters; give a word or phrase of at most {_LONGEST}")
+        slots: list[Slot] = []
+        for chunk in _chunks(text):
+            pieces = [piece.replace("\\*", "*") for piece in _WILDCARD.split(chunk)]
+            if len(pieces) == 1:
+                slots += _keys(pieces[0])
+            else:
+                pieces[0], pieces[-1] = pieces[0].lstrip(_AROUND), pieces[-1].rstrip(_AROUND)
+                slots.append(Pattern(tuple(key_of(piece).replace("\ufe0f", "") for piece in pieces)))
+        if all(isinstance(slot, Pattern) and not any(slot.pieces) for slot in slots):
+            raise InputError(
+                f"there is nothing to search for in {text!r}; give a word, a phrase or a pattern like rizz*"
+            )
+        return cls._of(text, slots)
+
+    @classmethod
+    def _of(cls, text: str, slots: list[Slot]) -> Query:
+        if len(slots) > 1 and isinstance(last := slots[-1], tuple):
+            slots[-1] = (*last, last[0] + POSSESSIVE)
+        return cls(text, tuple(slots))
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Each use in a post, in quotations and code too."""
+        tokens, found = every_token(text), []
+        starts = range(len(tokens) - len(self.slots) + 1) if self.slots else ()
+        for at in starts:
+            for slot, (_, _, key, kind) in zip(self.slots, tokens[at : at + len(self.slots)], strict=True):
+                if not (
+                    key in slot if isinstance(slot, tuple) else kind not in NOT_MATCHED and slot.regex.fullmatch(key)
+                ):
+                    break
+            else:
+                found.append((tokens[at][0], tokens[at + len(self.slots) - 1][1]))
+        return found
+
+
+def every_token(text: str) -> list[tuple[int, int, str, int]]:
+    """The start, end, key and type of the tokens that the index holds for a post."""
+    return [
+        (chunk.start() + start, chunk.start() + end, key, kind)
+        for chunk in _CHUNK.finditer(text)
+        for start, end, key, kind in tokenize_chunk(chunk[0])
+    ]
+
+
+def _chunks(text: str) -> list[str]:
+    """Quotation marks around the whole are the way that other search engines ask for a phrase."""
+    text = text.encode("utf-8", "replace").decode().strip()
+    if len(text) > 2 and text[0] in '"“' and text[-1] in '"”':
+        text = text[1:-1]
+    return text.split()
+
+
+def _keys(chunk: str) -> list[Slot]:
+    return [(key,) for _, _, key, _ in tokenize_chunk(chunk)]
