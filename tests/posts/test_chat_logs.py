@@ -156,6 +156,7 @@ def test_queries_and_whispers_are_private(read, save, name, content):
         "21:05\tWren Finch\t{}\n",
         "1710450300 wren {}\n",
         "Wren: {}\n",
+        "[2024-03-14 21:05:00] Wren Finch - {}\n",
         "{{'text': '{}'}}\n",
         "<?xml version='1.0'?><sms body='{}'/>\n",
     ],
@@ -180,11 +181,16 @@ def test_an_unknown_log_is_never_taken_for_prose(read, save, lines):
         "edit: typo\nnote: this\nps: that\n",
         "[21:05] wren: quoted\nthat was me\nand that too\n",
         "* a point\n* another\n--- the end\n",
-        "--- so\n--- very\n=== goated\n",
+        "--- so\n--- 10:30 it is\n=== goated\n",
     ],
 )
 def test_posts_that_only_resemble_a_log(read, save, content):
     assert read(save("posts.txt", content)).texts == content.splitlines()
+
+
+def test_a_day_on_which_nobody_spoke(read, save):
+    got = read(save("#rust/2024-03-14.log", "[21:04:00] *** Joins: u (u@host)\n[21:05:00] *** Quits: u (u@host)\n"))
+    assert (got.texts, got.left_out) == ([], {"not a post": 2})
 
 
 def test_a_damaged_line_of_a_log_costs_only_itself(read, save):

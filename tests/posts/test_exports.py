@@ -291,7 +291,8 @@ def test_hugging_face_data_sets(read, save, tmp_path, as_stream):
                 writer.write_table(table)
     assert read(tmp_path / "saved").posts == [(TEXT, None, None)] * 2
     assert read(tmp_path / "saved" / "train").texts == [TEXT]
-    assert pa.ipc.open_stream(rewritten(path)).read_all()["normalized"].to_pylist() == [TEXT.upper()]
+    reader = pa.ipc.open_stream if as_stream else pa.ipc.open_file
+    assert reader(rewritten(path)).read_all()["normalized"].to_pylist() == [TEXT.upper()]
 
 
 TEXTS = [TEXT, "see u at the gate", "idk why"]

@@ -1,9 +1,12 @@
 """Private posts stay out unless asked for, and nothing that is read out names a writer but the author column."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
+import neolex
 from neolex.errors import InputError
 from neolex.posts.report import describe
 
@@ -129,3 +132,13 @@ def test_an_archive_named_after_its_owner(read, save):
         path = save(f"all/{folder}/data/tweets.js", script({"tweet": {"full_text": "so goated", "created_at": ISO}}))
     got = read(path.parents[2])
     assert got.communities == ["politics", "personal"] and "wren" not in str(got.report.as_dict())
+
+
+def test_no_file_of_a_model_holds_anything_of_a_private_post(save, tmp_path):
+    for name, content in PRIVATE.items():
+        text = content if isinstance(content, str) else json.dumps(content)
+        save(f"posts/{name}", text.replace(SECRET, "zorblat zorblat zorblat 2025550188"))
+    model = neolex.build(save("posts/open.txt", "so goated tbh\n" * 3).parent, tmp_path / "model", workers=1)
+    assert model.manifest.left_out["private"] == len(PRIVATE) - 1  # a folder's other scripts aren't opened
+    for file in filter(Path.is_file, (tmp_path / "model").rglob("*")):
+        assert not re.search(rb"zorblat|2025550188|Wren Finch", file.read_bytes()), file

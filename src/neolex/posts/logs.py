@@ -14,8 +14,9 @@ from neolex.posts import origins, plain
 from neolex.posts.platforms import Platform
 from neolex.tables.documents import Skip
 
-SAMPLE_LINES = 200
+SAMPLE_LINES = 500
 UNKNOWN_LINE = "the line is laid out unlike the rest of the log"
+ADVICE = "; if this is no chat log, add --plain"
 _FIELDS = ("text", "date", "time", "author", "channel")
 _KNOWN_SHARE = 0.6  # of lines that a log's patterns must account for
 _STAMPED_SHARE = 0.25  # of lines with a time; a log may give each message several lines
@@ -148,13 +149,18 @@ class Line(NamedTuple):
 def log_of(sample: list[str]) -> Log | None:
     """The layout that accounts for a file's first lines, if one does."""
     filled = [line[:2000].rstrip("\r\n") for line in sample if line.strip()]
-    best, most = None, (0, 0)
-    for log in LOGS if any(re.search(r"\d[:. ]\d\d|[>:] |:\S+!", line) for line in filled) else ():
-        kinds = [line.kind for line in lines_of(log, enumerate(filled))]
-        known = kinds.count("message") + kinds.count("notice")
-        is_announced = _compiled(log.day).fullmatch(filled[0]) or ("more" in kinds and kinds[0] != "unknown")
-        if (is_announced or known >= _KNOWN_SHARE * len(filled)) and (kinds.count("message"), known) > most:
-            best, most = log, (kinds.count("message"), known)
+    if not any(re.search(r"\d[:. ]\d\d|> | :", line) for line in filled):
+        return None
+    best, most = None, (-1, 0)
+    for log in LOGS:
+        lines = list(lines_of(log, enumerate(filled)))
+        messages = sum(line.record is not None for line in lines)
+        known = sum(line.kind in ("message", "notice") for line in lines)
+        # Notices alone prove a log only where they have marks of their own, as IRC's joins do.
+        is_proved = messages or (log.more == _NEVER and not filled[0].startswith(("-", "=", "*")))
+        is_regular = known >= _KNOWN_SHARE * len(filled) or (log.more != _NEVER and lines[0].kind != "unknown")
+        if (_compiled(log.day).fullmatch(filled[0]) or (is_proved and is_regular)) and (messages, known) > most:
+            best, most = log, (messages, known)
     return best
 
 

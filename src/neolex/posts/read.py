@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from neolex.posts import origins, plain, records
+from neolex.posts import logs, origins, plain, records
 from neolex.posts.dates import DayOrder, Either, moment_of, second_of
 from neolex.posts.fields import NO_FIELD, Layouts, header_score
 from neolex.posts.identities import authors_of, ids_of
@@ -101,7 +101,7 @@ class _Reader:
         )
         self.entry = Input(source.name, format)
         self.file = str(source.path) if source.path not in (None, "-") else source.name
-        self.rows = Tally(self.file, "rows")
+        self.rows = Tally(self.file, "rows", logs.ADVICE if platform else "")
         self.dates = Tally(self.file, "dates", "; choose another field with --date-field, or give it 'none'")
         self.order = DayOrder(self.file, self.settings.date_order)
         self.layouts = Layouts(self.settings, self.file, alone, platform)

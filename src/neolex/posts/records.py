@@ -144,6 +144,12 @@ def _as_record(item: Any) -> Any:
     return item._asdict() if hasattr(item, "_asdict") else item
 
 
+def is_arrow_file(file: InputFile) -> bool:
+    """Arrow's file format, also called Feather, is its stream format between a signature and an index."""
+    file.seekable.seek(0)
+    return file.seekable.read(len(_ARROW_FILE)) == _ARROW_FILE
+
+
 def arrow_batches(file: InputFile) -> Iterator[Any]:
     """The rows of a Parquet or Arrow file. The first batch is empty, so that a file with no rows has columns too."""
     import pyarrow as pa
@@ -154,8 +160,7 @@ def arrow_batches(file: InputFile) -> Iterator[Any]:
             table = pq.ParquetFile(file.seekable)
             schema, batches = table.schema_arrow, table.iter_batches(CHUNK_RECORDS)
         else:
-            if file.seekable.read(len(_ARROW_FILE)) != _ARROW_FILE:  # an Arrow file wraps a stream
-                file.seekable.seek(0)
+            file.seekable.seek(len(_ARROW_FILE) if is_arrow_file(file) else 0)
             batches = pa.ipc.open_stream(file.seekable)
             schema = batches.schema
         yield pa.RecordBatch.from_pylist([], schema=schema)

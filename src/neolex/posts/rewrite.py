@@ -42,7 +42,10 @@ class Rewriter:
         self.score, self.layouts = fields.header_score(settings), fields.Layouts(settings, file.name)
         self.format = records.TEXT if plain else records.format_of(file, self.score, text_field)
         self.entry = Input(file.name, self.format)
-        self.report, self.rows = ReadReport([self.entry]), Tally(file.name, "rows")
+        self.report, self.rows = (
+            ReadReport([self.entry]),
+            Tally(file.name, "rows", logs.ADVICE if self.format == records.LOG else ""),
+        )
         self.column = COLUMN
 
     def write(self, out: IO[bytes], encode: Callable[[str], bytes] | None = None) -> None:
@@ -165,8 +168,8 @@ class Rewriter:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        by_ending = pa.ipc.new_file if self.file.suffix == ".feather" else pa.ipc.new_stream
-        open_writer = pq.ParquetWriter if self.format == records.PARQUET else by_ending
+        ipc_writer = pa.ipc.new_file if records.is_arrow_file(self.file) else pa.ipc.new_stream
+        open_writer = pq.ParquetWriter if self.format == records.PARQUET else ipc_writer
         writer, number = None, 1
         try:
             for batch in records.arrow_batches(self.file):
