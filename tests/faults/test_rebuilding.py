@@ -1,14 +1,18 @@
 """Building into a folder that already holds a model."""
 
 import gc
+import json
 import os
 import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 import neolex
+
+POSTS = Path(__file__).parents[2] / "examples" / "posts.jsonl"
 
 
 @pytest.fixture
@@ -30,6 +34,35 @@ def test_a_forgotten_update_stops_before_anything_is_replaced(model, later, cli,
         neolex.build(["one new post"], model)
     assert "one or the other" in cli("build", later, "-o", model, "--update", "--replace").err
     assert neolex.load(model).manifest == demo.manifest and set(os.listdir(model.parent)) == {"model", later.name}
+
+
+class Passed(Exception):
+    """Ends a build that got past the check."""
+
+
+def is_allowed(source, model, **options):
+    def progress(stage):
+        if stage != "corpus":
+            raise Passed
+        return nullcontext()
+
+    with pytest.raises((Passed, neolex.ModelError)) as ended:
+        neolex.build(source, model, progress=progress, **options)
+    return ended.type is Passed
+
+
+def test_posts_are_known_by_their_text_and_not_their_files_name(model, later, tmp_path):
+    lines = POSTS.read_text("utf-8").splitlines(keepends=True)
+    (tmp_path / "renamed.jsonl").write_text("".join(reversed(lines[50:])), "utf-8")
+    (tmp_path / POSTS.name).write_text("".join(lines[:50]), "utf-8")
+    assert is_allowed([tmp_path / "renamed.jsonl", later], model)
+    assert not is_allowed(tmp_path / POSTS.name, model)
+    assert is_allowed(POSTS, model, communities=json.loads(lines[0])["community"])
+
+
+def test_a_model_without_posts_is_known_by_its_files(model, later):
+    (neolex.load(model).folder / "posts" / "posts.json").unlink()
+    assert is_allowed(POSTS, model) and not is_allowed(later, model)
 
 
 @pytest.fixture

@@ -41,13 +41,14 @@ from neolex.paper.stages import DETECTIONS, RANKINGS, RECIPES
 from neolex.parallel.scheduler import connect
 from neolex.parallel.workers import using
 from neolex.pipeline import updates
+from neolex.pipeline.losses import check_losses
 from neolex.posts.remote import with_urls
 from neolex.posts.report import ReadReport, describe
 from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
 from neolex.settings import Options, Settings
 from neolex.storage.manifest import Manifest, PostsRead
-from neolex.storage.rebuilding import check_rebuilding_over, earlier_manifest, keep_tuning
+from neolex.storage.rebuilding import earlier_manifest, keep_tuning
 from neolex.storage.staging import Work, building
 from neolex.vectors.build import train_space
 from neolex.vectors.files import read_vectors
@@ -197,7 +198,7 @@ def _read(
         raise InputError(" ".join(["there are no posts in the input.", *describe(report.as_dict())]))
     work.read = msgspec.convert(report.as_dict(), PostsRead)
     if protected:
-        check_rebuilding_over(work.out, protected, work.read)
+        check_losses(work.out, protected, work.read, corpus, settings)
     return corpus
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import shutil
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import msgspec
 
 from neolex.errors import ModelError
 from neolex.storage.folder import PARTS, fault_in, read_manifest
-from neolex.storage.manifest import Manifest, PostsRead
+from neolex.storage.manifest import Manifest
 
 TUNING = "tuning"
 
@@ -20,18 +20,6 @@ def earlier_manifest(folder: Path) -> Manifest | None:
         return msgspec.convert(read_manifest(folder), Manifest, strict=False)
     except msgspec.ValidationError:
         return None
-
-
-def check_rebuilding_over(out: Path, earlier: Manifest, read: PostsRead) -> None:
-    """Refuse a build that would discard most of a model's posts for other inputs, as a forgotten --update does."""
-    names = {PurePath(entry.name).name for entry in read.inputs}
-    listed = sum(entry.posts for entry in earlier.inputs)
-    lost = sum(entry.posts for entry in earlier.inputs if PurePath(entry.name).name not in names)
-    if lost > listed / 2:
-        raise ModelError(
-            f"{out}: this build would discard most of the model's {earlier.posts:,} posts;"
-            " add --update to keep them, or --replace to start again (in Python, update=True or replace=True)"
-        )
 
 
 def keep_tuning(out: Path, earlier: Manifest, parts: Path) -> bool:
