@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.change import significance, wording
+from neolex.change import rises, significance, wording
 from neolex.change.cells import Cells
 from neolex.change.expressions import new_expressions, trimmed
 from neolex.change.history import History
@@ -62,7 +62,9 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
     terms["name"][:words] = 2 * vocabulary.cases[:, LOWER] < vocabulary.cases.sum(axis=1)
 
     keep = (np.arange(len(terms)) < kept) | (terms["rise"] > 0)
-    keep[1:words] = vocabulary.counts[1:] >= _fewest_uses(corpus, settings)
+    # The store answers for a word too rare for an entry or a takeoff, unless it belongs in a community's list.
+    keep[1:words] = vocabulary.counts[1:] >= min(settings.count_threshold(corpus.tokens), rises.FEWEST_POSTS)
+    keep[history.usages["term"][history.usages["term"] < words]] = True
     expressions = np.zeros(len(chosen), EXPRESSION)
     expressions["term"] = (np.cumsum(keep) - 1)[chosen]
     history = recounted(history.only(keep), corpus, cells, scratch, workers)
@@ -71,7 +73,7 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
 
 
 def _fewest_uses(corpus: Corpus, settings: Settings) -> int:
-    """Of a word that is tracked. The store answers for rarer ones, if the model keeps it."""
+    """Of a word that is tracked."""
     for_an_entry = settings.count_threshold(corpus.tokens)
     return min(_SHAREABLE_USES, for_an_entry) if settings.examples else max(_SHAREABLE_USES, for_an_entry)
 

@@ -35,7 +35,7 @@ class Bigrams:
 
     def save(self, folder: Path) -> None:
         (folder / "bigram_words.txt").write_bytes("\n".join(self.words).encode())
-        sparse.save_npz(folder / "bigrams.npz", self.counts, compressed=False)
+        sparse.save_npz(folder / "bigrams.npz", self.counts)
 
     @property
     def uses(self) -> np.ndarray:

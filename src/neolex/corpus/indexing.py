@@ -25,8 +25,8 @@ SEGMENT_TOKENS = 16_000_000
 """A search opens every segment, and writing one takes 20 bytes of memory a token."""
 
 _LEVEL = 7
-_DICTIONARY_BYTES = 1 << 19
-_DICTIONARY_SAMPLE = 600  # blocks; a smaller corpus would gain less than the dictionary takes
+_DICTIONARY_BYTES = 1 << 20
+_DICTIONARY_SAMPLE = 2000  # blocks; a smaller corpus would gain less than the dictionary takes
 _BLOCKS_PER_TASK = 64
 
 

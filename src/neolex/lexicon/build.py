@@ -21,6 +21,7 @@ from neolex.settings import Settings
 from neolex.text.tokens import HYPHENATED, WORDLIKE
 from neolex.vectors.space import Space
 
+_WORTH_A_ROW = 5  # uses; fewer are too few to overrule the glossary
 _LEAST_SMOOTHING = 0.02
 _CHANCE_USES = 3  # a word can turn up this often by accident
 _EXPRESSION_CHANCE = 0.7
@@ -75,8 +76,9 @@ def write_lexicon(
         chance = _EXPRESSION_CHANCE
         records.append(Record(phrase, count, "coinage", reason, chance, chance, phrase, keyness(phrase, count)))
 
-    # Words used once are left to the store of posts. In a model without one, they could all but spell out a post.
-    kept = np.flatnonzero(np.isin(vocabulary.types, (*WORDLIKE, HYPHENATED)) & (vocabulary.counts > 1))
+    # Rare words are left to the store of posts. Without one, those used once could all but spell out a post.
+    fewest = min(settings.count_threshold(corpus.tokens), _WORTH_A_ROW) if settings.examples else 2
+    kept = np.flatnonzero(np.isin(vocabulary.types, (*WORDLIKE, HYPHENATED)) & (vocabulary.counts >= fewest))
     english = true_counts[kept] * vocabulary.english[kept] // vocabulary.counts[kept]
     words = [vocabulary.words[i] for i in kept.tolist()]
     return Store.write(folder, records, zip(words, true_counts[kept].tolist(), english.tolist(), strict=True))

@@ -21,6 +21,9 @@ NEVER = -99 * np.log(10)
 
 _SORT_FROM = 2_000  # queries; beyond this, sorting them first saves more in cache misses than it costs
 
+_HALF_PRECISION_BEYOND = 1_000_000
+"""N-grams of one order. So many take megabytes, and 16 bits keep a probability to within 1%."""
+
 
 @dataclass(frozen=True)
 class Level:
@@ -116,7 +119,7 @@ class LanguageModel:
         arrays = {"frequencies": self.frequencies, "1.logprobs": self.unigrams.logprobs}
         arrays["1.backoffs"] = self.unigrams.backoffs
         for order, below, level in (2, self.unigrams, self.bigrams), (3, self.bigrams, self.trigrams):
-            precision = np.float16 if packed else np.float32
+            precision = np.float16 if packed or len(level.keys) > _HALF_PRECISION_BEYOND else np.float32
             arrays[f"{order}.logprobs"] = level.logprobs.astype(precision)
             arrays[f"{order}.backoffs"] = level.backoffs.astype(precision)
             if packed:
