@@ -37,11 +37,11 @@ def posts_of(earlier: Model) -> Earlier:
 
 
 def settings_for(earlier: Model, given: Options) -> Settings:
-    """The model's settings, but for those given."""
+    """The model's settings, but for those given. `plain` described the earlier files, and would misread a table."""
     changed = {name: value for name, value in given.items() if value is not None}
     if changed.get("preset", earlier.settings.preset) != earlier.settings.preset:
         raise InputError(f"an update keeps the model's preset, {earlier.settings.preset}; build it again to change it")
-    return Settings.of(**asdict(earlier.settings) | changed)
+    return Settings.of(**asdict(earlier.settings) | {"plain": False} | changed)
 
 
 def take_over(earlier: Model, work: Work, manifest: Manifest) -> Manifest:

@@ -32,7 +32,6 @@ SCHEMA = pa.schema(
         ("text", pa.string()),
         ("day", pa.date32()),
         ("community", pa.string()),
-        ("show", pa.bool_()),
         ("second", pa.int32()),  # of the day in UTC; null if the source has only a day
         ("id", pa.string()),  # the post's id or link, never one that names its writer; some are unique only in a chat
         ("author", pa.string()),  # as the source has it
@@ -274,7 +273,6 @@ class _Reader:
             "text": pc.utf8_trim_whitespace(pa.array(posts.texts, pa.string())),
             "day": pa.array([moment and moment[0] for moment in moments], pa.int32()).view(pa.date32()),
             "community": pa.array(posts.communities, pa.string()),
-            "show": pa.repeat(True, len(authors)),
             "second": pa.array([moment and moment[1] for moment in moments], pa.int32()),
             "id": ids_of(posts.ids, authors),
             "author": authors,
