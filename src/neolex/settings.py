@@ -169,7 +169,7 @@ _CHOICES = {
 _MOST = 2**31 - 1  # the kernels count in 32 bits
 _RANGES = {
     "workers": (1, 1024),
-    "seed": (0, _MOST),
+    "seed": (0, 2**63 - 1),
     "min_count": (1, _MOST),
     "top_per_community": (1, _MOST),
     "dimensions": (2, 4096),

@@ -36,7 +36,7 @@ def test_setting_a_category_does_not_make_a_guess_sure(model):
 def test_reviews_survive_a_rebuild_from_other_posts(model):
     entry = next(entry for entry in model.words() if entry.meaning)
     model.reviews.accept(entry)
-    rebuilt = neolex.build(["nothing new is said in this post"], model.path, workers=1)
+    rebuilt = neolex.build(["nothing new is said in this post"], model.path, workers=1, replace=True)
     (kept,) = rebuilt.words()
     assert (kept.word, kept.category, kept.meaning.text) == (entry.word, entry.category, entry.meaning.text)
 

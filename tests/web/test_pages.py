@@ -84,7 +84,7 @@ def test_a_rebuild_is_noticed_and_keeps_the_work(client, folder):
     task = client.get("/api/splits?judge=one").json()[0]
     client.post("/api/splits", json={"cluster": task["cluster"], "groups": [task["words"]], "judge": "one"})
     posts = [f"my {thing} is cheugy and the walrus knows it" for thing in ("hat", "soup", "desk", "garden")]
-    neolex.build(posts, folder, examples=False, workers=1)
+    neolex.build(posts, folder, examples=False, workers=1, replace=True)
 
     assert client.get("/api/model").json()["posts"] == 4
     assert client.get("/api/explain?word=cheugy").json()["meaning"]["text"] == "sticky"

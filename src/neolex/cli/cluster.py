@@ -10,6 +10,7 @@ import typer
 import neolex
 from neolex.cli.output import Format, FormatOption, ModelArgument, Replace, say, show, some
 from neolex.errors import InputError
+from neolex.storage.atomic import real_path
 
 if TYPE_CHECKING:
     from neolex.clusters.cluster import Cluster, Clusters
@@ -65,10 +66,10 @@ def cluster(
     for output, kind in ((paths, _PATHS), (missing, _MISSING)):
         if output is None:
             continue
-        if any(given and given.resolve() == output.resolve() for given in (words, vectors, from_paths)):
+        if any(given and real_path(given) == real_path(output) for given in (words, vectors, from_paths)):
             raise InputError("this is also an input; write to another file", output)
         check_output(output, kind, replace)
-    if paths and missing and paths.resolve() == missing.resolve():
+    if paths and missing and real_path(paths) == real_path(missing):
         raise InputError("--paths and --missing each need a file of their own")
 
     wanted, finest = word_list(words), max(cuts, default=None)

@@ -27,7 +27,7 @@ from neolex.text.scrubbing import scrub
 _BY_SUFFIX = {".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".xml": "wn-lmf", ".arpa": "arpa"}
 _BY_SUFFIX |= {".vec": "word2vec", ".bin": "word2vec"}
 _EXAMPLES = 3
-_LARGEST_TABLE = 200_000_000  # bytes; a larger file isn't read to see whether it is an export
+_LARGEST_TABLE = 50_000_000  # bytes; a larger file isn't read to see whether it is an export
 _PRIVATE = "Made from private posts too. Share it only as you would share them."
 _BREAKS = re.compile("[\x85\u2028\u2029]")  # escaped in JSON Lines, since many readers take them for line breaks
 _has_our_mark = opens_with(
