@@ -94,7 +94,7 @@ class Model:
         if not self.settings.examples:
             cause = "it was built with --no-examples; build it again without that option"
         else:
-            cause = "neolex 0.1 built it; build it again from its files, which keeps its reviews and tuning"
+            cause = "neolex 0.1 built it; build it again from its files, or add posts with --update"
         raise ModelError(f"{self.path}: this model doesn't hold its posts, so it can't search or count them: {cause}")
 
     @cached_property

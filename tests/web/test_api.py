@@ -114,3 +114,14 @@ def test_twenty_clients_at_once_lose_nothing(site, folder):
     with httpx.Client(base_url=site, trust_env=False, timeout=120) as shared, ThreadPoolExecutor(20) as pool:
         assert list(pool.map(work, range(20))) == [f"a thing {number}" for number in range(20)]
     assert len(neolex.load(folder).reviews.current()) == 20
+
+
+def test_search_gives_pages_and_counts(client, folder):
+    uses = neolex.load(folder).search("tbh", since="2021")
+    asked = {"q": "TBH", "since": "2021"}
+    page = client.get("/api/search", params=asked | {"offset": 1, "limit": 2}).json()
+    assert page == {"total": len(uses), "items": msgspec.to_builtins(uses[1:3])} and len(page["items"]) == 2
+    for by in ("community", "year"):
+        assert client.get("/api/search/counts", params=asked | {"by": by}).json()["items"] == uses.by(by)
+    for bad in ({"q": "*"}, asked | {"community": "nowhere"}, asked | {"until": "soon"}):
+        assert client.get("/api/search", params=bad).status_code == 422

@@ -9,7 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from neolex.change.cells import Cells
 from neolex.change.terms import Terms
-from neolex.corpus.store import LOWER, READABLE, Corpus, Shard
+from neolex.corpus.sampling import Draw
+from neolex.corpus.store import LOWER, Corpus, Shard
 from neolex.corpus.vocabulary import END
 from neolex.parallel.workers import in_order
 
@@ -49,29 +50,23 @@ def _rows(array: np.ndarray, which: np.ndarray | slice) -> np.ndarray:
 
 def sample_uses(corpus: Corpus, cells: Cells, terms: Terms, chances: np.ndarray, seed: int, workers: int) -> Uses:
     """Takes each use with its term's chance."""
-    offsets = np.arange(-REACH, REACH + 1, dtype=np.int32)
-    chances = chances.astype(np.float32)
 
     def sample(shard: Shard) -> Uses:
-        ids, starts = shard.ids, shard.starts
-        found, at = terms.find(ids)
-        lots = np.random.default_rng([seed, shard.first_post]).random(len(at), np.float32)
-        drawn = np.flatnonzero(lots < chances.take(found))
-        found, at = found[drawn], at[drawn]
-        posts = starts.searchsorted(at, side="right") - 1
-        _, once = np.unique(found.astype(np.int64) << 32 | posts, return_index=True)
-        once = once[~shard.foreign[posts[once]]]
-        found, at, posts = found[once], at[once], posts[once]
-        windows = sliding_window_view(np.pad(ids, (REACH, REACH + 1)), len(offsets))[at]
-        first, stop = ((starts[posts + side] - at).astype(np.int32)[:, None] for side in (0, 1))
-        windows[(offsets < first) | (offsets >= stop)] = END
-        marked = np.pad((shard.case != LOWER) & (np.roll(ids, 1) != END), (REACH, _CAPITAL_BITS))
-        capitals = np.packbits(sliding_window_view(marked, _CAPITAL_BITS)[at].ravel(), bitorder="little").view("<u2")
-        length = (stop - first).ravel()
-        awkwardness = ((length < READABLE[0]) | (length > READABLE[1])).astype(np.uint8)
-        numbers = (posts + shard.first_post).astype(np.int32)
-        periods, communities = cells.periods_of(shard)[posts], cells.communities_of(shard)[posts]
-        return Uses(found, numbers, periods, communities, windows, capitals, length, awkwardness)
+        draw = Draw.of(shard, *terms.find(shard.ids), chances, seed)
+        _, once = np.unique(draw.terms.astype(np.int64) << 32 | draw.posts, return_index=True)
+        draw = draw[once[~shard.foreign[draw.posts[once]]]]
+        marked = np.pad((shard.case != LOWER) & (np.roll(shard.ids, 1) != END), (REACH, _CAPITAL_BITS))
+        capitals = sliding_window_view(marked, _CAPITAL_BITS)[draw.positions]
+        return Uses(
+            terms=draw.terms,
+            posts=(draw.posts + shard.first_post).astype(np.int32),
+            periods=cells.periods_of(shard)[draw.posts],
+            communities=cells.communities_of(shard)[draw.posts],
+            windows=draw.windows(REACH),
+            capitals=np.packbits(capitals.ravel(), bitorder="little").view("<u2"),
+            lengths=draw.lengths,
+            awkwardness=draw.odd_length.astype(np.uint8),
+        )
 
     return _by_term(list(in_order(sample, corpus.shards, workers)), seed)
 

@@ -1,4 +1,4 @@
-"""Random samples of words' uses, taken in one pass."""
+"""Random samples of uses, for the stages that learn from some of every word's. They take one pass over the corpus."""
 
 from __future__ import annotations
 
@@ -6,11 +6,56 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from neolex.corpus.store import END, READABLE, Corpus
+from neolex.corpus.store import END, READABLE, Corpus, Shard
 
 REACH = 4
 """Tokens kept on each side of a use."""
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Some uses in one shard. Positions and posts are counted within it."""
+
+    shard: Shard
+    terms: np.ndarray
+    positions: np.ndarray
+    posts: np.ndarray
+
+    @classmethod
+    def of(cls, shard: Shard, terms: np.ndarray, positions: np.ndarray, chances: np.ndarray, seed: int) -> Draw:
+        """Takes each of these uses with its term's chance. Shards may be drawn from in any order."""
+        drawn = np.flatnonzero(np.random.default_rng([seed, shard.first_post]).random(len(terms)) < chances.take(terms))
+        return cls(shard, terms[drawn], positions[drawn], shard.starts.searchsorted(positions[drawn], "right") - 1)
+
+    @classmethod
+    def of_words(cls, shard: Shard, chances: np.ndarray, seed: int) -> Draw:
+        """`chances` has an item for each word of the vocabulary."""
+        ids = shard.ids
+        positions = np.flatnonzero((chances > 0).take(ids))
+        return cls.of(shard, ids[positions], positions, chances, seed)
+
+    def __getitem__(self, which: np.ndarray) -> Draw:
+        return Draw(self.shard, self.terms[which], self.positions[which], self.posts[which])
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """Of each use's post, in tokens."""
+        return np.diff(self.shard.starts).astype(np.int32)[self.posts]
+
+    @property
+    def odd_length(self) -> np.ndarray:
+        lengths = self.lengths
+        return (lengths < READABLE[0]) | (lengths > READABLE[1])
+
+    def windows(self, reach: int) -> np.ndarray:
+        """(uses, 2 * reach + 1) ids centred on each use, with END beyond its post."""
+        starts, offsets = self.shard.starts, np.arange(-reach, reach + 1, dtype=np.int32)
+        windows = sliding_window_view(np.pad(self.shard.ids, (reach, reach + 1)), len(offsets))[self.positions]
+        first, stop = ((starts[self.posts + side] - self.positions).astype(np.int32)[:, None] for side in (0, 1))
+        windows[(offsets < first) | (offsets >= stop)] = END
+        return windows
 
 
 @dataclass(frozen=True)
@@ -28,25 +73,17 @@ class Uses:
 
 def sample_uses(corpus: Corpus, word_ids: Sequence[int] | np.ndarray, k: int, seed: int) -> Uses:
     """Up to k uses of each word."""
-    random = np.random.default_rng(seed)
-    chance = np.zeros(len(corpus.vocabulary), np.float32)
-    wanted = np.asarray(word_ids, np.int64)
-    chance[wanted] = 2 * (k + 2) / np.maximum(corpus.vocabulary.counts[wanted], 1)
-    is_wanted = chance > 0
+    chances, wanted = np.zeros(len(corpus.vocabulary), np.float32), np.asarray(word_ids, np.int64)
+    chances[wanted] = 2 * (k + 2) / np.maximum(corpus.vocabulary.counts[wanted], 1)
     found = [(np.zeros(0, np.int64), np.zeros((0, 2 * REACH + 1), np.int32), np.zeros(0, bool))]
     for shard in corpus.shards:
-        ids, starts = shard.ids, shard.starts
-        at = np.flatnonzero(is_wanted[ids])
-        at = at[random.random(len(at)) < chance[ids[at]]]
-        post = starts.searchsorted(at, "right") - 1
-        length = starts[post + 1] - starts[post]
-        windows = ids.take(at[:, None] + np.arange(-REACH, REACH + 1), mode="wrap")
+        draw = Draw.of_words(shard, chances, seed)
+        windows = draw.windows(REACH)
         for side in (windows[:, REACH:], windows[:, REACH::-1]):
             side *= np.logical_and.accumulate(side != END, axis=1)
-        awkward = shard.foreign[post] | (length < READABLE[0]) | (length > READABLE[1])
-        found.append((post + shard.first_post, windows, awkward))
+        found.append((draw.posts + shard.first_post, windows, shard.foreign[draw.posts] | draw.odd_length))
     posts, windows, awkward = map(np.concatenate, zip(*found, strict=True))
-    order = random.permutation(len(posts))
+    order = np.random.default_rng(seed).permutation(len(posts))
     order = order[np.argsort(windows[order, REACH], kind="stable")]
     words = windows[order, REACH]
     order = order[np.arange(len(order)) - words.searchsorted(words) < k]

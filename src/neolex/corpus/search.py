@@ -6,9 +6,10 @@ import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NotRequired, TypedDict, overload
+from typing import NotRequired, overload
 
 import numpy as np
+from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
 
 from neolex.corpus.communities import NO_COMMUNITIES
 from neolex.corpus.periods import UNDATED, UNITS, date_of, first_days, label, ordinals
