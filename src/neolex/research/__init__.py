@@ -1,0 +1,1 @@
+"""The questions that researchers and moderators put to the posts."""

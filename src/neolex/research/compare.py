@@ -1,0 +1,190 @@
+"""The words, phrases and hashtags that tell two sets of posts apart. docs/compare.md explains the method."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, TypedDict
+
+import numpy as np
+
+from neolex.corpus.posts import NONE, Posts
+from neolex.lexicon.frames import column_types, frame
+from neolex.research.compare_odds import Z_95, Odds, Tally, odds, tally
+from neolex.research.compare_sides import Side, Text, texts_of
+from neolex.research.compare_terms import Terms, common_terms, unpasted
+from neolex.text import display
+from neolex.text.tokens import EMOJI, HASHTAG, PUNCT
+
+FALSE_DISCOVERY_RATE = 0.05
+
+MOST_WORDS = 3_000_000
+"""A larger side is tested on a random sample of its posts with this many words. Its counts are still of them all."""
+
+_FEWEST_AUTHORS = 5  # a side with fewer is about those very people, so each of their posts is a voice
+_OVERLAP = 0.5  # a phrase with more of its uses touching stronger phrases says nothing new
+_KINDS = {HASHTAG: "hashtag", EMOJI: "emoji"}
+
+
+class Difference(TypedDict):
+    word: str
+    kind: str  # "word", "phrase", "hashtag" or "emoji"
+    count_a: int
+    count_b: int
+    rate_a: float  # uses per million words
+    rate_b: float
+    posts_a: int
+    posts_b: int
+    authors_a: int | None  # None if the source doesn't say who wrote what
+    authors_b: int | None
+    log_odds: float  # above 0 for A
+    low: float  # the 95% interval of the log-odds
+    high: float
+    z: float
+    q: float  # the false discovery rate at which the term would just be listed
+    distinctive: bool  # always true, unless all terms were asked for
+
+
+class Comparison(list[Difference]):
+    """The rows from the highest z to the lowest, so A's terms come first and B's last."""
+
+    def __init__(self, rows: Iterable[Difference], a: Side, b: Side, tested: int) -> None:
+        super().__init__(rows)
+        self.a, self.b, self.tested = a, b, tested
+
+    def top(self, limit: int | None = None) -> tuple[list[Difference], list[Difference]]:
+        """A's terms and B's, each with the strongest first."""
+        return [row for row in self if row["z"] > 0][:limit], [row for row in self[::-1] if row["z"] <= 0][:limit]
+
+    def to_pandas(self) -> Any:
+        return frame(self, column_types(Difference) | {"authors_a": float, "authors_b": float}, "pandas")
+
+    def to_polars(self) -> Any:
+        return frame(self, column_types(Difference), "polars")
+
+    def _repr_html_(self) -> str:
+        of_a, of_b = self.top(display.SHOWN // 2)
+        rows = [(row["word"], row["count_a"], row["count_b"], row["log_odds"], row["z"]) for row in of_a + of_b[::-1]]
+        return display.block(display.table(("word", self.a.name, self.b.name, "log-odds", "z"), rows, len(self)))
+
+
+def compare(
+    store: Posts, a: Side, b: Side, only: Collection[str] | None = None, all: bool = False, seed: int = 0
+) -> Comparison:
+    """`only` names the terms to test. `all` keeps those that don't tell the sides apart too."""
+    sampled = sample(a, seed) | sample(b, seed)
+    read = Text.joined(list(texts_of(store, sampled)))
+    texts = [read[side.mask[read.posts]] for side in (a, b)]
+    texts = [text[unpasted(store.words, text.ids)] for text in texts]
+    both = Text.joined(texts)
+    terms = common_terms(store.words, both.ids, only)
+
+    tested = np.flatnonzero(terms.whole)
+    found, at = terms.find(both.ids, tested)
+    in_a = at < len(texts[0].ids)
+    result = odds(
+        _tally(store, a, texts[0], found[in_a], both.posts[at[in_a]], len(terms)),
+        _tally(store, b, texts[1], found[~in_a], both.posts[at[~in_a]], len(terms)),
+        tested,
+    )
+    distinctive = (result.q <= FALSE_DISCOVERY_RATE) & (abs(result.z) >= Z_95)
+    shown = terms.whole.copy() if all else distinctive.copy()
+    if only is None:
+        shown[_echoes(terms, distinctive, result, found, at, len(both.ids))] = False
+
+    order = np.flatnonzero(shown)
+    order = order[np.argsort(-result.z[order], kind="stable")]
+    is_whole = sampled.sum() == a.posts + b.posts
+    counts = _true_counts(store, terms, order, (a, b), [read] if is_whole else texts_of(store, a.mask | b.mask))
+    rows = [_row(terms, term, (a, b), counts[term].tolist(), result, distinctive[term]) for term in order.tolist()]
+    return Comparison(rows, a, b, len(tested))
+
+
+def sample(side: Side, seed: int) -> np.ndarray:
+    if side.words <= MOST_WORDS:
+        return side.mask
+    return side.mask & (np.random.default_rng(seed).random(len(side.mask)) < MOST_WORDS / side.words)
+
+
+def voices_of(store: Posts, side: Side, posts: np.ndarray) -> np.ndarray:
+    """A number for each post's author, or for the post itself if its author is unknown or one of very few."""
+    if (side.authors or 0) < _FEWEST_AUTHORS:
+        return posts
+    authors = store.authors[posts]
+    return np.where(authors == NONE, posts, len(store) + authors)
+
+
+def _tally(store: Posts, side: Side, text: Text, terms: np.ndarray, posts: np.ndarray, size: int) -> Tally:
+    is_word = (text.ids != 0) & (store.words.types[text.ids] != PUNCT)
+    voice_words = np.bincount(voices_of(store, side, text.posts), is_word)
+    return tally(terms, voices_of(store, side, posts), voice_words, size)
+
+
+def _echoes(
+    terms: Terms, distinctive: np.ndarray, result: Odds, found: np.ndarray, at: np.ndarray, tokens: int
+) -> list[int]:
+    """The phrases that mostly overlap stronger ones, as "here pogchamp" does "i was here"."""
+    lengths = terms.lengths
+    is_phrase = distinctive & (lengths > 1)
+    uses = np.sort(found[is_phrase[found]] << 32 | at[is_phrase[found]])
+    bounds, starts = uses.searchsorted(np.arange(len(terms) + 1) << 32), uses & 0xFFFFFFFF
+    phrases = np.flatnonzero(is_phrase)
+    covered, echoes = np.zeros(tokens, bool), []
+    for phrase in phrases[np.argsort(result.q[phrases], kind="stable")].tolist():
+        spans = starts[bounds[phrase] : bounds[phrase + 1], None] + np.arange(lengths[phrase])
+        if covered[spans].any(axis=1).mean() > _OVERLAP:
+            echoes.append(phrase)
+        else:
+            covered[spans] = True
+    return echoes
+
+
+def _true_counts(
+    store: Posts, terms: Terms, wanted: np.ndarray, sides: Sequence[Side], texts: Iterable[Text]
+) -> np.ndarray:
+    """(terms, sides, 3): the uses, posts and authors that a search would count."""
+    counts = np.zeros((2 * len(terms), 3), np.int64)
+    writers = np.zeros(0, np.int64)
+    for text in texts:
+        found, at = terms.find(text.ids, wanted)
+        posts = text.posts[at]
+        cells = 2 * found + sides[1].mask[posts]
+        counts[:, 0] += np.bincount(cells, minlength=len(counts))
+        pairs = _distinct(cells << 32 | posts)
+        counts[:, 1] += np.bincount(pairs >> 32, minlength=len(counts))
+        if store.has_authors:
+            authors = store.authors[pairs & 0xFFFFFFFF]
+            writers = _distinct(np.append(writers, (pairs >> 32 << 32 | authors)[authors != NONE]))
+    counts[:, 2] = np.bincount(writers >> 32, minlength=len(counts))
+    return counts.reshape(-1, 2, 3)
+
+
+def _distinct(numbers: np.ndarray) -> np.ndarray:
+    """Several times as fast as np.unique, which hashes."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=-1) != 0]
+
+
+def _row(
+    terms: Terms, term: int, sides: Sequence[Side], counts: list[list[int]], result: Odds, distinctive: bool
+) -> Difference:
+    (count_a, posts_a, authors_a), (count_b, posts_b, authors_b) = counts
+    a, b = sides
+    word, log_odds, error = terms.text(term), float(result.log_odds[term]), float(result.error[term])
+    return Difference(
+        word=word,
+        kind="phrase" if " " in word else _KINDS.get(terms.words.types[terms.tokens[term, 0]], "word"),
+        count_a=count_a,
+        count_b=count_b,
+        rate_a=float(f"{1e6 * count_a / a.words:.4g}"),
+        rate_b=float(f"{1e6 * count_b / b.words:.4g}"),
+        posts_a=posts_a,
+        posts_b=posts_b,
+        authors_a=authors_a if a.authors and (authors_a or not count_a) else None,
+        authors_b=authors_b if b.authors and (authors_b or not count_b) else None,
+        log_odds=round(log_odds, 3),
+        low=round(log_odds - Z_95 * error, 3),
+        high=round(log_odds + Z_95 * error, 3),
+        z=round(log_odds / error, 3),
+        q=float(f"{result.q[term]:.3g}"),
+        distinctive=bool(distinctive),
+    )
