@@ -19,6 +19,7 @@ from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
 from neolex.lexicon.listing import Entries
 from neolex.lexicon.parts import Parts
+from neolex.lexicon.senses import sense_keys
 from neolex.reviews.annotations import Annotations
 from neolex.reviews.audits import Audits
 from neolex.reviews.reviews import Reviews
@@ -55,7 +56,7 @@ class Model:
         general = builtin() if path and self.settings.builtin else None
         background = general.parts if general else None
         unreviewed = Lexicon(self.parts, Reviews(None), self.glossary, background)
-        self.reviews = Reviews(path / REVIEWS if path else None, unreviewed.meanings)
+        self.reviews = Reviews(path / REVIEWS if path else None, unreviewed.meanings, partial(sense_keys, self.parts))
         self.lexicon = Lexicon(self.parts, self.reviews, self.glossary, background)
         self.audits = Audits(self.reviews.logbook, unreviewed.listed, self.parts.random_posts, self.settings.seed)
         self.annotations = Annotations(self.reviews.logbook, unreviewed.listed, self.settings.seed)

@@ -144,7 +144,7 @@ r.reject('saved')
 with r.logbook.writing() as database:
     database.execute('PRAGMA cache_size = 1')
     for n in range(300):
-        database.execute("INSERT INTO decisions VALUES (NULL, ?, 'reject', 'junk', NULL, NULL, ?, '', '', NULL)",
+        database.execute("INSERT INTO decisions VALUES (NULL, ?, 'reject', 'junk', NULL, NULL, ?, '', '', NULL, '')",
                          (f'half{n}', 'x' * 2000))
     os._exit(9)
 """

@@ -74,7 +74,9 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Sense:
+class ContextGroup:
+    """Some of a word's sampled uses, in whose contexts the same words could stand in for it."""
+
     share: float
     related: tuple[str, ...]  # words that are used in the same contexts
     posts: tuple[int, ...]  # examples, by post number

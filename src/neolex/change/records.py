@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 NONE = -1
@@ -92,6 +94,15 @@ class Records(NamedTuple):
     terms: np.ndarray  # TERM
     counts: np.ndarray  # COUNT, as (terms, periods)
     usages: np.ndarray  # USAGE
+
+    def packed(self) -> bytes:
+        return zlib.compress(msgspec.msgpack.encode([table.tobytes() for table in self]))
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> Records:
+        """Those of one term."""
+        terms, counts, usages = msgspec.msgpack.decode(zlib.decompress(packed))
+        return cls(np.frombuffer(terms, TERM), np.frombuffer(counts, COUNT)[None], np.frombuffer(usages, USAGE))
 
 
 def by_period(records: np.ndarray, counts: np.ndarray, terms: np.ndarray, periods: int) -> np.ndarray:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +13,29 @@ from typing import Any
 import numpy as np
 
 from neolex.change import summaries
-from neolex.change.findings import COMPARISONS, MOST_DOUBT, STATUSES, Period, Sense, Share, Shift, Spread, Trend, Usage
+from neolex.change.findings import (
+    COMPARISONS,
+    MOST_DOUBT,
+    STATUSES,
+    ContextGroup,
+    Period,
+    Share,
+    Shift,
+    Spread,
+    Trend,
+    Usage,
+)
 from neolex.change.records import ERAS, NONE, Z_95, Records, by_period
 from neolex.change.untracked import records_of
 from neolex.corpus.communities import Communities
 from neolex.corpus.periods import UNDATED, Calendar, date_of, day_of
 from neolex.corpus.posts import Posts
+from neolex.corpus.search import Uses
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
 
 TABLES = ("terms", "counts", "usages", "expressions", "senses", "shifts")
+_OF_A_SENSE = ("first_day", "first_community", "communities", "status", "takeoff", "peak", "rise", "growth", "fall")
 _MILLION = 1e6
 _SHOWN_COMMUNITIES = 5
 
@@ -37,7 +50,8 @@ class Change:
         self.calendar = Calendar(summary["unit"], *(np.array(summary[name], np.int64) for name in ("starts", "words")))
         self.community_names: list[str] = summary["communities"]  # largest first
         self._named = Communities(self.community_names)
-        self._bars: list[float] = summary["bars"] if store else []
+        self._narrowed: dict[int, Records] = {}
+        self._bars: list[float] = summary.get("bars", [])
         self.tables = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in (*TABLES, "order")}
 
     @classmethod
@@ -87,7 +101,22 @@ class Change:
         return 0 if term == NONE else int(self.tables["terms"]["uses"][term])
 
     def _untracked(self, word: str) -> Records | None:
-        return records_of(self._store, word, *self._bars) if self._store else None
+        return records_of(Uses.of(self._store, word), *self._bars) if self._store else None
+
+    def history_of(self, uses: Uses) -> bytes:
+        """When and where these uses were written, packed for `trend_in`, `spread_in` and `narrow`."""
+        records = records_of(uses, *self._bars)
+        return records.packed() if records else b""
+
+    def narrow(self, histories: Mapping[str, bytes]) -> None:
+        """Date and place these words by some of their uses alone: *rizz* by the slang, and not by the ballplayer."""
+        terms = self.tables["terms"] = np.asarray(np.load(self.folder / "terms.npy", mmap_mode="c"))
+        for word, history in histories.items():
+            if (term := self.number(word)) != NONE:
+                records = self._narrowed[term] = Records.unpacked(history)
+                for field in _OF_A_SENSE:
+                    terms[field][term] = records.terms[field][0]
+                terms["name"][term], terms["listed"][term] = False, True
 
     def _rows(self, table: str, term: int) -> np.ndarray:
         terms = self.tables[table]["term"]
@@ -109,12 +138,21 @@ class Change:
         found: dict[int, Trend] = {}
         if len(dated):
             counts = by_period(self.tables["terms"], self.tables["counts"], terms[dated], len(self.calendar))
+            for row, term in enumerate(terms[dated].tolist()):
+                if term in self._narrowed:
+                    counts[row] = self._narrowed[term].counts[0]
             trends = self._trends(self.tables["terms"][terms[dated]], counts, periods)
             found.update(zip(dated.tolist(), trends, strict=True))
         for at in np.flatnonzero(terms == NONE).tolist() if self.dated else ():
             if (own := self._untracked(words[at])) and own.terms["first_day"][0] != NO_DATE:
                 [found[at]] = self._trends(own.terms, own.counts, periods)
         return [found.get(at) for at in range(len(words))]
+
+    def trend_in(self, history: bytes) -> Trend | None:
+        records = Records.unpacked(history)
+        return (
+            self._trends(records.terms, records.counts, True)[0] if records.terms["first_day"][0] != NO_DATE else None
+        )
 
     def _trends(self, terms: np.ndarray, counts: np.ndarray, periods: bool) -> list[Trend]:
         """From TERM records, and their COUNT records by period."""
@@ -174,16 +212,20 @@ class Change:
 
     def communities(self, word: str) -> Spread | None:
         """None unless the corpus has two communities or more, and one of them uses the word."""
-        if len(self.community_names) < 2:
+        term = self.number(word)
+        if term != NONE and term not in self._narrowed:
+            return self._spread(word, self.tables["terms"][term], self._rows("usages", term))
+        own = self._narrowed.get(term) or self._untracked(word)
+        return self._spread(word, own.terms[0], own.usages) if own else None
+
+    def spread_in(self, history: bytes, word: str) -> Spread | None:
+        records = Records.unpacked(history)
+        return self._spread(word, records.terms[0], records.usages)
+
+    def _spread(self, word: str, record: Any, local: np.ndarray) -> Spread | None:
+        if len(self.community_names) < 2 or not record["communities"]:
             return None
-        if (term := self.number(word)) != NONE:
-            record, local = self.tables["terms"][term], self._rows("usages", term)
-        elif own := self._untracked(word):
-            record, local = own.terms[0], own.usages[np.argsort(-own.usages["score"], kind="stable")]
-        else:
-            return None
-        if not record["communities"]:
-            return None
+        local = local[np.argsort(-local["score"], kind="stable")]
         first = None if record["first_community"] == NONE else self.community_names[record["first_community"]]
         usages = tuple(self._usages(local[:_SHOWN_COMMUNITIES], word))
         facts = first, int(record["communities"]), round(float(record["dissemination"]), 2), usages
@@ -192,7 +234,13 @@ class Change:
     def characteristic(self, community: str) -> list[Usage]:
         """What the community uses clearly more than all the others do, most characteristic first."""
         usages = self.tables["usages"]
-        usages = usages[usages["community"] == self.community_number(community)]
+        number = self.community_number(community)
+        usages = usages[usages["community"] == number]
+        kept = [usages[~np.isin(usages["term"], list(self._narrowed))]]
+        for term, records in self._narrowed.items():
+            kept.append(records.usages[records.usages["community"] == number])
+            kept[-1]["term"] = term
+        usages = np.concatenate(kept)
         return self._usages(usages[np.argsort(-usages["score"], kind="stable")])
 
     def _usages(self, records: np.ndarray, word: str | None = None) -> list[Usage]:
@@ -212,7 +260,7 @@ class Change:
         """The new expressions of several words, strongest rise first."""
         return list(self._words(self.tables["expressions"]["term"]))
 
-    def senses(self, word: str) -> tuple[Sense, ...]:
+    def senses(self, word: str) -> tuple[ContextGroup, ...]:
         """The groups into which the word's uses fall, largest first; none unless there are two or more."""
         records = self._rows("senses", self.number(word))
         totals = records["eras"].sum(axis=0).tolist()
@@ -221,7 +269,7 @@ class Change:
             if totals[era]:
                 dates.setdefault(era, start)
         return tuple(
-            Sense(
+            ContextGroup(
                 round(float(record["uses"] / records["uses"].sum()), 3),
                 self._words(record["related"]),
                 _posts(record["posts"]),

@@ -1,6 +1,8 @@
-"""The records of a term that the build didn't track, such as a long phrase or a rare word, made from the store."""
+"""Records made from the store, for what the build didn't track: a long phrase, a rare word, or one sense of a word."""
 
 from __future__ import annotations
+
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,10 +14,14 @@ from neolex.corpus.posts import REPEATS, Posts
 from neolex.corpus.search import Uses
 from neolex.corpus.store import NO_DATE
 
+# Each sense of each word asks for these, and neither may keep a store's files open.
+_CELL_WORDS: WeakKeyDictionary[Posts, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()
+_REACH: WeakKeyDictionary[Posts, Reach] = WeakKeyDictionary()
 
-def records_of(store: Posts, term: str, rise_bar: float, fall_bar: float) -> Records | None:
+
+def records_of(uses: Uses, rise_bar: float, fall_bar: float) -> Records | None:
     """None if the term is never used. A change needs the evidence that the build asked of tracked terms."""
-    uses, calendar = Uses.of(store, term), store.calendar
+    store, calendar = uses.store, uses.store.calendar
     if not len(uses):
         return None
     tally = _tally(uses)
@@ -23,7 +29,7 @@ def records_of(store: Posts, term: str, rise_bar: float, fall_bar: float) -> Rec
     terms["uses"], terms["posts"] = tally.total_uses, tally.total_posts
     terms["first_day"], terms["first_community"] = tally.first_days, tally.first_communities
     terms["communities"] = len(tally.local_posts)
-    terms["dissemination"] = len(tally.local_posts) / Reach(store.community_words)(tally.local_posts.sum())
+    terms["dissemination"] = len(tally.local_posts) / _reach(store)(tally.local_posts.sum())
     terms["status"], terms["takeoff"], terms["peak"] = TOO_LITTLE_DATA, NONE, NONE
     if rises.can_be_tested(tally.damped)[0]:
         terms["peak"] = rises.peaks(tally.damped, calendar.words)
@@ -64,6 +70,21 @@ def _cells(store: Posts, posts: np.ndarray) -> np.ndarray:
     return (store.communities[posts].astype(np.int64) + 1) * len(calendar) + calendar.period_of(store.days[posts])
 
 
+def _cell_words(store: Posts) -> tuple[np.ndarray, np.ndarray]:
+    """The cells that have posts, and the words written in each."""
+    if store not in _CELL_WORDS:
+        dated = np.flatnonzero(store.days != NO_DATE)
+        cells, cell = np.unique(_cells(store, dated), return_inverse=True)
+        _CELL_WORDS[store] = cells, np.bincount(cell, store.sizes[dated])
+    return _CELL_WORDS[store]
+
+
+def _reach(store: Posts) -> Reach:
+    if store not in _REACH:
+        _REACH[store] = Reach(store.community_words)
+    return _REACH[store]
+
+
 def _damped(store: Posts, posts: np.ndarray) -> np.ndarray:
     """These dated posts by period, with each community's bursts capped as `tally` caps them."""
     calendar = store.calendar
@@ -73,9 +94,8 @@ def _damped(store: Posts, posts: np.ndarray) -> np.ndarray:
     communities, periods = np.divmod(cells, len(calendar))
     damped = counts.astype(np.float64)
     if (busy := (counts > 1) & (communities > 0)).any():
-        others = np.flatnonzero(np.isin(store.communities, communities[busy] - 1) & (store.days != NO_DATE))
-        known, cell = np.unique(_cells(store, others), return_inverse=True)
-        shares = np.bincount(cell, store.sizes[others])[known.searchsorted(cells[busy])] / calendar.words[periods[busy]]
+        known, words = _cell_words(store)
+        shares = words[known.searchsorted(cells[busy])] / calendar.words[periods[busy]]
         in_period, ever = (
             np.bincount(periods, counts)[periods[busy]],
             np.bincount(communities, counts)[communities[busy]],

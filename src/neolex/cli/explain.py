@@ -12,10 +12,12 @@ from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, cou
 from neolex.cli.words import show_rows
 
 if TYPE_CHECKING:
+    from neolex.corpus.examples import Example
     from neolex.lexicon.entry import Entry
+    from neolex.lexicon.senses import Sense
 
 _WORTH_A_MENTION = 0.3  # for a word that is probably a name or standard, and so needs no meaning
-_MEANINGS, _EXAMPLES, _CLUSTER_WORDS = 3, 3, 12
+_MEANINGS, _EXAMPLES, _SENSES, _CLUSTER_WORDS = 3, 3, 6, 12
 
 
 def explain(
@@ -67,10 +69,37 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "where", entry.communities.summary
     for shift in entry.shifts:
         yield "shift", shift.summary
-    for sense in entry.senses:
-        yield "sense", f"{sense.share:.0%} of uses, near {', '.join(sense.related[:6])}"
-        shown = entry.uses_in(sense.posts[:1])
-        yield from (("", f"- {example}") for example in shown)
+    if len(entry.senses) > 1:
+        for sense in entry.senses[:_SENSES]:
+            yield from _sense_lines(sense)
+    if len(entry.senses) > _SENSES:
+        yield "senses", f"{len(entry.senses) - _SENSES} more, which --format jsonl gives"
     for example in entry.uses(_EXAMPLES):
-        source = ", ".join(str(part) for part in (example.community, example.date) if part)
-        yield "example", f"{example}  ({source})" if source else example
+        yield "example", _cited(example)
+
+
+def _sense_lines(sense: Sense) -> Iterator[tuple[str, str]]:
+    uses = f"{sense.share:.0%} of uses" if sense.estimated or sense.count is None else counted(sense.count, "use")
+    heading = f"[{sense.key}] {sense.category}, {uses}"
+    if sense.meaning:
+        heading += f": {sense.meaning.text}  ({sense.meaning.confidence:.2f})"
+    elif sense.meanings and sense.meanings[0].confidence >= _WORTH_A_MENTION:
+        heading += f": maybe {sense.meanings[0].text}  ({sense.meanings[0].confidence:.2f})"
+    yield "sense", heading
+    if sense.cues:
+        yield "", f"- seen with {', '.join(sense.cues)}"
+    elif sense.related:
+        yield "", f"- used like {', '.join(sense.related[:6])}"
+    if sense.trend:
+        yield "", f"- {sense.trend.sparkline}  {sense.trend.summary}"
+    if sense.communities:
+        yield "", f"- {sense.communities.summary}"
+    if sense.first_use:
+        yield "", f"- first: {_cited(sense.first_use)}"
+    elif sense.examples:
+        yield "", f"- {_cited(sense.examples[0])}"
+
+
+def _cited(example: Example) -> str:
+    source = ", ".join(str(part) for part in (example.community, example.date) if part)
+    return f"{example}  ({source})" if source else example

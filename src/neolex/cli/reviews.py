@@ -33,11 +33,13 @@ def _name(reviewer: str | None) -> str:
         return ""
 
 
-def _state(entry: Entry) -> str:
+def _state(whole: Entry, sense: str) -> str:
+    entry = next((its for its in whole.senses if its.key == sense.strip().lower()), whole) if sense else whole
+    name = f"{whole.word} [{sense}]" if sense else whole.word
     if not (meaning := entry.meaning):
-        return f"{entry.word}: {entry.category}, with no sure meaning."
+        return f"{name}: {entry.category}, with no sure meaning."
     kept = " `normalize` replaces this kind only with --paraphrase." if meaning.kind in PARAPHRASES else ""
-    return f"{entry.word}: {entry.category}, “{meaning.text}” ({meaning.kind}, {meaning.source}).{kept}"
+    return f"{name}: {entry.category}, “{meaning.text}” ({meaning.kind}, {meaning.source}).{kept}"
 
 
 @reviews.command("list")
@@ -50,7 +52,8 @@ def list_(
     from dataclasses import asdict
 
     saved = neolex.load(model).reviews
-    rows = [d._asdict() for d in saved.log()] if log else [asdict(review) for review in saved.current().values()]
+    standing = [*saved.current().values(), *(review for its in saved.of_senses().values() for review in its.values())]
+    rows = [decision._asdict() for decision in saved.log()] if log else [asdict(review) for review in standing]
     if format == Format.table and not rows:
         say("Nothing has been reviewed. `neolex reviews queue` shows where to start.")
         return
@@ -58,6 +61,8 @@ def list_(
     if format == Format.table:
         rows = [row | {"time": row["time"][:16].replace("T", " ")} for row in rows]
     columns = ["id", "word", "action", "category", "meaning", "kind", "undoes" if log else "wrong", "reviewer", "time"]
+    if any(row["sense"] for row in rows):
+        columns.insert(2, "sense")
     show(rows, format, columns)
 
 
@@ -91,6 +96,7 @@ def set_(
     kind: Annotated[str | None, typer.Option(autocompletion=lambda: KINDS, help=", ".join(KINDS))] = None,
     wrong: Annotated[str | None, typer.Option(help="A meaning that is never to be offered for it.")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Hand the word back to the model.")] = False,
+    sense: Annotated[str, typer.Option(help="Only this sense, by the key that `explain` shows in brackets.")] = "",
     note: Annotated[str, typer.Option(help="Why.")] = "",
     reviewer: Reviewer = None,
 ) -> None:
@@ -113,8 +119,8 @@ def set_(
         category, meaning, kind = category or entry.category, None, None
         if entry.meaning:
             meaning, kind = entry.meaning.text, entry.meaning.kind
-    loaded.reviews.decide(word, actions[0], category, meaning or wrong, kind, _name(reviewer), note)
-    say(_state(loaded.explain(word)))
+    loaded.reviews.decide(word, actions[0], category, meaning or wrong, kind, _name(reviewer), note, sense)
+    say(_state(loaded.explain(word), sense))
 
 
 @reviews.command()
@@ -127,7 +133,7 @@ def undo(
     """Take back a decision."""
     loaded = neolex.load(model)
     undone = loaded.reviews.undo(word, _name(reviewer), id)
-    state = _state(loaded.explain(undone.word))
+    state = _state(loaded.explain(undone.word), undone.sense)
     say(f"Took back decision {undone.id} ({undone.action}, by {undone.reviewer}). {state}")
 
 

@@ -159,6 +159,12 @@ class Uses(Sequence[Use]):
             for post, text, id, place in zip(posts.tolist(), texts, ids, places, strict=True)
         ]
 
+    def only(self, chosen: np.ndarray) -> Uses:
+        """Some of these uses, which must be all those of their posts."""
+        some = Uses(self.store, self.query, *self._filters)
+        some.positions, some._word = self.positions[chosen], None
+        return some
+
     def best(self, limit: int) -> np.ndarray:
         """The numbers of up to so many uses, one to a post: the most readable first, and then in a fixed shuffle."""
         posts = self.posts[self.firsts]

@@ -11,12 +11,14 @@ import numpy as np
 from neolex.change.store import Change
 from neolex.corpus.store import Corpus
 from neolex.detect.detector import Detector
+from neolex.detect.verdict import Verdict
 from neolex.english.wordlists import wordlists
-from neolex.labels import LISTED
+from neolex.labels import CATEGORIES, LISTED
 from neolex.lexicon.headwords import headwords
 from neolex.lexicon.store import Record, Store, pack
 from neolex.meanings.build import candidate_words
 from neolex.meanings.meaning import Meaning
+from neolex.senses.store import Senses, StoredSense
 from neolex.settings import Settings
 from neolex.text.tokens import HYPHENATED, WORDLIKE
 from neolex.vectors.space import Space
@@ -27,11 +29,32 @@ _CHANCE_USES = 3  # a word can turn up this often by accident
 _EXPRESSION_CHANCE = 0.7
 
 
+def judge_words(
+    corpus: Corpus, detector: Detector, meanings: Mapping[str, Sequence[Meaning]], settings: Settings
+) -> dict[str, Verdict]:
+    """The verdict on each word that is to have an entry, from all its uses together."""
+    words = [corpus.vocabulary.words[i] for i in candidate_words(corpus, settings)]
+    return dict(zip(words, detector.judge(words, meanings), strict=True))
+
+
+def _with_senses(verdict: Verdict, senses: Sequence[StoredSense]) -> Verdict:
+    """A name or a foreign word is listed if one of its senses belongs in the lexicon."""
+    if verdict.category in LISTED or not senses or not senses[0].listed:
+        return verdict
+    sense, others = senses[0], "a name" if verdict.category == "name" else "a word of another language"
+    chances = dict.fromkeys(CATEGORIES, 0.0) | {
+        sense.category: sense.probability,
+        verdict.category: 1 - sense.probability,
+    }
+    return Verdict(sense.category, chances, f"It is also {others}, but {sense.count:,} of its uses are not.")
+
+
 def write_lexicon(
     corpus: Corpus,
     space: Space,
     meanings: Mapping[str, Sequence[Meaning]],
-    detector: Detector,
+    verdicts: Mapping[str, Verdict],
+    senses: Senses,
     change: Change,
     settings: Settings,
     folder: Path,
@@ -42,8 +65,8 @@ def write_lexicon(
     Words are chosen and ranked with repeated text counted once, and the counts that are stored are the true ones.
     """
     vocabulary, true_counts = corpus.vocabulary, corpus.whole.counts
-    counts = {vocabulary.words[i]: int(vocabulary.counts[i]) for i in candidate_words(corpus, settings)}
-    verdicts = dict(zip(counts, detector.judge(list(counts), meanings), strict=True))
+    counts = {word: vocabulary.count(word) for word in verdicts}
+    verdicts = {word: _with_senses(verdict, senses.split.get(word, ())) for word, verdict in verdicts.items()}
     elsewhere = {word: count / base[1] for word, (count, _) in base[0].counts(counts).items()} if base else {}
 
     def similarity(word: str, other: str) -> float | None:

@@ -7,20 +7,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from neolex.english.offensive import is_slur
 from neolex.labels import LISTED
 from neolex.lexicon.notebook import entry_html
 from neolex.lexicon.parts import Parts
-from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow, FullEntryRow, SenseRow
+from neolex.lexicon.related import related_words
+from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow, FullEntryRow
+from neolex.lexicon.senses import Sense, senses_of
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.reviews import Reviews
+from neolex.senses.store import GENERAL
 
 if TYPE_CHECKING:
-    from neolex.change.findings import Sense, Shift, Spread, Trend
+    from neolex.change.findings import Shift, Spread, Trend
     from neolex.clusters.cluster import Cluster
     from neolex.corpus.examples import Example
 
-RELATED = 10
 THIN = 5
 """With fewer uses than this, contexts say little about a word."""
 
@@ -99,7 +100,7 @@ class Entry:
     @cached_property
     def related(self) -> tuple[str, ...]:
         """The words used most like it."""
-        return related_words([self])[0]
+        return related_words(self.parts.space, [self.word], self.context)[0]
 
     @cached_property
     def examples(self) -> tuple[Example, ...]:
@@ -126,7 +127,11 @@ class Entry:
 
     @cached_property
     def senses(self) -> tuple[Sense, ...]:
-        return self.parts.change.senses(self.word) if self.parts.change else ()
+        """One at least. Those that belong in the lexicon come first, and then the commonest."""
+        whole = Sense(
+            self.word, GENERAL, self.category, self.count, 1.0, self.meanings, self.parts, reviewed=self.reviewed
+        )
+        return senses_of(whole, self.reviews.current().get(self.word), self.reviews.of_senses().get(self.word, {}))
 
     @cached_property
     def shifts(self) -> tuple[Shift, ...]:
@@ -135,16 +140,12 @@ class Entry:
 
     def row(self) -> FullEntryRow:
         """Everything, as plain data."""
-        senses = tuple(
-            SenseRow(sense.share, sense.related, _example_rows(self.uses_in(sense.posts)), sense.over_time)
-            for sense in self.senses
-        )
         return FullEntryRow(
             **vars(_row(self, self.related, self.examples, self.trend)),
             variants=self.variants,
             caution=self.caution,
             communities=self.communities,
-            senses=senses,
+            senses=tuple(sense.row() for sense in self.senses),
             shifts=self.shifts,
             cluster=ClusterRow.of(self.cluster) if self.cluster else None,
         )
@@ -155,11 +156,13 @@ class Entry:
 
 def entry_rows(entries: Sequence[Entry], examples: int = 3) -> list[EntryRow]:
     """A row for each entry of one model. Trends and related words are found for all at once, which is far faster."""
-    change = entries[0].parts.change if entries else None
-    trends = change.trends([entry.word for entry in entries]) if change else [None] * len(entries)
+    if not entries:
+        return []
+    parts, words = entries[0].parts, [entry.word for entry in entries]
+    trends = parts.change.trends(words) if parts.change else [None] * len(entries)
     return [
         _row(entry, related, entry.uses(examples) if examples else (), trend)
-        for entry, related, trend in zip(entries, related_words(entries), trends, strict=True)
+        for entry, related, trend in zip(entries, related_words(parts.space, words), trends, strict=True)
     ]
 
 
@@ -185,23 +188,3 @@ def _row(entry: Entry, related: tuple[str, ...], examples: Sequence[Example], tr
 
 def _example_rows(uses: Sequence[Example]) -> tuple[ExampleRow, ...]:
     return tuple(ExampleRow.of(use) for use in uses)
-
-
-def related_words(entries: Sequence[Entry]) -> list[tuple[str, ...]]:
-    """A word with neither a vector nor a context has none: its spelling alone would only suggest look-alikes."""
-    import numpy as np
-
-    found: list[tuple[str, ...]] = [()] * len(entries)
-    vectors = {}
-    for number, entry in enumerate(entries):
-        space = entry.parts.space
-        vector = space.embed(entry.word, [list(entry.context)]) if entry.context else space.vector(entry.word)
-        if vector is not None:
-            vectors[number] = vector
-    if vectors:
-        nearest, _ = space.nearest(np.array(list(vectors.values())), min(2 * RELATED, len(space)))
-        for number, ids in zip(vectors, nearest.tolist(), strict=True):
-            keys = (space.keys[i] for i in ids)
-            word = entries[number].word
-            found[number] = tuple(key for key in keys if word not in key.split(" ") and not is_slur(key))[:RELATED]
-    return found

@@ -11,6 +11,7 @@ from zipfile import BadZipFile
 
 from neolex.errors import ModelError, NeolexError
 from neolex.lexicon.store import Store
+from neolex.senses.store import SENSES, Senses, StoredSense
 from neolex.settings import Settings
 
 if TYPE_CHECKING:
@@ -110,4 +111,16 @@ class Parts:
     def change(self) -> Change | None:
         from neolex.change.store import Change
 
-        return self._optional("change", lambda folder: Change.load(folder, self.posts))
+        change = self._optional("change", lambda folder: Change.load(folder, self.posts))
+        if change and self.senses:
+            change.narrow(self.senses.listed_histories())
+        return change
+
+    @cached_property
+    def senses(self) -> Senses | None:
+        """None in a model of format 1."""
+        return self._optional(SENSES, Senses)
+
+    def senses_of(self, word: str) -> tuple[StoredSense, ...]:
+        """Empty unless the build found several."""
+        return self.senses.split.get(word, ()) if self.senses else ()

@@ -46,9 +46,26 @@ class ClusterRow:
 
 @dataclass(frozen=True)
 class SenseRow:
+    """A group of a word's uses that mean one thing. `key` names it in a review.
+
+    If it is `estimated`, its count and share are from a sample, and `over_time` stands in for its trend.
+    """
+
+    key: str
+    category: str
+    count: int | None
     share: float
+    estimated: bool
+    meaning: Meaning | None
+    meanings: tuple[Meaning, ...]
+    reviewed: bool
+    case: str
+    cues: tuple[str, ...]
     related: tuple[str, ...]
+    first_use: ExampleRow | None
     examples: tuple[ExampleRow, ...]
+    trend: Trend | None
+    communities: Spread | None
     over_time: tuple[Share, ...]
 
 

@@ -6,7 +6,7 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar, Unpack
 
@@ -27,7 +27,7 @@ from neolex.corpus.posts import POSTS, Posts
 from neolex.corpus.store import Corpus
 from neolex.detect.build import check_detection
 from neolex.errors import InputError
-from neolex.lexicon.build import write_lexicon
+from neolex.lexicon.build import judge_words, write_lexicon
 from neolex.lexicon.store import Store
 from neolex.meanings.build import infer_meanings, load_meanings
 from neolex.meanings.meaning import Meaning
@@ -42,10 +42,12 @@ from neolex.parallel.scheduler import connect
 from neolex.parallel.workers import using
 from neolex.pipeline import updates
 from neolex.pipeline.losses import check_losses
+from neolex.pipeline.senses import find_senses
 from neolex.posts.remote import with_urls
 from neolex.posts.report import ReadReport, describe
 from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
+from neolex.senses.store import SENSES, Senses
 from neolex.settings import Options, Settings
 from neolex.storage.manifest import Manifest, PostsRead
 from neolex.storage.rebuilding import earlier_manifest, keep_tuning
@@ -131,7 +133,7 @@ def _run_stages(
 
     old_posts = updates.posts_of(earlier) if earlier else None
     corpus = stage("corpus", Corpus.load, partial(_read, work, source, old_posts, protected, settings))
-    stage(POSTS, Posts, lambda folder: write_posts(corpus, settings, folder))
+    store = stage(POSTS, Posts, lambda folder: write_posts(corpus, settings, folder))
     general = builtin() if settings.builtin else None
     base = general if corpus.tokens < STANDS_ALONE else None
     start = None if settings.vectors else base
@@ -180,11 +182,15 @@ def _run_stages(
         Change.load,
         lambda folder: track_change(corpus, phrases, space, settings, folder, general.space if general else None),
     )
+    verdicts = cache(lambda: judge_words(corpus, detector, meanings, settings))
+    senses = stage(
+        SENSES, Senses, lambda folder: find_senses(corpus, store, space, meanings, verdicts(), change, settings, folder)
+    )
     usual = (base.parts.store, base.manifest.tokens) if base else None
     stage(
         "lexicon",
         Store,
-        lambda folder: write_lexicon(corpus, space, meanings, detector, change, settings, folder, usual),
+        lambda folder: write_lexicon(corpus, space, meanings, verdicts(), senses, change, settings, folder, usual),
     )
     return _manifest(work, corpus, settings)
 

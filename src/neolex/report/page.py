@@ -14,8 +14,9 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from neolex.change.rows import why_empty
-from neolex.lexicon.entry import Entry, related_words
+from neolex.lexicon.entry import Entry
 from neolex.lexicon.listing import folded
+from neolex.lexicon.related import related_words
 from neolex.model import Model
 from neolex.report.rendering import STATIC, Templates
 
@@ -36,7 +37,7 @@ def render_report(model: Model) -> str:
         "report.html",
         model=model,
         entries=entries,
-        related=related_words(entries),
+        related=related_words(model.space, [entry.word for entry in entries]),
         listed=len(listed),
         categories=Counter(entry.category for entry in everything),
         trends=trends,

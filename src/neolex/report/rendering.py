@@ -29,7 +29,13 @@ class Templates:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._environment.filters |= {"number": _number, "percent": _percent, "counted": _counted, "period": _period}
+        self._environment.filters |= {
+            "zip": zip,
+            "number": _number,
+            "percent": _percent,
+            "counted": _counted,
+            "period": _period,
+        }
         self._environment.globals |= names | {
             "CATEGORIES": CATEGORIES,
             "KINDS": KINDS,

@@ -37,6 +37,7 @@ class Decision(NamedTuple):
     time: str = ""
     undoes: int | None = None
     id: int = 0
+    sense: str = ""  # the key of the one sense that it speaks of; empty for the whole word
 
     def checked(self) -> Decision:
         """This decision in the form that is saved, or an InputError that says what is wrong with it."""
@@ -57,12 +58,13 @@ class Decision(NamedTuple):
             meaning = None
         kind = (kind or guess_kind(word, meaning)) if meaning and action != "reject-meaning" else None
         note = one_line(self.note, "note", _LONGEST_NOTE)
-        return Decision(word, action, category, meaning, kind, note, person(self.reviewer), self.time)
+        sense = one_line(self.sense, "sense", LONGEST_MEANING).lower()
+        return Decision(word, action, category, meaning, kind, note, person(self.reviewer), self.time, sense=sense)
 
 
 @dataclass(frozen=True)
 class Review:
-    """What stands of the decisions on a word. Where a field is None, the model still speaks."""
+    """What stands of the decisions on a word or on one sense. Where a field is None, the model still speaks."""
 
     word: str
     category: str | None = None
@@ -74,6 +76,7 @@ class Review:
     reviewer: str = ""
     time: str = ""
     id: int = 0
+    sense: str = ""
 
     @property
     def verdict(self) -> tuple[object, ...]:
@@ -125,7 +128,11 @@ def standing(decisions: Sequence[Decision]) -> list[Decision]:
 def add_up(decisions: Iterable[Decision], review: Review | None = None) -> Review | None:
     """One word's decisions, in order. Each changes only what it speaks of, so two reviewers' work combines."""
     for decision in decisions:
-        review = None if decision.action == "clear" else _after(review or Review(decision.word), decision)
+        review = (
+            None
+            if decision.action == "clear"
+            else _after(review or Review(decision.word, sense=decision.sense), decision)
+        )
     return review
 
 

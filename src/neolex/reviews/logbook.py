@@ -17,10 +17,11 @@ from typing import Any
 
 from neolex.errors import InputError, ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION = 0x6E6C7872  # "nlxr"
 _PATIENCE = 30  # seconds to wait for another writer
 _LONGEST_NAME = 80
+_UNDOES = 8  # the place of that column among those after a decision's id
 _TABLES = ("decisions", "audited_entries", "audited_posts", "annotations")
 
 
@@ -42,7 +43,10 @@ class Logbook:
             return []
         with self._connected("rw") as database:  # a reader rolls back a crashed write, where the disk lets it
             database.execute("BEGIN")
-            return database.execute(query, values).fetchall() if self._is_set_up(database) else []
+            version = self._version(database)
+            if version == 1:  # it is read as it is, since its disk may be read-only
+                database.execute("CREATE TEMP VIEW decisions AS SELECT *, '' AS sense FROM main.decisions")
+            return database.execute(query, values).fetchall() if version else []
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -52,10 +56,14 @@ class Logbook:
         with self._connected("rwc") as database:
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("BEGIN IMMEDIATE")
-            if not self._is_set_up(database):
+            version = self._version(database)
+            if not version:
                 for statement in (Path(__file__).parent / "reviews.sql").read_text("utf-8").split(";"):
                     database.execute(statement)
                 database.execute(f"PRAGMA application_id = {_APPLICATION}")
+            elif version == 1:
+                database.execute("ALTER TABLE decisions ADD COLUMN sense TEXT NOT NULL DEFAULT ''")
+            if version != FORMAT_VERSION:
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             yield database
             database.execute("COMMIT")
@@ -76,11 +84,12 @@ class Logbook:
                 numbers: dict[int | None, int | None] = {None: None}
                 for number, *values in rows:
                     if table == "decisions":
-                        values[-1] = numbers[values[-1]]
+                        values[_UNDOES] = numbers[values[_UNDOES]]
                     adding = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"
                     numbers[number] = known.get(tuple(values)) or database.execute(adding, values).lastrowid
 
-    def _is_set_up(self, database: sqlite3.Connection) -> bool:
+    def _version(self, database: sqlite3.Connection) -> int:
+        """The file's format, or 0 if it is still empty."""
         query = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         application, version, tables = database.execute(query).fetchone()
         if tables and application != _APPLICATION:
@@ -88,7 +97,7 @@ class Logbook:
         if version > FORMAT_VERSION:
             cause = f"a newer neolex wrote these reviews (format {version}; this one reads {FORMAT_VERSION})"
             raise ModelError(f"{self.path}: {cause}; upgrade neolex")
-        return bool(tables)
+        return version if tables else 0
 
     @contextmanager
     def _connected(self, mode: str) -> Iterator[sqlite3.Connection]:

@@ -19,7 +19,8 @@ History = Mapping[str, Sequence[Decision]]
 """Each word's decisions, oldest first, undone ones too."""
 
 _ALL = f"SELECT {', '.join(Decision._fields)} FROM decisions ORDER BY time, id"
-_ADD = f"INSERT INTO decisions ({', '.join(Decision._fields[:-1])}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_SAVED = [name for name in Decision._fields if name != "id"]
+_ADD = f"INSERT INTO decisions ({', '.join(_SAVED)}) VALUES ({', '.join(f':{name}' for name in _SAVED)})"
 _LATEST = "SELECT max(time) FROM decisions WHERE word = ?"
 _COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with the same time
 
@@ -27,14 +28,20 @@ _COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with th
 class Reviews:
     """Each way of deciding returns the saved Decision, whose id `undo` takes."""
 
-    def __init__(self, path: Path | None, guesses: Callable[[str], Sequence[Meaning]] | None = None) -> None:
+    def __init__(
+        self,
+        path: Path | None,
+        guesses: Callable[[str], Sequence[Meaning]] | None = None,
+        sense_keys: Callable[[str], Sequence[str]] | None = None,
+    ) -> None:
         """The file is made by the first decision. None is for the built-in model, which takes none.
 
         `guesses` gives a word's meanings before reviews, which help to tell the kind of a reviewer's meaning.
         """
-        self.logbook, self._guesses = Logbook(path), guesses
+        self.logbook, self._guesses, self._sense_keys = Logbook(path), guesses, sense_keys
         self._lock = Lock()
         self._current: Mapping[str, Review] = MappingProxyType({})
+        self._of_senses: Mapping[str, Mapping[str, Review]] = {}
         self._log: list[Decision] = []
         self._stamp: tuple[int, ...] | None = None
         self._stamped = self._checked = 0.0
@@ -58,12 +65,25 @@ class Reviews:
     def _has_grown(self) -> bool:
         return bool(self.logbook.rows("SELECT 1 FROM decisions WHERE id > ? LIMIT 1", len(self._log)))
 
+    def of_senses(self) -> Mapping[str, Mapping[str, Review]]:
+        """The reviews of single senses, by word and the sense's key. A change to one also renews `current`."""
+        self.current()
+        return self._of_senses
+
     def _read(self) -> None:
-        log = list(map(Decision._make, self.logbook.rows(_ALL)))
-        found = {word: review for word, its in _by_word(log).items() if (review := add_up(standing(its)))}
-        self._log = log
-        if found != self._current:
-            self._current = MappingProxyType(found)
+        self._log = list(map(Decision._make, self.logbook.rows(_ALL)))
+        of_words: dict[str, Review] = {}
+        of_senses: dict[str, dict[str, Review]] = {}
+        for word, history in _by_word(self._log).items():
+            decisions = standing(history)
+            for sense in dict.fromkeys(decision.sense for decision in decisions):
+                review = add_up(decision for decision in decisions if decision.sense == sense)
+                if review and sense:
+                    of_senses.setdefault(word, {})[sense] = review
+                elif review:
+                    of_words[word] = review
+        if of_words != self._current or of_senses != self._of_senses:
+            self._current, self._of_senses = MappingProxyType(of_words), of_senses
 
     def log(self, word: str | None = None) -> list[Decision]:
         """Every decision, or every one on a word, oldest first. An undo is a decision too."""
@@ -76,20 +96,24 @@ class Reviews:
         text, kind = (entry.meaning.text, entry.meaning.kind) if entry.meaning else (None, None)
         return self.decide(entry.word, "accept", entry.category, text, kind, reviewer, note)
 
-    def reject(self, word: str, category: str = "junk", reviewer: str = "", note: str = "") -> Decision:
+    def reject(
+        self, word: str, category: str = "junk", reviewer: str = "", note: str = "", sense: str = ""
+    ) -> Decision:
         """It isn't a new word, and is to be left as written."""
-        return self.decide(word, "reject", category, reviewer=reviewer, note=note)
+        return self.decide(word, "reject", category, reviewer=reviewer, note=note, sense=sense)
 
-    def recategorize(self, word: str, category: str, reviewer: str = "", note: str = "") -> Decision:
-        return self.decide(word, "recategorize", category, reviewer=reviewer, note=note)
+    def recategorize(self, word: str, category: str, reviewer: str = "", note: str = "", sense: str = "") -> Decision:
+        return self.decide(word, "recategorize", category, reviewer=reviewer, note=note, sense=sense)
 
-    def define(self, word: str, meaning: str, kind: str | None = None, reviewer: str = "", note: str = "") -> Decision:
+    def define(
+        self, word: str, meaning: str, kind: str | None = None, reviewer: str = "", note: str = "", sense: str = ""
+    ) -> Decision:
         """Write the meaning. Without a kind, one is guessed from the spelling and the model's own guesses."""
-        return self.decide(word, "define", None, meaning, kind, reviewer, note)
+        return self.decide(word, "define", None, meaning, kind, reviewer, note, sense)
 
-    def reject_meaning(self, word: str, meaning: str, reviewer: str = "", note: str = "") -> Decision:
+    def reject_meaning(self, word: str, meaning: str, reviewer: str = "", note: str = "", sense: str = "") -> Decision:
         """This meaning is wrong, and is never to be offered for the word."""
-        return self.decide(word, "reject-meaning", None, meaning, reviewer=reviewer, note=note)
+        return self.decide(word, "reject-meaning", None, meaning, reviewer=reviewer, note=note, sense=sense)
 
     def decide(
         self,
@@ -100,12 +124,24 @@ class Reviews:
         kind: str | None = None,
         reviewer: str = "",
         note: str = "",
+        sense: str = "",
     ) -> Decision:
-        """Any of ACTIONS. "clear" hands the word back to the model."""
-        decision = Decision(word, action, category, meaning, kind, note, reviewer).checked()
+        """Any of ACTIONS. "clear" hands the word back to the model. `sense` is the `key` of one of its senses."""
+        decision = Decision(word, action, category, meaning, kind, note, reviewer, sense=sense).checked()
+        if decision.sense and decision.sense not in self.of_senses().get(decision.word, ()):
+            self._check_sense(decision.word, decision.sense)
         if decision.kind and decision.meaning and not kind:
             decision = decision._replace(kind=self._kind_of(decision.word, decision.meaning))
-        return self._append([decision])[0]
+        return self._append(lambda history: [decision])[0]
+
+    def _check_sense(self, word: str, sense: str) -> None:
+        keys = self._sense_keys(word) if self._sense_keys else [sense]
+        if not keys:
+            raise InputError(
+                f"{word!r} has no senses that can be reviewed apart; review the word itself, without naming a sense"
+            )
+        if sense not in keys:
+            raise InputError(f"{word!r} has no sense {sense[:40]!r}; choose one of {', '.join(keys)}")
 
     def _kind_of(self, word: str, meaning: str) -> str:
         known = self._guesses(word) if self._guesses else ()
@@ -130,9 +166,9 @@ class Reviews:
                 which = f"numbered {id}" if id is not None else f"on {key!r}" if key else f"by {name}"
                 raise InputError(f"there is no decision {which} to undo")
             latest = max(found, key=lambda decision: (decision.time, decision.id))
-            return [Decision(latest.word, "undo", reviewer=name, undoes=latest.id)]
+            return [Decision(latest.word, "undo", reviewer=name, undoes=latest.id, sense=latest.sense)]
 
-        (saved,) = self.revise(undoing)
+        (saved,) = self._append(undoing)
         return next(decision for decision in self.log(saved.word) if decision.id == saved.undoes)
 
     def adopt(self, other: Reviews) -> None:
@@ -140,16 +176,23 @@ class Reviews:
         self.logbook.adopt(other.logbook)
 
     def revise(self, choose: Callable[[History], Sequence[Decision]]) -> list[Decision]:
-        """Save all or none of the checked decisions that `choose` makes. The history can't change meanwhile."""
-        return self._append(choose)
+        """Save all or none of the checked decisions that `choose` makes from the decisions on whole words.
 
-    def _append(self, given: Sequence[Decision] | Callable[[History], Sequence[Decision]]) -> list[Decision]:
+        The history can't change meanwhile.
+        """
+
+        def of_words(history: History) -> Sequence[Decision]:
+            return choose(_by_word(decision for its in history.values() for decision in its if not decision.sense))
+
+        return self._append(of_words)
+
+    def _append(self, choose: Callable[[History], Sequence[Decision]]) -> list[Decision]:
         saved = []
         with self.logbook.writing() as database:
-            for decision in given(_by_word(map(Decision._make, database.execute(_ALL)))) if callable(given) else given:
+            for decision in choose(_by_word(map(Decision._make, database.execute(_ALL)))):
                 (latest,) = database.execute(_LATEST, [decision.word]).fetchone()
                 timed = decision._replace(time=not_before(latest, decision.time or now()))
-                saved.append(timed._replace(id=database.execute(_ADD, timed[:-1]).lastrowid or 0))
+                saved.append(timed._replace(id=database.execute(_ADD, timed._asdict()).lastrowid or 0))
         return saved
 
 

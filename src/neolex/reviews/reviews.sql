@@ -11,7 +11,8 @@ CREATE TABLE decisions (
     note TEXT NOT NULL,
     reviewer TEXT NOT NULL,
     time TEXT NOT NULL,
-    undoes INTEGER REFERENCES decisions
+    undoes INTEGER REFERENCES decisions,
+    sense TEXT NOT NULL DEFAULT '' -- the key of one sense of the word, or empty for the word as a whole
 );
 CREATE INDEX decisions_by_word ON decisions (word, time);
 

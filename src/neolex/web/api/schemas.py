@@ -96,6 +96,7 @@ class NewDecision(Question):
     kind: Text | None = None
     reviewer: Text = ""
     note: Text = ""
+    sense: Text = Field("", description="The key of one sense of the word. Empty for the whole word.")
 
 
 class Decision(Answer):
@@ -109,6 +110,7 @@ class Decision(Answer):
     note: str
     time: str
     undoes: int | None
+    sense: str
 
 
 class Undo(Question):
