@@ -37,3 +37,6 @@ LISTED: tuple[str, ...] = (Category.COINAGE.value, Category.VARIANT.value, Categ
 
 PARAPHRASES: tuple[str, ...] = (Kind.BLEND.value, Kind.AFFIXED.value, Kind.NOVEL.value)
 """Kinds whose meanings explain a word but can't stand in for it."""
+
+INFORMAL: tuple[str, ...] = (*LISTED, Category.TYPO.value)
+"""The categories whose words have meanings. Any other is left as it is written."""

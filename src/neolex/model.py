@@ -24,7 +24,7 @@ from neolex.reviews.annotations import Annotations
 from neolex.reviews.audits import Audits
 from neolex.reviews.reviews import Reviews
 from neolex.storage.folder import JUDGMENTS, REPORT, REVIEWS, open_model
-from neolex.storage.manifest import Manifest, TuningSummary
+from neolex.storage.manifest import Manifest
 from neolex.storage.rebuilding import check_tuning_over
 from neolex.storage.staging import building
 
@@ -133,11 +133,11 @@ class Model:
         categories = [category] if isinstance(category, str) else category or ()
         return Entries(listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit])
 
-    def explain(self, word: str, context: str | None = None) -> Entry:
-        """The entry for any string. `context` is a post that uses it, which helps to choose among its meanings."""
+    def explain(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
+        """The entry for any string. With a post that uses it (`context`), the meanings are for that use."""
         if not isinstance(word, str) or not isinstance(context, str | None):
             raise InputError(f"explain takes text, not {type(context if isinstance(word, str) else word).__name__}")
-        return self.lexicon.entry(word, context)
+        return self.lexicon.entry(word, context, community)
 
     def search(
         self, query: str, community: str | Sequence[str] | None = None, since: When = None, until: When = None
@@ -150,30 +150,31 @@ class Model:
     @property
     def normalizer(self) -> Normalizer:
         """Made afresh when the reviews change, since it remembers what it has looked up."""
+        from neolex.lexicon.normalizers import NORMALIZERS
+        from neolex.normalize.tuning.store import Tuning
+
         reviews = self.reviews.current()
         if self._normalizer is None or self._normalizer[0] is not reviews:
-            tuning = self.folder / "tuning"
-            self._normalizer = reviews, self._make_normalizer(tuning if tuning.exists() else None)
+            method = NORMALIZERS[self.settings.ranking](self.lexicon)
+            self._normalizer = reviews, method.normalizer(Tuning.load(self.folder / "tuning"))
         return self._normalizer[1]
 
-    def _make_normalizer(self, tuning: Path | None) -> Normalizer:
-        from neolex.normalize.normalizer import Normalizer
-        from neolex.paper.scores import three_scores
+    def normalize(
+        self,
+        text: str,
+        keep: Sequence[str] = (),
+        paraphrase: bool = False,
+        *,
+        gloss: bool = False,
+        min_confidence: float | None = None,
+        community: str | None = None,
+    ) -> Result:
+        """The text in standard English, with the edits that made it.
 
-        parts = self.parts
-        expressions = [word for word in (*self.lexicon.terms, *self.reviews.current()) if " " in word]
-        return Normalizer(
-            self.lexicon.readings,
-            self.language_model,
-            self.settings,
-            tuning,
-            expressions,
-            scored=lambda word, also: three_scores(parts.interpreter, word, also),
-        )
-
-    def normalize(self, text: str, keep: Sequence[str] = (), paraphrase: bool = False, **options: Any) -> Result:
-        """The text in standard English, with the edits that made it. `options` are `gloss` and `min_confidence`."""
-        return self.normalizer.normalize(text, keep=keep, paraphrase=paraphrase or None, **options)
+        `keep` names kinds, categories or words to leave. `paraphrase` also replaces words that have no standard
+        spelling, and `gloss` adds each meaning in brackets instead. `community` is where the text was posted.
+        """
+        return self.normalizer.normalize(text, keep, paraphrase or None, gloss, min_confidence, community)
 
     def normalize_many(
         self,
@@ -181,9 +182,15 @@ class Model:
         keep: Sequence[str] = (),
         paraphrase: bool = False,
         scheduler: str | None = None,
-        **options: Any,
+        *,
+        gloss: bool = False,
+        min_confidence: float | None = None,
+        community: str | Iterable[str | None] | None = None,
     ) -> Iterator[Result]:
-        """`normalize` for each text, streamed and several times as fast. `scheduler` is a Dask cluster's address."""
+        """`normalize` for each text, streamed and several times as fast.
+
+        `community` is one name, or one for each text. `scheduler` is a Dask cluster's address.
+        """
         if hasattr(texts, "columns") or isinstance(texts, Mapping):  # iterating would give the names of the columns
             raise InputError("normalize_many takes texts, not a table; give one column, as in frame['text']")
         if not isinstance(texts, Iterable):
@@ -191,9 +198,11 @@ class Model:
         if scheduler and not isinstance(texts, str):
             from neolex.normalize.distributed import normalize_on_cluster
 
-            task = partial(self.normalize_many, keep=keep, paraphrase=paraphrase, **options)
-            return normalize_on_cluster(task, self.path, scheduler, texts)
-        return self.normalizer.normalize_many(texts, keep=keep, paraphrase=paraphrase or None, **options)
+            task = partial(
+                self.normalize_many, keep=keep, paraphrase=paraphrase, gloss=gloss, min_confidence=min_confidence
+            )
+            return normalize_on_cluster(task, self.path, scheduler, texts, community)
+        return self.normalizer.normalize_many(texts, keep, paraphrase or None, gloss, min_confidence, community)
 
     def tune(self, pairs: Any, out: str | os.PathLike[str], replace: bool = False) -> Model:
         """Write a copy of this model to `out` that follows the conventions of annotated text, and return it.
@@ -201,7 +210,9 @@ class Model:
         `pairs` is one or more files, or (raw, normalized) pairs of words or posts. Any earlier tuning is replaced.
         A model at `out` must be this one or an earlier tuned copy of it, unless `replace` is set.
         """
-        from neolex.normalize.tuning.learn import tune
+        from neolex.lexicon.normalizers import NORMALIZERS
+        from neolex.normalize.annotations import read_annotations
+        from neolex.normalize.tuning.learn import summary_of
 
         settings = dataclasses.replace(self.settings, glossary=self.glossary)
         report = self.path / REPORT if self.path else None
@@ -210,12 +221,13 @@ class Model:
                 check_tuning_over(work.out, self.path, self.manifest)
             work.copy_parts(self.folder)
             # A second instance, whose files are closed again before a commit in place moves them.
-            summary = tune(load(self.path, self.glossary)._make_normalizer(None), pairs, work.parts / "tuning")
+            annotated = read_annotations(pairs)
+            tuning = NORMALIZERS[settings.ranking](load(self.path, self.glossary).lexicon).tune(annotated)
+            tuning.save(work.parts / "tuning")
+            summary = summary_of(annotated, tuning)
             page = report.read_text("utf-8") if report and report.exists() else None
             work.commit(
-                msgspec.structs.replace(
-                    self.manifest, settings=settings, tuning=msgspec.convert(summary, TuningSummary)
-                ),
+                msgspec.structs.replace(self.manifest, settings=settings, tuning=summary),
                 page,
             )
         tuned = load(out)

@@ -1,38 +1,32 @@
 from neolex.english.offensive import allowed, is_slur
-from neolex.meanings.glossary import GLOSSARY, Term, glossary
+from neolex.labels import CATEGORIES, KINDS
+from neolex.meanings.glossary import USAGES, glossary
 
-KINDS = {"respelling", "clipping", "initialism", "compound", "blend", "affixed", "nickname", "novel"}
-
-
-def test_the_file_has_one_row_a_term_and_known_flags():
-    header, *rows = (line.split("\t") for line in GLOSSARY.read_text("utf-8").splitlines())
-    assert header == ["term", "meanings", "kind", "category", "flags"]
-    assert len(rows) == len(glossary()) >= 1500
-    assert {flag for row in rows for flag in row[4].split(",")} == {"", "ambiguous", "stay", "aae"}
+SENSES = [sense for senses in glossary().values() for sense in senses]
 
 
-def test_every_term_is_well_formed():
-    for word, term in glossary().items():
-        assert word == term.word == word.strip().lower()
-        assert term.kind in KINDS, word
-        assert term.category in {"coinage", "variant", "initialism", "typo"}, word
-        assert len(set(term.meanings)) == len(term.meanings), word
-        assert all(meaning and meaning == meaning.strip() and meaning != word for meaning in term.meanings), word
+def test_every_sense_is_well_formed():
+    assert len(SENSES) >= 5000
+    assert len({(sense.term, sense.text.lower(), sense.category, sense.definition) for sense in SENSES}) == len(SENSES)
+    for sense in SENSES:
+        assert sense.term == sense.term.strip().lower() and sense.text == sense.text.strip(), sense
+        assert sense.kind in KINDS and sense.category in CATEGORIES and sense.usage in USAGES, sense
+        assert sense.case in ("lower", "upper", "title", "any") and sense.pos and sense.definition, sense
 
 
 def test_nothing_is_a_slur_or_an_obscenity_that_the_term_does_not_spell():
-    for word, term in glossary().items():
-        assert not any(map(is_slur, (word, *term.meanings))), word
-        assert all(allowed(word, meaning) for meaning in term.meanings), word
+    for sense in SENSES:
+        assert not any(map(is_slur, (sense.term, sense.text, sense.definition))), sense
+        assert allowed(sense.term, sense.text), sense
 
 
 def test_dialect_is_never_a_typo():
-    assert "typo" not in {term.category for term in glossary().values() if term.aae}
+    assert "typo" not in {sense.category for sense in SENSES if "aae" in sense.labels}
 
 
-def test_flags_and_meanings_are_read():
-    terms = glossary()
-    assert terms["ion"] == Term("ion", ("I don't",), "respelling", "variant", ambiguous=True, stay=False, aae=True)
-    assert terms["ur"].meanings == ("your", "you're")
-    assert not terms["ur"].ambiguous
-    assert terms["lol"].stay
+def test_a_term_has_its_informal_senses_and_their_rivals():
+    assert {(sense.text, sense.category) for sense in glossary()["ion"]} >= {
+        ("I don't", "variant"),
+        ("ion", "standard"),
+    }
+    assert "noise" in glossary()["haha"][0].labels

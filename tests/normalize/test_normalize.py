@@ -1,4 +1,5 @@
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -6,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import neolex
 from neolex.errors import InputError
 from neolex.meanings.meaning import Meaning
-from neolex.meanings.reading import Reading
 from neolex.normalize.normalizer import Normalizer
-from neolex.settings import Settings
+from neolex.paper.decoding import Decoder
+from neolex.senses.candidates import Term
 
 LINES = (Path(__file__).parent / "cases.tsv").read_text("utf-8").splitlines()
 CASES = [
@@ -23,15 +25,14 @@ SPACES = [" ", " ", " ", "\n", "\r\n", "\t", "\xa0", "\x85", "\u2028", "\x1c", "
 TEXTS = st.lists(st.sampled_from(PIECES) | st.sampled_from(SPACES) | st.text(max_size=3), max_size=25).map("".join)
 
 
-def with_readings(model, readings, **chosen):
-    """A normalizer that knows only these words."""
-    return Normalizer(
-        lambda keys, infer=True: list(map(readings.get, keys)), model.language_model, Settings.of(**chosen)
-    )
-
-
-def reading(*meanings, kind="respelling", **flags):
-    return Reading("variant", 1.0, tuple(Meaning(text, confidence, kind) for text, confidence in meanings), **flags)
+def published(model, **words):
+    """The paper's normalizer, with only these words and their scored meanings."""
+    terms = {
+        word: Term.of(word, "variant", 1.0, 10, [Meaning(text, score, "respelling") for text, score in meanings])
+        for word, meanings in words.items()
+    }
+    decoder = Decoder(lambda keys: list(map(terms.get, keys)), model.language_model)
+    return Normalizer(lambda explains: decoder, model.language_model, paraphrase=True, min_confidence=0)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: ascii(case[0])[1:40])
@@ -54,7 +55,7 @@ def test_text_outside_edits_is_untouched_and_edits_undo(model, text, gloss):
 
 def test_many_threads_and_order_give_the_same_answers(model):
     texts = [case[0] for case in CASES] + ["", "a Mesage for Rehersal"]
-    fresh = Normalizer(model.lexicon.readings, model.language_model, model.settings)
+    fresh = neolex.load()
     with ThreadPoolExecutor(4) as pool:
         one_by_one = list(pool.map(fresh.normalize, texts[::-1]))[::-1]
     assert list(model.normalize_many(iter(texts))) == one_by_one
@@ -74,7 +75,7 @@ def test_words_join_within_a_post_and_never_across_two(model):
 def test_forgetting_chunks_changes_no_answer(model, monkeypatch):
     texts = [case[0] for case in CASES]
     expected = list(model.normalize_many(texts))
-    monkeypatch.setattr("neolex.normalize.words._REMEMBERED", 30)
+    monkeypatch.setattr("neolex.senses.reader._REMEMBERED", 30)
     assert list(map(model.normalize, texts)) == expected
 
 
@@ -104,40 +105,44 @@ def test_keep(model, keep, expected):
     assert model.normalize("tbh u finna see", keep=keep).text == expected
 
 
-def test_paraphrases_replace_only_on_request(model):
-    normalizer = with_readings(model, {"hangry": reading(("hungry and angry", 0.95), kind="blend")})
-    assert normalizer.normalize("so hangry").text == "so hangry"
-    assert normalizer.normalize("so hangry", paraphrase=True).text == "so hungry and angry"
+@pytest.mark.parametrize("word", ["hangry", "badass", "GPU"])
+def test_paraphrases_and_established_words_are_replaced_only_on_request(model, word):
+    text = f"that was one {word} of a kind"
+    assert not model.normalize(text).edits
+    assert model.normalize(text, paraphrase=True, min_confidence=0.3).edits[0].original == word
+
+
+def test_a_typo_is_corrected_alike_with_and_without_paraphrases(model):
+    text = "it was prooven by the rehersal"
+    assert model.normalize(text, paraphrase=True).text == model.normalize(text).text == "it was proven by the rehearsal"
 
 
 def test_a_doubtful_word_is_left_alone(model):
-    normalizer = with_readings(model, {"glorp": reading(("glare", 0.2))})
-    assert not normalizer.normalize("what a glorp").edits
-    assert 0 < normalizer.normalize("what a glorp", min_confidence=0).edits[0].confidence < 0.6
-
-
-def test_no_reading_can_insult(model):
-    normalizer = with_readings(model, {"fork": reading(("fuck", 1.0), reviewed=True), "fck": reading(("fuck", 1.0))})
-    assert normalizer.normalize("fork fck", min_confidence=0).text == "fork fuck"
-
-
-def test_a_review_wins_over_case_and_context(model):
-    normalizer = with_readings(
-        model, {"zorb": reading(("orbit", 1.0), reviewed=True), "morrow": reading(reviewed=True)}
+    assert not model.normalize("we met at the wat").edits
+    assert (
+        0 < model.normalize("we met at the wat", min_confidence=0).edits[0].confidence < model.normalizer.min_confidence
     )
-    assert normalizer.normalize("ask Zorb Smith to morrow").text == "ask Orbit Smith to morrow"
+
+
+def test_a_review_wins_over_case_and_context(demo_path, tmp_path):
+    model = neolex.load(shutil.copytree(demo_path, tmp_path / "model"))
+    model.reviews.define("zorb", "orbit", kind="respelling")
+    model.reviews.reject("morrow", "standard")
+    assert model.normalize("ask Zorb Smith to morrow").text == "ask Orbit Smith to morrow"
 
 
 def test_the_papers_decoding_replaces_every_listed_word_by_score_and_language_model(model):
-    readings = {"clickbate": reading(("clack", 0.5), ("click bait", 0.4), kind="novel"), "zz": reading(("zebra", 0.01))}
-    readings["hauz"] = reading(("hose", 0.6), ("house", 0.5))
-    normalizer = with_readings(model, readings, preset="paper")
-    assert normalizer.normalize("I left the hauz at Zz").text == "I left the house at Zebra"
-    assert normalizer.normalize("clickbate").edits
+    normalizer = published(model, hauz=[("hose", 0.6), ("house", 0.5)], zz=[("zebra", 0.01)], fork=[("fuck", 1.0)])
+    assert normalizer.normalize("I left the hauz at Zz, fork").text == "I left the house at Zebra, fork"
+
+
+def test_the_readers_lattice_has_the_word_as_written_too(model):
+    [lattice] = model.normalizer.lattices("see u tmrw")
+    assert {"see", "you", "u", "tomorrow", "tmrw"} <= set(re.findall(r"W=(\S+)", lattice))
 
 
 def test_htk_lattices_hold_every_candidate_as_a_path(model):
-    normalizer = with_readings(model, {"idk": reading(("I don't know", 0.5), ("idea", 0.2))})
+    normalizer = published(model, idk=[("I don't know", 0.5), ("idea", 0.2)])
     first, second = normalizer.lattices("well idk. a\\b")
     links = re.findall(r"J=\d+ S=(\d+) E=(\d+) W=(\S+) a=\S+", first)
     nodes = len(re.findall(r"^I=", first, re.M))
@@ -157,6 +162,7 @@ def test_htk_lattices_hold_every_candidate_as_a_path(model):
         (lambda model: model.normalize(None), "must be a string"),
         (lambda model: list(model.normalize_many(["ok", float("nan")])), "must be a string"),
         (lambda model: model.normalize_many("one text"), "use normalize"),
+        (lambda model: list(model.normalize_many(["u", "u"], community=["nba"])), "more texts than communities"),
         (lambda model: model.normalize("u", min_confidence=60), "from 0 to 1"),
     ],
 )

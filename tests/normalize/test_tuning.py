@@ -8,12 +8,10 @@ import pytest
 import neolex
 from neolex.errors import InputError
 from neolex.evaluate.normalize import evaluate_normalize
-from neolex.meanings.reading import Reading
 from neolex.meanings.similarity_scores import as_meanings
 from neolex.normalize.annotations import read_annotations
-from neolex.normalize.normalizer import Normalizer
-from neolex.normalize.tuning.learn import tune
-from neolex.settings import Settings
+from neolex.paper.weights import fit_weights, with_weights
+from neolex.senses.candidates import Term
 
 BRITISH = "colour flavour labour humour neighbour rumour harbour vapour armour odour favour vigour"
 FRAMES = ["i like the {} here", "what a {} u have", "bruh that {} is new", "so tmrw the {} goes", "rt @sam : nice {}"]
@@ -164,7 +162,7 @@ def test_tune_then_evaluate_on_the_command_line(cli, demo_path, tmp_path):
     assert json.loads(after.out.splitlines()[0])["err"] == 100
 
 
-def test_the_papers_weights_are_tuned_and_applied(model, tmp_path):
+def test_the_papers_weights_are_tuned_and_applied():
     table = {
         "kat": {"dog": [0.9, 0.2, 0.2], "cat": [0.1, 0.2, 0.8]},
         "dawg": {"cat": [0.9, 0.1, 0.1], "dog": [0.1, 0.1, 0.6]},
@@ -173,16 +171,11 @@ def test_the_papers_weights_are_tuned_and_applied(model, tmp_path):
     def scored(word, also):
         return {text: np.array(scores) for text, scores in table[word].items()}
 
-    def readings(keys, infer=True):
-        return [
-            Reading("variant", 1.0, as_meanings(scored(k, ()), np.ones(3), 1)) if k in table else None for k in keys
-        ]
+    def terms(keys):
+        return [Term.of(key, "variant", 1.0, 10, as_meanings(scored(key, ()), np.ones(3), 1)) for key in keys]
 
-    def normalizer(preset, tuning=None):
-        return Normalizer(readings, model.language_model, Settings.of(preset=preset), tuning, scored=scored)
-
-    semantic, _, phonetic = tune(normalizer("paper"), [("kat", "cat"), ("dawg", "dog")], tmp_path)["score_weights"]
+    semantic, _, phonetic = weights = fit_weights([("kat", "cat"), ("dawg", "dog")], terms, scored, (1, 1, 1))
     assert phonetic > 1.6 * semantic
-    assert normalizer("paper").normalize("dawg").text == "cat"
-    assert normalizer("paper", tmp_path).normalize("dawg").text == "dog"
-    assert tune(normalizer("baseline"), [("kat", "cat")], tmp_path)["score_weights"][2] == 0
+    assert terms(["dawg"])[0].meanings[0].text == "cat"
+    assert with_weights(terms, scored, weights)(["dawg"])[0].meanings[0].text == "dog"
+    assert fit_weights([("kat", "cat")], terms, scored, (1, 1, 0))[2] == 0

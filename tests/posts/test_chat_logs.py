@@ -70,7 +70,7 @@ WHATSAPP_STAMPS = [
 
 def rewritten(content, **options):
     out = io.BytesIO()
-    change = lambda lines, texts: [re.sub(r"\bu\b", "you", text) for text in texts]  # noqa: E731
+    change = lambda lines, texts, communities: [re.sub(r"\bu\b", "you", text) for text in texts]  # noqa: E731
     Rewriter(InputFile(io.BytesIO(content.encode()), "chat.txt"), change, **options).write(out)
     return out.getvalue().decode()
 

@@ -24,7 +24,7 @@ UNIX, ISO, TWEETED = 1710450300, "2024-03-14T21:05:00Z", "Thu Mar 14 21:05:00 +0
 def rewritten(path, **options):
     out = io.BytesIO()
     with open_input(path) as file:
-        Rewriter(file, lambda lines, texts: list(map(str.upper, texts)), **options).write(out)
+        Rewriter(file, lambda lines, texts, communities: list(map(str.upper, texts)), **options).write(out)
     return out.getvalue()
 
 

@@ -26,7 +26,7 @@ def you(text):
 
 def rewritten(name, content, **options):
     file, out = InputFile(io.BytesIO(content.encode() if isinstance(content, str) else content), name), io.BytesIO()
-    Rewriter(file, lambda lines, texts: list(map(you, texts)), **options).write(out)
+    Rewriter(file, lambda lines, texts, communities: list(map(you, texts)), **options).write(out)
     return out.getvalue().decode() if isinstance(content, str) else out.getvalue()
 
 

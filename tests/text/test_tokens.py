@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from neolex.text.case import match_case
-from neolex.text.tokens import EMOJI, WORD, find_keys, tokenize, without_handles
+from neolex.text.tokens import EMOJI, WORD, find_keys, tokenize
 
 
 def words(text):
@@ -68,11 +68,6 @@ def test_tokens_are_ordered_slices_with_keys(text):
         if token.type == WORD and text[token.start : token.end].isascii() and text[token.start : token.end].isalpha():
             assert token.key == text[token.start : token.end].lower()
         end = token.end
-
-
-def test_handles_are_replaced_everywhere():
-    text = "> ask u/sam_1\n@kim or kim@example.org, https://reddit.com/user/sam_1 @ noon"
-    assert without_handles(text) == "> ask u/user\n@user or @user, https://reddit.com/user/user @ noon"
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -25,10 +25,8 @@ from neolex.storage.outputs import check_folder, check_output, opens_with, refus
 
 if TYPE_CHECKING:
     from neolex.model import Model
-    from neolex.normalize.edits import Result
+    from neolex.normalize.distributed import NormalizeMany
     from neolex.posts.rewrite import Rewriter
-
-    NormalizeMany = Callable[[list[str]], Iterable[Result]]
 
 _OUTPUT, _EDITS = "output of normalize", "list of edits"
 _is_list_of_edits = opens_with(rb'\{"post": \d+, "line": \d+, "start": ')
@@ -49,6 +47,9 @@ def normalize(
     min_confidence: Annotated[float | None, Option(min=0, max=1, help="Make no edit less sure than this.")] = None,
     no_glossary: NoGlossary = False,
     text_field: Annotated[str | None, Option(metavar="NAME", help="The column or field that holds the text.")] = None,
+    community_field: Annotated[
+        str | None, Option(metavar="NAME", help="The one that says where it was posted.")
+    ] = None,
     plain: Annotated[bool, Option("--plain", help="Read lines of text, even if they look like CSV or JSON.")] = False,
     edits: Annotated[Path | None, Option(metavar="FILE", help="Also list every edit, as JSON Lines.")] = None,
     lattices: Annotated[Path | None, Option(metavar="DIR", help="Also write each sentence's HTK lattice.")] = None,
@@ -89,7 +90,7 @@ def normalize(
             stack.enter_context(writing(edits, _EDITS, replace, recognize=_is_list_of_edits)) if edits else None
         )
         change = _Change(loaded, normalize_many, edits_file, lattices)
-        rewriter = Rewriter(posts, change, text_field, plain)
+        rewriter = Rewriter(posts, change, text_field, plain, community_field)
         _check_format(rewriter.format, target)
         for lattice in earlier_lattices:
             lattice.unlink()
@@ -114,8 +115,8 @@ class _Change:
     posts: int = 0
     edit_count: int = 0
 
-    def __call__(self, lines: list[int], texts: list[str]) -> list[str]:
-        results = list(self.normalize_many(texts))
+    def __call__(self, lines: list[int], texts: list[str], communities: list[str | None]) -> list[str]:
+        results = list(self.normalize_many(texts, community=communities))
         for line, text, result in zip(lines, texts, results, strict=True):
             self.posts += 1
             self.edit_count += len(result.edits)

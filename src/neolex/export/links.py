@@ -6,12 +6,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from neolex.english.interjections import is_interjection
-from neolex.labels import PARAPHRASES
+from neolex.labels import INFORMAL, PARAPHRASES
 from neolex.lexicon.entry import Entry
-from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
-from neolex.reviews.decisions import INFORMAL
 
 _ENDING = re.compile(r".'(s|d|ed|ing|in|er)$")
 
@@ -31,8 +28,7 @@ class Link(NamedTuple):
     @property
     def is_exclamation(self) -> bool:
         """*hahaha* expresses laughter, but is no synonym of it."""
-        term = glossary().get(self.entry.word)
-        return self.meaning.kind in PARAPHRASES and (term.stay if term else is_interjection(self.entry.word))
+        return self.meaning.kind in PARAPHRASES and "noise" in self.meaning.labels
 
 
 def sure_links(

@@ -1,55 +1,67 @@
-"""Gradient boosting of oblivious trees, to choose among each place's candidates or leave it alone."""
+"""Gradient boosting of oblivious trees, to choose among each question's candidates or none of them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from neolex.learning.forests import Forest
 
-_DEPTH = 5
 _BORDERS = 31
 _STEP = 0.1
 _DAMPING = 3.0  # L2 on leaf values: a leaf needs a few real examples before it moves
 _COLUMNS_TRIED = 0.3  # the share at each level, which makes the trees differ
-_MOST_TREES = 300
-_ROWS_PER_TREE = 20  # so that a handful of examples leaves the prior nearly as it is
+_ROWS_TRIED = 0.5
 
 
-def chances(scores: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Softmax within each place, where leaving the word scores 0. `places` numbers each row's place."""
-    odds = np.exp(np.clip(scores, -30, 30))
-    return odds / (1 + np.bincount(places, odds))[places]
+class Examples(NamedTuple):
+    """A row for each candidate of each question. Several may be right; if none is, "none of them" is."""
+
+    rows: np.ndarray
+    priors: np.ndarray  # log odds against "none of them"
+    questions: np.ndarray
+    right: np.ndarray
+
+    def take(self, which: np.ndarray) -> Examples:
+        return Examples(*(column[which] for column in self))
 
 
-def fit(
-    names: Sequence[str], rows: np.ndarray, priors: np.ndarray, places: np.ndarray, right: np.ndarray, seed: int
-) -> Forest:
-    """Trees whose scores, added to `priors`, make the `right` rows likeliest. A place with none is to be left."""
+def chances(scores: np.ndarray, questions: np.ndarray) -> np.ndarray:
+    """Softmax within each question, where "none of them" scores 0."""
+    odds = np.exp(scores.clip(-30, 30), dtype=np.float64)
+    return odds / (1 + np.bincount(questions, odds))[questions]
+
+
+def fit(names: Sequence[str], examples: Examples, trees: int, depth: int, seed: int) -> Forest:
+    """Trees whose scores, added to the priors, make the right rows likeliest."""
+    rows, priors, questions, right = examples
     random = np.random.default_rng(seed)
-    trees = min(_MOST_TREES, 1 + len(rows) // _ROWS_PER_TREE)
-    features, borders = np.zeros((_DEPTH, trees), np.int16), np.zeros((_DEPTH, trees), np.float32)
-    leaves = np.zeros((trees, 2**_DEPTH, 1), np.float32)
+    features, borders = np.zeros((depth, trees), np.int16), np.zeros((depth, trees), np.float32)
+    leaves = np.zeros((trees, 2**depth, 1), np.float32)
     if not len(rows):
         return Forest(tuple(names), features, borders, leaves)
     cuts = [_cuts(column) for column in rows.T]
-    bins = np.stack([its.searchsorted(column) for its, column in zip(cuts, rows.T, strict=True)])
+    bins = np.stack([its.searchsorted(column) for its, column in zip(cuts, rows.T, strict=True)]).astype(np.uint8)
     scores = priors.astype(np.float64)
     for tree in range(trees):
-        predicted = chances(scores, places)
-        slopes, curvatures = right - predicted, predicted * (1 - predicted)
+        predicted = chances(scores, questions)
+        wanted = predicted * right / np.maximum(np.bincount(questions, predicted * right), 1e-300)[questions]
+        slopes, curvatures = wanted - predicted, predicted * (1 - predicted)
+        drawn = np.flatnonzero(random.random(len(rows)) < _ROWS_TRIED)
         leaf = np.zeros(len(rows), np.int64)
-        for level in range(_DEPTH):
+        for level in range(depth):
             tried = random.choice(len(names), max(1, int(_COLUMNS_TRIED * len(names))), replace=False)
-            cells = leaf * (_BORDERS + 1)
-            gains = np.stack([_gains(cells + bins[column], slopes, curvatures, 2**level) for column in tried])
+            cells, tried_bins = leaf[drawn] * (_BORDERS + 1), bins[tried][:, drawn]
+            sample = slopes[drawn], curvatures[drawn]
+            gains = np.stack([_gains(cells + column, *sample, 2**level) for column in tried_bins])
             best, cut = np.unravel_index(gains.argmax(), gains.shape)
             column = features[level, tree] = tried[best]
             borders[level, tree] = cuts[column][cut]
-            leaf += (bins[column] > cut) << level
-        sums = [np.bincount(leaf, values, 2**_DEPTH) for values in (slopes, curvatures)]
-        leaves[tree, :, 0] = _STEP * sums[0] / (sums[1] + _DAMPING)
+            leaf += (bins[column] > cut).astype(np.int64) << level
+        slope, curvature = (np.bincount(leaf, values, 2**depth) for values in (slopes, curvatures))
+        leaves[tree, :, 0] = _STEP * slope / (curvature + _DAMPING)
         scores += leaves[tree, leaf, 0]
     return Forest(tuple(names), features, borders, leaves)
 

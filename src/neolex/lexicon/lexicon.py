@@ -4,50 +4,104 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
-from neolex.labels import LISTED
-from neolex.lexicon import prior
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.store import Record, pack
-from neolex.meanings.chains import followed
-from neolex.meanings.contexts import in_context
-from neolex.meanings.glossary import Term, glossary
+from neolex.lexicon.terms import Glossary, glossary_senses, meanings_of, settle, worth_reading
+from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
-from neolex.meanings.reading import Reading
 from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
-from neolex.spelling.stretching import is_stretched, unstretched
-from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
+from neolex.senses.candidates import Term
+from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, find_keys, key_of, tokenize, type_of
+
+if TYPE_CHECKING:
+    from neolex.senses.reader import Reader, Reading, Sources
+
+_LIKELY = 0.5
 
 
 class Lexicon:
     def __init__(self, parts: Parts, reviews: Reviews, use_glossary: bool, background: Parts | None) -> None:
         """`background` is the built-in model, which speaks for words that this one has no entry for."""
         self.parts, self.reviews, self.background = parts, reviews, background
-        self.terms: Mapping[str, Term] = glossary() if use_glossary else {}
+        self.glossary: Glossary = glossary() if use_glossary else {}
+        self._reader: tuple[object, Reader] | None = None
 
-    def entry(self, word: str, context: str | None = None) -> Entry:
+    def entry(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
         tokens = [token for token in tokenize(word[: 8 * LONGEST_WORD]) if token.type != BREAK]
         key = " ".join(key_of(word.encode("utf-8", "replace").decode()).split())
-        if tokens and key not in self.terms and key not in self.reviews.current() and len(word) <= 8 * LONGEST_WORD:
+        if tokens and key not in self.glossary and key not in self.reviews.current() and len(word) <= 8 * LONGEST_WORD:
             inner = " ".join(token.key for token in tokens if token.type != PUNCT)
             key = inner if inner and inner in key else key  # without quotation marks or a full stop around it
         around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
         record = self._records([key], {key: around} if around else {})[key]
         [entry] = self._entries([record], self.reviews.current(), around)
-        if (
-            key in around
-            and len(entry.meanings) > 1
-            and not entry.reviewed
-            and self.parts.settings.ranking == "trained"
-        ):
-            return replace(entry, meanings=in_context(entry.meanings, key, around, self.parts.language_model))
-        return entry
+        reading = self._reading(key, context, community) if context else None
+        return _as_read(entry, reading) if reading else entry
+
+    def _reading(self, key: str, context: str, community: str | None) -> Reading | None:
+        """Of the term's first use in a post. A word without an entry was already judged by that post."""
+        from neolex.senses.reader import Use
+
+        span = find_keys(context, [token.key for token in tokenize(key)] or [key])
+        [term] = self.terms([key])
+        if span is None or term is None or term.reviewed or not self._reads_uses:
+            return None
+        return self.reader.read([Use(context, *span, community)])[0]
+
+    @property
+    def reader(self) -> Reader:
+        """The untuned reader of every sense. It is made afresh when the reviews change."""
+        from neolex.senses.reader import Reader
+
+        reviews = self.reviews.current()
+        if self._reader is None or self._reader[0] is not reviews:
+            self._reader = reviews, Reader(self.sources(explains=True), self.parts.language_model, self.parts.space)
+        return self._reader[1]
+
+    def sources(self, explains: bool) -> Sources:
+        """Where a reader gets its candidates. One that `explains` also has the ranker work out unseen words."""
+        from neolex.senses.labelled import labelled_signals
+        from neolex.senses.reader import Sources
+        from neolex.senses.unseen import guess_terms
+
+        phrases = [word for word in (*self.glossary, *self.reviews.current()) if " " in word]
+        labelled = labelled_signals if self.glossary else partial(labelled_signals, tallies={})
+        return Sources(self.terms, self._work_out if explains else guess_terms, phrases, labelled)
+
+    def _work_out(self, words: Sequence[str]) -> list[Term]:
+        """A likely typo is corrected just as without paraphrases."""
+        from neolex.senses.unseen import guess_terms
+
+        terms = {term.word: term for term in guess_terms(words)}
+        rest = [w for w, term in terms.items() if not any(m.confidence >= _LIKELY for m in term.meanings)]
+        for word, record in self._records(word for word in rest if not is_interjection(word)).items():
+            terms[word] = worth_reading(settle(record, self.glossary, None)[1])
+        return list(terms.values())
+
+    def entries_in(self, texts: Sequence[str]) -> list[dict[tuple[int, int], Entry]]:
+        """For each text, by span: the entry of each word outside the dictionary, with its meanings in that use."""
+        tokens = [[t for t in tokenize(text) if t.type in (*WORDLIKE, HYPHENATED)] for text in texts]
+        words = sorted({t.key for its in tokens for t in its if len(t.key) > 1 and not wordlists().is_standard(t.key)})
+        entries = {e.word: e for e in self._entries(self._records(words).values(), self.reviews.current())}
+        found = [{(t.start, t.end): entries[t.key] for t in its if t.key in entries} for its in tokens]
+        for reading in self.reader.read_posts(texts, any_language=True) if self._reads_uses else ():
+            span, term = (reading.start, reading.end), reading.term
+            if span in found[reading.post] and not term.reviewed and (term.uses or term.word in self.glossary):
+                found[reading.post][span] = _as_read(found[reading.post][span], reading)
+        return found
+
+    @property
+    def _reads_uses(self) -> bool:
+        """The paper's scores aren't chances, so the reader can't start from them."""
+        return self.parts.settings.ranking == "trained"
 
     def entries(self) -> list[Entry]:
         """Every word of the corpus that has an entry of any category, in no order."""
@@ -67,25 +121,22 @@ class Lexicon:
     def _unreviewed(self) -> list[Entry]:
         return self._entries(self.parts.store.all(), {})
 
-    def readings(self, keys: Sequence[str], infer: bool = True) -> list[Reading | None]:
-        """What the normalizer needs to know of each key. Without `infer`, None for a word that has no entry."""
+    def terms(self, words: Sequence[str]) -> list[Term | None]:
+        """Each word's candidates. None for a word that no entry, glossary row or review speaks of."""
+        reviews, records = self.reviews.current(), self.stored_records(words)
+        found = {word: settle(record, self.glossary, reviews.get(word))[1] for word, record in records.items()}
+        return [worth_reading(found[word]) if word in found else None for word in words]
+
+    def stored_records(self, words: Sequence[str]) -> dict[str, Record]:
         reviews, standard = self.reviews.current(), wordlists().standard
-        wanted = [word for word in keys if word not in standard or word in self.terms or word in reviews]
-        if infer:
-            records = self._records(wanted)
-        else:
-            records = self.background.store.records(wanted) if self.background else {}
-            records |= self.parts.store.records(wanted)
-            unlisted = [w for w in wanted if w not in records and (w in self.terms or w in reviews)]
-            records |= {word: Record(word, 0, "standard", "", 0.0, 0.0, word, 0.0) for word in unlisted}
-        found = self._settle(records.values(), reviews, for_normalizer=True)
-        readings = {}
-        for record, meanings in found:
-            term, reviewed = self._term(record.word), bool(meanings) and meanings[0].source == "reviewed"
-            ambiguous = term.ambiguous if term else len(record.word) == 1 or record.word in standard
-            stay = not reviewed and (term.stay if term else is_interjection(record.word))
-            readings[record.word] = Reading(record.category, record.informal, meanings, ambiguous, stay, reviewed)
-        return list(map(readings.get, keys))
+        wanted = [word for word in words if word not in standard or word in self.glossary or word in reviews]
+        records = self.parts.store.records(wanted)
+        if self.background:
+            records |= self.background.store.records([word for word in wanted if word not in records])
+        for word in wanted:
+            if word not in records and (word in reviews or glossary_senses(word, self.glossary)):
+                records[word] = Record(word, 0, "standard", "", 0.0, 0.0, word, 0.0)
+        return records
 
     def _entries(
         self, records: Iterable[Record], reviews: Mapping[str, Review], context: tuple[str, ...] = ()
@@ -97,7 +148,7 @@ class Lexicon:
                 r.uses or self.parts.count(r.word),
                 r.headword,
                 r.reason,
-                meanings,
+                meanings_of(term),
                 round(r.listed, 3),
                 round(r.keyness, 3),
                 r.word in reviews,
@@ -105,46 +156,8 @@ class Lexicon:
                 self.reviews,
                 context,
             )
-            for r, meanings in self._settle(records, reviews, for_normalizer=False)
+            for r, term in (settle(record, self.glossary, reviews.get(record.word)) for record in records)
         ]
-
-    def _settle(
-        self, records: Iterable[Record], reviews: Mapping[str, Review], for_normalizer: bool
-    ) -> list[tuple[Record, tuple[Meaning, ...]]]:
-        """Apply the glossary, then reviews. The normalizer weighs ambiguous terms itself, in context."""
-        records = list(records)
-        counts = self.parts.store.counts(record.word for record in records if record.category == "foreign")
-        settled = []
-        for record in records:
-            meanings = record.meanings
-            if term := self._term(record.word):
-                overruled = prior.overruled(term, record, counts.get(record.word, (0, 0))[1])
-                trust = prior.TRUST if for_normalizer else prior.trust_in(term, record)
-                meanings = prior.with_meanings(term, meanings, prior.DOUBT if overruled else trust)
-                record = record if overruled else prior.with_category(term, record)
-            elif meanings and meanings[0].text in self.terms:
-                meanings = followed(record.word, meanings, self._defined)
-            if review := reviews.get(record.word):
-                category, meanings = review.apply(record.category, meanings)
-                if review.settled:
-                    listed = float(category in LISTED)
-                    informal = float(listed or category == "typo")
-                    record = record._replace(category=category, reason=review.reason, listed=listed, informal=informal)
-            settled.append((record, meanings))
-        return settled
-
-    def _term(self, word: str) -> Term | None:
-        """A stretched word (lmaooo) takes its plain form's term, unless it may be a dictionary word stretched."""
-        if word in self.terms or not is_stretched(word):
-            return self.terms.get(word)
-        forms = unstretched(word)
-        if any(form in wordlists().standard and form not in self.terms for form in forms):
-            return None
-        return next((term for form in forms if (term := self.terms.get(form)) and not term.ambiguous), None)
-
-    def _defined(self, word: str) -> tuple[Meaning, ...]:
-        term = self.terms.get(word)
-        return prior.with_meanings(term, ()) if term and not term.ambiguous and not term.stay else ()
 
     def _records(self, words: Iterable[str], contexts: Mapping[str, Sequence[str]] = {}) -> dict[str, Record]:
         words = list(dict.fromkeys(words))
@@ -172,6 +185,18 @@ class Lexicon:
             found = (verdict.category, verdict.reason, verdict.listed, verdict.informal, next(iter(heads), word))
             records[word] = Record(word, 0, *found, 0.0, pack(meanings.get(word, ())))
         return records
+
+
+def _as_read(entry: Entry, reading: Reading) -> Entry:
+    """The entry with each meaning's chance in one use, and the category of the sense that is likely there."""
+    senses = zip(reading.term.candidates, reading.chances, strict=True)
+    chances = {candidate.meaning: round(chance, 3) for candidate, chance in senses}
+    read = [replace(meaning, confidence=chances[meaning]) for meaning in entry.meanings if meaning in chances]
+    meanings = tuple(sorted(read, key=lambda meaning: -meaning.confidence))
+    category = reading.candidate.category
+    if reading.confidence < _LIKELY or category == entry.category:
+        return replace(entry, meanings=meanings)
+    return replace(entry, meanings=meanings, category=category, reason="The given context has this sense of it.")
 
 
 def _plain(word: str) -> Record | None:

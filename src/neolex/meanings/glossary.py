@@ -1,42 +1,64 @@
-"""The glossary of common slang, chat and African American English terms.
+"""The glossary of slang, chat and African American English, a sense a row.
 
 It is model-written, and takes nothing from the data that neolex is scored on.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-GLOSSARY = Path(__file__).parent / "data" / "glossary.tsv"
+GLOSSARY = Path(__file__).parent / "data" / "glossary"
+
+USAGES = ("rarely", "sometimes", "often", "always")
+"""How often a string has this sense in English posts at large, by the glossary's estimate."""
 
 
-@dataclass(frozen=True)
-class Term:
-    """A word or expression, in lower case, and what it means."""
+class GlossarySense(NamedTuple):
+    """A sense whose category is name, standard or foreign is a rival: the term is then right as written."""
 
-    word: str
-    meanings: tuple[str, ...]
-    """Best first. Paraphrases for blends, affixed and novel words; for other kinds they can replace the word."""
+    term: str
+    text: str  # what can stand in the sentence; may be empty
     kind: str
     category: str
-    ambiguous: bool
-    """Also an ordinary word, letter, number, name or unit, so context must decide."""
-    stay: bool
-    """Laughter or an interjection: explained, never replaced."""
-    aae: bool
-    """Belongs to African American English or comes from it. This describes the word, never its writer."""
+    pos: str
+    labels: tuple[str, ...]
+    usage: str  # one of USAGES
+    case: str  # lower, upper, title or any
+    cues: tuple[str, ...]  # words that tend to share a post with this sense
+    definition: str
+
+
+class Glossary(Mapping[str, tuple[GlossarySense, ...]]):
+    """Each term's senses, commonest first. A row is parsed when asked for, so that commands start at once."""
+
+    def __init__(self, rows: Iterable[str]) -> None:
+        self._rows: dict[str, list[str]] = {}
+        for row in rows:
+            self._rows.setdefault(row.partition("\t")[0], []).append(row)
+
+    def __getitem__(self, term: str) -> tuple[GlossarySense, ...]:
+        return tuple(sorted(map(_parsed, self._rows[term]), key=lambda sense: -USAGES.index(sense.usage)))
+
+    def __contains__(self, term: object) -> bool:
+        return term in self._rows
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+
+def _parsed(row: str) -> GlossarySense:
+    term, text, kind, category, pos, labels, usage, case, cues, definition = row.split("\t")
+    label_list = tuple(labels.split(",")) if labels else ()
+    return GlossarySense(term, text, kind, category, pos, label_list, usage, case, tuple(cues.split()), definition)
 
 
 @cache
-def glossary() -> dict[str, Term]:
-    """Every term, by its word."""
-    terms = {}
-    for line in GLOSSARY.read_text("utf-8").splitlines()[1:]:
-        word, meanings, kind, category, flags = line.split("\t")
-        marked = flags.split(",")
-        terms[word] = Term(
-            word, tuple(meanings.split("|")), kind, category, "ambiguous" in marked, "stay" in marked, "aae" in marked
-        )
-    return terms
+def glossary() -> Glossary:
+    files = sorted(GLOSSARY.glob("*.tsv"))
+    return Glossary(row for file in files for row in file.read_text("utf-8").splitlines()[1:])

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
 from neolex.normalize.edits import Result
+from neolex.normalize.normalizer import Communities, batches
 from neolex.parallel.scheduler import connect
 from neolex.parallel.workers import on_pool
 
 _TASK_CHARACTERS = 100_000  # a tenth of a second's work, and a tenth of what is read from a file at a time
 
-NormalizeMany = Callable[[Any], Iterable[Result]]
+
+class NormalizeMany(Protocol):
+    def __call__(self, texts: Iterable[str], *, community: Communities = None) -> Iterable[Result]: ...
 
 
 @contextmanager
@@ -24,30 +27,22 @@ def on_cluster(normalize_many: NormalizeMany, model: Path | None, scheduler: str
     with connect(scheduler, model or Path(".")) as pool:
         if pool is None:
             yield normalize_many
-        else:
-            normalize_many([])  # raises here if an option is wrong
-            task = partial(_listed, normalize_many)
-            yield lambda texts: chain.from_iterable(on_pool(pool, task, _batches(texts)))
+            return
+        normalize_many([])  # raises here if an option is wrong
+        task = partial(_listed, normalize_many)
+
+        def remote(texts: Iterable[str], *, community: Communities = None) -> Iterable[Result]:
+            return chain.from_iterable(on_pool(pool, task, batches(texts, community, _TASK_CHARACTERS)))
+
+        yield remote
 
 
 def normalize_on_cluster(
-    normalize_many: NormalizeMany, model: Path | None, scheduler: str, texts: Iterable[str]
+    normalize_many: NormalizeMany, model: Path | None, scheduler: str, texts: Iterable[str], community: Communities
 ) -> Iterator[Result]:
     with on_cluster(normalize_many, model, scheduler) as remote:
-        yield from remote(texts)
+        yield from remote(texts, community=community)
 
 
-def _listed(normalize_many: NormalizeMany, texts: list[str]) -> list[Result]:
-    return list(normalize_many(texts))
-
-
-def _batches(texts: Iterable[Any]) -> Iterator[list[str]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        size += 1 + len(text) if isinstance(text, str) else 1
-        if size >= _TASK_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _listed(normalize_many: NormalizeMany, posts: list[tuple[str, str | None]]) -> list[Result]:
+    return list(normalize_many([text for text, _ in posts], community=[name for _, name in posts]))

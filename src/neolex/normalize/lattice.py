@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import exp
 
 from neolex.ngrams.walker import State, Walker
+from neolex.text.tokens import BREAK, tokenize
 
 Arc = tuple[tuple[int, ...], float]
 """A candidate's word ids, and its own log score."""
@@ -65,6 +66,24 @@ def decode(
         path.append(number)
         posteriors.append(shares)
     return path[::-1], posteriors[::-1]
+
+
+def sentence_lattices(text: str, choices: Sequence[tuple[int, int, Sequence[tuple[str, float]]]]) -> Iterator[str]:
+    """Each sentence in HTK's format. A choice is a span, and the texts that may stand there with their log scores."""
+    starting = {start: (end, arcs) for start, end, arcs in choices}
+    columns: list[list[tuple[Sequence[str], float]]] = []
+    done = 0
+    for token in tokenize(text):
+        if token.start in starting:
+            done, arcs = starting[token.start]
+            columns.append([([its.key for its in tokenize(words)], score) for words, score in arcs])
+        elif token.start >= done and token.type != BREAK:
+            columns.append([([token.key], 0.0)])
+        if columns and (token.type == BREAK or token.key in (".", "!", "?")):
+            yield to_htk(columns)
+            columns = []
+    if columns:
+        yield to_htk(columns)
 
 
 def to_htk(columns: Sequence[Sequence[tuple[Sequence[str], float]]]) -> str:

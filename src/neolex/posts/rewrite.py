@@ -28,17 +28,24 @@ from neolex.tables.workbooks import add_columns, open_sheets
 
 COLUMN = "normalized"
 
-Change = Callable[[list[int], list[str]], list[str]]
-"""From some posts' line numbers and texts to their new texts."""
+Change = Callable[[list[int], list[str], list[str | None]], list[str]]
+"""From some posts' line numbers, texts and communities to their new texts."""
 
 
 class Rewriter:
     """Rows that can't be read are written as they were, and listed in `report`."""
 
-    def __init__(self, file: InputFile, change: Change, text_field: str | None = None, plain: bool = False) -> None:
+    def __init__(
+        self,
+        file: InputFile,
+        change: Change,
+        text_field: str | None = None,
+        plain: bool = False,
+        community_field: str | None = None,
+    ) -> None:
         self.file, self.change, self.text_field = file, change, text_field
-        unread: dict[str, Any] = {f"{part}_field": fields.NO_FIELD for part in ("date", "community", "id", "author")}
-        settings = Settings(text_field=text_field, **unread)
+        unread: dict[str, Any] = {f"{part}_field": fields.NO_FIELD for part in ("date", "id", "author")}
+        settings = Settings(text_field=text_field, community_field=community_field, **unread)
         self.score, self.layouts = fields.header_score(settings), fields.Layouts(settings, file.name)
         self.format = records.TEXT if plain else records.format_of(file, self.score, text_field)
         self.entry = Input(file.name, self.format)
@@ -92,7 +99,9 @@ class Rewriter:
                 texts[at] = _without_markup(text, layout.platform) if isinstance(post, dict) else text
         self.rows.good += len(texts)
         self.entry.posts += len(texts)
-        changed = dict(zip(texts, self.change([lines[at] for at in texts], list(texts.values())), strict=True))
+        communities = layout.column(rows, layout.platform.community)
+        new = self.change([lines[at] for at in texts], list(texts.values()), [as_text(communities[at]) for at in texts])
+        changed = dict(zip(texts, new, strict=True))
         return [changed.get(at) for at in range(len(posts))]
 
     def _name(self, taken: Collection[Any]) -> str:

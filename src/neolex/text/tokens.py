@@ -88,9 +88,6 @@ _PATTERNS = [
 _TYPES = [None, *(kind for kind, _ in _SHORTCUTS + _PATTERNS)]
 _CHUNK = re.compile(r"[^ \t\n\r\f\v]+|\n")
 _ASCII_START = re.compile(r"^[a-z0-9]*")
-_HANDLE = re.compile(
-    rf"(?<!\w){_PARTS['EMAIL']}|{_PARTS['MENTION']}|\b(u/|user/|(?:twitter|x|instagram)\.com/)[\w\\-]{{2,}}+", re.I
-)
 _APOSTROPHES = re.compile(_APOSTROPHE)
 _FIXED_KEYS = {URL: "<url>", HANDLE: "<user>", BREAK: "\n"}
 _PUNCTUATION_KEYS = dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’`´", "'") | dict.fromkeys("–—", "-")
@@ -171,13 +168,6 @@ def identify(spelling: str, pattern: int | None) -> tuple[str, int] | None:
         return key[: LONGEST_WORD + 1], _word_type(key)
     key = _FIXED_KEYS.get(kind) or key_of(spelling).replace("\ufe0f", "").replace("/r/", "r/")
     return key[: LONGEST_WORD + 1], CODE if len(key) > LONGEST_WORD else kind
-
-
-def without_handles(text: str) -> str:
-    """The text with people's handles and addresses replaced, inside quotations and links too."""
-    if "@" not in text and "/" not in text:
-        return text
-    return _HANDLE.sub(lambda match: (match[1] or "@") + "user", text)
 
 
 def _word_type(key: str) -> int:

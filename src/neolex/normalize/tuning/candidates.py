@@ -1,117 +1,124 @@
-"""A key's candidates under a user's conventions, with all that is known of each before its context is read."""
+"""The candidates that a user's conventions add to the reader's."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from rapidfuzz.distance import LCSseq, Levenshtein
+import msgspec
 
 from neolex.english.offensive import allowed
 from neolex.english.wordlists import wordlists
-from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
+from neolex.labels import INFORMAL, PARAPHRASES
 from neolex.meanings.meaning import Meaning, guess_kind
-from neolex.meanings.reading import Reading
-from neolex.normalize.choices import Chooser
-from neolex.normalize.stretching import squeezed
-from neolex.normalize.tuning.conventions import Conventions, rule_names
-from neolex.normalize.tuning.rules import LEAST_SUPPORT
+from neolex.ngrams.model import LanguageModel
+from neolex.normalize.tuning.conventions import rule_names
+from neolex.normalize.tuning.rules import LEAST_SUPPORT, Rewriter, Rule
+from neolex.normalize.tuning.store import Tuning
+from neolex.senses.candidates import Candidate, Term
+from neolex.senses.reader import Sources
+from neolex.spelling.stretching import unstretched
 
-_SOURCES = ("count", "confidence", "rank", "glossary", "rule", "rule_support", "squeezed", "chained", "split", "guess")
-_OF_KEY = ("uses", "kept", "standard", "level", "name", "abbreviation", "zipf", "foreign", "length", "run", "in_model")
-_OF_READING = ("informal", "ambiguous", "stay", "best_confidence", *CATEGORIES)
-_OF_PAIR = ("share", "written", "frequency", "gain", "words", "rarest", "distance", "growth", "common", "same_start")
-FEATURES = (*_SOURCES, *_OF_KEY, *_OF_READING, *_OF_PAIR, "same_end", "is_standard", "rivals", *KINDS)
-
-_MEANINGS_TAKEN = 4
-_LEAST_PRECISION = 0.08  # of a rule, for its rewrites to be worth scoring
-_NO_READING = Reading("standard", 0.0)
+_LEAST_PRECISION = 0.08  # of a rule, for its rewrites to be worth reading
+_UNTRIED = 0.02  # the confidence, before the user's counts are weighed, in a candidate that the model didn't propose
+_REMEMBERED = 1 << 16
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    meaning: Meaning
-    text: str  # in lower case
-    ids: tuple[int, ...]
-    alone: float
-    count: int
-    features: list[float]
+def rewriter(rules: Sequence[Rule], model: LanguageModel) -> Rewriter:
+    standard, index = wordlists().standard, model.index
+    return Rewriter(rules, lambda word: word in standard or len(word) > 3 and word in index)
 
 
-class Candidates:
-    def __init__(
-        self,
-        conventions: Conventions,
-        rewrites: Callable[[str], dict[str, set[int]]],
-        guesses: Callable[[str], dict[str, float]],
-        chooser: Chooser,
-    ) -> None:
-        self.conventions, self._rewrites, self._guesses, self._chooser = conventions, rewrites, guesses, chooser
+class TunedCandidates:
+    def __init__(self, tuning: Tuning, model: LanguageModel) -> None:
+        self._word_list, self.conventions = tuning.word_list, tuning.conventions
+        useful = {int(name.split()[0]) for name in self.conventions.rules if self._rating(name)[0] >= _LEAST_PRECISION}
+        self._rule_numbers = sorted(useful)
+        self._rewriter = rewriter([tuning.rules[number] for number in self._rule_numbers], model)
+        self.by_rule = lru_cache(_REMEMBERED)(self._by_rule)
 
-    def of(self, key: str, reading: Reading | None) -> list[Candidate]:
-        reading = reading or _NO_READING
-        sources = {text: found for text, found in self._sources(key, reading).items() if allowed(key, text)}
-        if not sources:
-            return []
-        chooser, lists, counts = self._chooser, wordlists(), self.conventions.normals.get(key, {})
-        uses, ours = sum(counts.values()), {meaning.text.lower(): meaning for meaning in reading.meanings[::-1]}
-        of_key = [uses, counts.get(key, 0), lists.is_standard(key), *lists.facts([key])[0, :5].tolist(), len(key)]
-        of_key += [len(key) - len(min([key, *squeezed(key)], key=len)), chooser.id(key) >= 0]
-        of_key += [reading.informal, reading.ambiguous, reading.stay]
-        of_key += [reading.meanings[0].confidence if reading.meanings else 0]
-        of_key += [reading.category == category for category in CATEGORIES]
-        candidates = []
-        for text, found in sources.items():
-            words, ids, count = text.split(), chooser.ids(text), counts.get(text, 0)
-            meaning = _meaning(key, text, ours.get(text), count, uses)
-            frequency, rarest = chooser.frequency(words), min(map(lists.zipf, words))
-            features = [*(found.get(name, 0.0) for name in _SOURCES), *of_key, (count + 0.1) / (uses + 0.4)]
-            features += [min(self.conventions.written.get(word, 0) for word in words), frequency]
-            features += [rarest - lists.zipf(key), len(words), rarest, Levenshtein.distance(key, text)]
-            features += [len(text) - len(key), LCSseq.similarity(key, text) / len(key), key[0] == text[0]]
-            features += [key[-1] == text[-1], all(map(lists.is_standard, words)), len(sources)]
-            kind = ours[text].kind if text in ours else meaning.kind
-            features += [kind == other for other in KINDS]
-            candidates.append(Candidate(meaning, text, ids, chooser.walker.alone(ids), count, features))
-        return candidates
+    def added_to(self, sources: Sources) -> Sources:
+        def terms(words: Sequence[str]) -> list[Term | None]:
+            found = dict(zip(words, sources.terms(words), strict=True))
+            standard, normals = wordlists().standard, self.conventions.normals
+            unseen = [word for word in words if found[word] is None and word in normals and word not in standard]
+            found |= dict(zip(unseen, sources.guess(unseen), strict=True)) if unseen else {}
+            is_settled = {word: word in standard or word in self._word_list for word in words}
+            return [self._tuned(word, term) if term or is_settled[word] else None for word, term in found.items()]
 
-    def _sources(self, key: str, reading: Reading) -> dict[str, dict[str, float]]:
-        conventions, lists = self.conventions, wordlists()
-        sources: dict[str, dict[str, float]] = defaultdict(dict)
-        for rank, meaning in enumerate(reading.meanings[:_MEANINGS_TAKEN]):
-            if meaning.text.strip():
-                found = {"confidence": meaning.confidence, "rank": 1 / (rank + 1)}
-                sources.setdefault(meaning.text.lower(), found | {"glossary": meaning.source == "glossary"})
-        for text, numbers in self._rewrites(key).items():
-            tallies = (conventions.rules.get(name, (0, 0)) for name in rule_names(key, numbers))
-            rated = [(right / (applied + 1), right) for right, applied in tallies if right >= LEAST_SUPPORT]
-            if rated and max(rated)[0] >= _LEAST_PRECISION:
-                sources[text]["rule"], sources[text]["rule_support"] = max(rated)
-        if not lists.is_standard(key):
-            for text, confidence in self._guesses(key).items() if key.isascii() and key.isalpha() else ():
-                sources[text]["guess"] = confidence
-            forms = [form for form in squeezed(key) if form in lists.standard or form in conventions.normals]
-            for rank, form in enumerate(forms):
-                sources[form]["squeezed"] = 1 / (rank + 1)
-            halves = [[key[:cut], key[cut:]] for cut in range(1, len(key))]
-            if splits := [pair for pair in halves if lists.standard.issuperset(pair)]:
-                sources[" ".join(max(splits, key=self._chooser.frequency))]["split"] = 1
-        for text, found in list(sources.items()):  # the user may have a convention for the candidate itself
-            usual = " ".join(map(conventions.usual, text.split()))
-            if usual != text:
-                sources[usual] = found | {"chained": 1} | sources[usual]
-                found.setdefault("chained", -1)
-        for text, count in conventions.normals.get(key, {}).items():
-            sources[text]["count"] = count
-        sources.pop(key, None)
-        return sources
+        def guess(words: Sequence[str]) -> list[Term | None]:
+            return list(map(self._tuned, words, sources.guess(words)))
 
+        phrases = {word for word in (*self._word_list, *self.conventions.normals) if " " in word.strip()}
+        return sources._replace(terms=terms, guess=guess, phrases=sorted(phrases.union(sources.phrases)))
 
-def _meaning(key: str, text: str, ours: Meaning | None, count: int, uses: int) -> Meaning:
-    """A convention is the user's own wording, so it is never held back as a paraphrase."""
-    if ours and not count:
-        return ours
-    kind = ours.kind if ours and ours.kind not in PARAPHRASES else guess_kind(key, text, paraphrases=False)
-    evidence = f"the tuning data has this for {count} of {uses} uses" if count else "like changes in the tuning data"
-    return Meaning(ours.text if ours else text, 1.0, kind, (evidence, *(ours.evidence if ours else ())), "tuned")
+    def _tuned(self, word: str, term: Term | None) -> Term | None:
+        """A person's review comes before all tuning."""
+        if term and term.reviewed:
+            return term
+        known = term or Term(word, "standard", 0.0)
+        if word in self._word_list:
+            return self._listed(known)
+        candidates = {candidate.meaning.text.lower(): candidate for candidate in known.candidates[::-1]}
+        counts = self.conventions.normals.get(word, {})
+        texts = [*counts, *self.by_rule(word)]
+        if word not in wordlists().standard:
+            texts += [form for form in unstretched(word) if form in self.conventions.normals]
+        # The user may have a convention for a candidate itself.
+        proposed = [*texts, *(text for text, candidate in candidates.items() if candidate.can_replace)]
+        texts += [usual for text in proposed if (usual := self.usual(text)) != text]
+        added = {}
+        for text in texts:
+            if text != word and allowed(word, text) and (text in counts or text not in candidates):
+                added[text] = self._candidate(known, text, candidates.get(text))
+        if not added:
+            return term
+        ours = [added.pop(candidate.meaning.text.lower(), candidate) for candidate in known.candidates]
+        return msgspec.structs.replace(known, candidates=(*ours, *added.values()))
+
+    def usual(self, text: str) -> str:
+        return " ".join(map(self.conventions.usual, text.split()))
+
+    def _candidate(self, term: Term, text: str, ours: Candidate | None) -> Candidate:
+        """A convention is the user's own wording, so it is never held back as a paraphrase or an established word."""
+        counts = self.conventions.normals.get(term.word, {})
+        if text in counts:
+            evidence = f"the tuning data has this for {counts[text]} of {sum(counts.values())} uses"
+        else:
+            evidence = "like changes in the tuning data"
+        kind = guess_kind(term.word, text, paraphrases=False)
+        if ours is None:
+            return Candidate(Meaning(text, _UNTRIED, kind, (evidence,), "tuned"), "variant")
+        meaning = replace(
+            ours.meaning,
+            kind=kind if ours.meaning.kind in PARAPHRASES else ours.meaning.kind,
+            evidence=(evidence, *ours.meaning.evidence),
+            source="tuned",
+            labels=tuple(label for label in ours.meaning.labels if label not in ("established", "noise")),
+        )
+        return msgspec.structs.replace(ours, meaning=meaning, category="variant" if ours.is_rival else ours.category)
+
+    def _listed(self, term: Term) -> Term:
+        """Pairs without context act as reviews do. Context still guards an ordinary word with informal senses."""
+        counts = self._word_list[term.word]
+        meanings = [
+            Meaning(text, count / sum(counts.values()), kind, ("in the tuning word list",), "tuned")
+            for text, count in counts.items()
+            for kind in [guess_kind(term.word, text, paraphrases=False)]
+        ]
+        is_ambiguous = term.is_ordinary and any(candidate.can_replace for candidate in term.candidates)
+        return term.decided(meanings, term.category if term.category in INFORMAL else "variant", not is_ambiguous)
+
+    def _by_rule(self, word: str) -> dict[str, tuple[float, int]]:
+        """What the rules make of a word, each with the precision and support of the best rule that does."""
+        found = {}
+        for text, numbers in self._rewriter.rewrites(word).items():
+            rating = max(map(self._rating, rule_names(word, (self._rule_numbers[number] for number in numbers))))
+            if rating[0] >= _LEAST_PRECISION:
+                found[text] = rating
+        return found
+
+    def _rating(self, name: str) -> tuple[float, int]:
+        right, applied = self.conventions.rules.get(name, (0, 0))
+        return (right / (applied + 1), right) if right >= LEAST_SUPPORT else (0.0, 0)

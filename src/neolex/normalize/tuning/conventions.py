@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from neolex.english.wordlists import wordlists
-from neolex.normalize.post import Post
-from neolex.text.tokens import ALNUM, PUNCT, WORD
+from neolex.text.tokens import ALNUM, BREAK, PUNCT, WORD
 
 
-class Use(NamedTuple):
+class AnnotatedUse(NamedTuple):
     """One annotated use of a key. `normal` is the key itself if it stays."""
 
     key: str
@@ -29,7 +28,7 @@ class Conventions:
     rules: dict[str, tuple[int, int]]  # "number is_standard" -> the distinct words it is right for, and applies to
 
     @classmethod
-    def of(cls, uses: Iterable[Use], rewrites: Callable[[str], dict[str, set[int]]]) -> Conventions:
+    def of(cls, uses: Iterable[AnnotatedUse], rewrites: Callable[[str], dict[str, set[int]]]) -> Conventions:
         uses = list(uses)
         normals: dict[str, dict[str, int]] = defaultdict(Counter)
         beside: dict[str, dict[str, int]] = defaultdict(Counter)
@@ -64,8 +63,8 @@ def rule_names(key: str, numbers: Iterable[int]) -> list[str]:
     return [f"{number} {standard}" for number in numbers]
 
 
-def neighbours(post: Post, first: int, stop: int) -> Iterator[str]:
-    """The keys on either side. Numbers, hashtags and the like are known by their type alone."""
-    for at in first - 1, stop:
-        word = post.words[at] if 0 <= at < len(post.words) else None
-        yield "" if word is None else word.key if word.lexeme.type in (WORD, ALNUM, PUNCT) else f"<{word.lexeme.type}>"
+def as_neighbour(key: str, kind: int) -> str:
+    """Numbers, hashtags and the like are known by their type alone, and the end of a post or line by nothing."""
+    if kind == BREAK:
+        return ""
+    return key if kind in (WORD, ALNUM, PUNCT) else f"<{kind}>"

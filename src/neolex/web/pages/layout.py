@@ -12,8 +12,8 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 
 from neolex import __version__
+from neolex.labels import INFORMAL
 from neolex.report.rendering import Templates
-from neolex.reviews.decisions import INFORMAL
 
 NAME_COOKIE = "neolex-name"
 

@@ -14,11 +14,15 @@ _PRIME = 8_388_593  # with a dictionary of strings, about one pair in eighty is 
 def fingerprint(key: str) -> tuple[int, int]:
     """The key's residue, and the factor by which it shifts the residue of what stands before it."""
     spelt = key.encode("utf-8", "replace")
-    return int.from_bytes(spelt) % _PRIME, (1 << 8 * len(spelt)) % _PRIME
+    return _residue(spelt), (1 << 8 * len(spelt)) % _PRIME
+
+
+def _residue(spelt: bytes) -> int:
+    return int.from_bytes(spelt) % _PRIME
 
 
 def residues_of(strings: Iterable[str]) -> np.ndarray:
-    return np.array([int.from_bytes(string.encode("utf-8", "replace")) % _PRIME for string in strings], np.int64)
+    return np.array([_residue(string.encode("utf-8", "replace")) for string in strings], np.int64)
 
 
 class Joinable:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from neolex.errors import InputError
-from neolex.meanings.reading import Reading
 from neolex.meanings.similarity_scores import as_meanings
 from neolex.metrics.matching import relaxed
-from neolex.normalize.words import Readings, Scored
+from neolex.senses.candidates import Term
+from neolex.senses.vocabulary import Terms
+
+Scored = Callable[[str, Sequence[str]], dict[str, np.ndarray]]
+"""The three scores for a word's candidates, and for the further texts given."""
 
 _STEPS = 20
 _CANDIDATES = 10
@@ -19,7 +21,7 @@ _PULL = 1e-3  # towards the present weights, only enough to break ties
 
 
 def fit_weights(
-    changes: Iterable[tuple[str, str]], readings: Readings, scored: Scored, present: Sequence[float]
+    changes: Iterable[tuple[str, str]], terms: Terms, scored: Scored, present: Sequence[float]
 ) -> list[float]:
     """The weights, summing to 1, that rank the right candidate first most often. One that is 0 stays 0."""
     start = np.array(present) / sum(present)
@@ -27,8 +29,8 @@ def fit_weights(
     grid = np.vstack([start, grid[~grid[:, start == 0].any(axis=1)]])
     pairs = sorted(changes)
     ranks = []
-    for (key, normal), reading in zip(pairs, readings([key for key, _ in pairs], infer=False), strict=True):
-        found = _candidates(key, reading, scored) if reading else {}
+    for (_, normal), term in zip(pairs, terms([key for key, _ in pairs]), strict=True):
+        found = _candidates(term, scored) if term else {}
         right = np.array([relaxed(text) == relaxed(normal) for text in found])
         if right.any():
             totals = np.array(list(found.values())) @ grid.T
@@ -41,15 +43,16 @@ def fit_weights(
     return grid[merit.argmax()].round(3).tolist()
 
 
-def with_weights(readings: Readings, scored: Scored, weights: Sequence[float]) -> Readings:
-    def ranked(key: str, reading: Reading | None) -> Reading | None:
-        if reading is None or reading.reviewed or not reading.meanings or reading.meanings[0].source != "inferred":
-            return reading
-        return replace(reading, meanings=as_meanings(_candidates(key, reading, scored), np.array(weights), _CANDIDATES))
+def with_weights(terms: Terms, scored: Scored, weights: Sequence[float]) -> Terms:
+    def ranked(term: Term | None) -> Term | None:
+        if term is None or term.reviewed or not term.meanings or term.meanings[0].source != "inferred":
+            return term
+        meanings = as_meanings(_candidates(term, scored), np.array(weights), _CANDIDATES)
+        return Term.of(term.word, term.category, term.informal, term.uses, meanings)
 
-    return lambda keys, infer=True: list(map(ranked, keys, readings(keys, infer=infer)))
+    return lambda words: list(map(ranked, terms(words)))
 
 
-def _candidates(key: str, reading: Reading, scored: Scored) -> dict[str, np.ndarray]:
+def _candidates(term: Term, scored: Scored) -> dict[str, np.ndarray]:
     """The reversed lexicon's, and those that the build made from the word's pieces."""
-    return scored(key, [meaning.text for meaning in reading.meanings if meaning.source == "inferred"])
+    return scored(term.word, [meaning.text for meaning in term.meanings if meaning.source == "inferred"])

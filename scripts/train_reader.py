@@ -1,0 +1,119 @@
+"""Measure how far the glossary can be trusted, then train the reader, and write both to src/neolex/senses/data.
+
+Each labelled use is read as each model sees it, with the glossary and without, so that one reader serves them all.
+"""
+
+import argparse
+import json
+import random
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from labelled_uses import real_uses, written_uses
+
+import neolex
+from neolex.learning.boosting import Examples, fit
+from neolex.lexicon.terms import inferred_term
+from neolex.meanings.glossary import USAGES, glossary
+from neolex.senses import labelled, reader, trust
+from neolex.senses.candidates import Candidate, Meaning
+from neolex.text.case import LOWER, MIXED, TITLE, UPPER, case_of
+
+TREES, DEPTH = 500, 6
+WITHOUT_GLOSSARY = 0.4  # the share of the labels that are also read with the glossary off
+UNLABELLED = 0.3  # the share that are read as if their word had no other label
+PRIOR_USES = 10  # what a usage's overall share counts for, in one of its cells
+CASES = {"lower": (LOWER,), "title": (TITLE,), "upper": (UPPER, MIXED), "any": (LOWER, TITLE, UPPER, MIXED)}
+
+
+def measure_trust(labels, model):
+    """Each sense counts once, by the share of its word's uses, in its own letter case, that have it."""
+    by_word = defaultdict(list)
+    for label in labels:
+        by_word[label.word].append(label)
+    words = [word for word in by_word if word in glossary()]
+    shares = defaultdict(list)
+    for word, record in model.lexicon.stored_records(words).items():
+        for sense in glossary()[word]:
+            candidate = Candidate(Meaning(sense.text, 1, sense.kind, labels=sense.labels), sense.category, sense.usage)
+            uses = [use for use in by_word[word] if case_of(use.text[use.start : use.end]) in CASES[sense.case]]
+            verdicts = [verdict for use in uses if (verdict := use.verdict(candidate)) is not None]
+            if verdicts and (candidate.can_replace or candidate.is_rival or "established" in sense.labels):
+                shares[sense.usage, trust.support(sense, inferred_term(record, glossary()))].append(np.mean(verdicts))
+    table = {}
+    for usage in USAGES:
+        cells = {support: shares[usage, support] for support in ("agrees", "silent", "doubts")}
+        overall = np.mean(np.concatenate(list(cells.values())))
+        table[usage] = {
+            support: round(float(sum(its) + PRIOR_USES * overall) / (len(its) + PRIOR_USES), 3)
+            for support, its in cells.items()
+        }
+        print(usage, table[usage], {support: len(its) for support, its in cells.items()})
+    return table
+
+
+def examples_of(labels, model, draw):
+    """A use is described by the labels of its word that come before it, so that its own answer doesn't show."""
+    questions = model.lexicon.reader.questions([use.text for use in labels], [use.community for use in labels], True)
+    columns = [questions.names.index(name) for name in labelled.SIGNALS]
+    earlier, kept, right, first = defaultdict(list), [], [], 0
+    places = zip(questions.posts.tolist(), questions.starts.tolist(), questions.ends.tolist(), strict=True)
+    for term, (post, start, end) in zip(questions.terms, places, strict=True):
+        use = labels[post]
+        if (start, end) == (use.start, use.end):
+            knows = model.glossary and draw.random() > UNLABELLED
+            counts = labelled.tally(earlier[term.word] if knows else ())
+            verdicts = [use.verdict(candidate) for candidate in term.candidates]
+            is_open = None in verdicts and True not in verdicts
+            for row, (candidate, verdict) in enumerate(zip(term.candidates, verdicts, strict=True), first):
+                questions.rows[row, columns] = labelled.tally_row(counts, candidate)
+                if verdict is not None and not is_open:
+                    kept.append(row)
+                    right.append(verdict)
+            if use.corpus != "written":
+                earlier[term.word].append((use.is_lower, use.answers))
+        first += len(term.candidates)
+    return questions.names, Examples(
+        questions.rows[kept], questions.priors[kept], questions.owners[kept], np.array(right)
+    )
+
+
+def joined(parts):
+    numbers, first = [], 0
+    for part in parts:
+        numbers.append(first + np.unique(part.questions, return_inverse=True)[1])
+        first = numbers[-1][-1] + 1
+    return Examples(*map(np.concatenate, zip(*parts, strict=True)))._replace(questions=np.concatenate(numbers))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder of the corpora that training/uses.tsv refers to")
+    parser.add_argument("models", type=Path, nargs="*", help="models to read the uses with, beside the built-in one")
+    arguments = parser.parse_args()
+    draw = random.Random(0)
+    real = real_uses("uses.tsv", arguments.corpora)
+    labels = real + written_uses()
+
+    by_word = defaultdict(list)
+    for use in real:
+        by_word[use.word].append((use.is_lower, use.answers))
+    labelled.LABELLED.write_text(
+        json.dumps({word: labelled.tally(by_word[word]) for word in sorted(by_word)}, separators=(",", ":"))
+    )
+    trust.TRUST.write_text(json.dumps(measure_trust(real, neolex.load()), indent=1) + "\n")
+
+    views = [(neolex.load(), 1), (neolex.load(glossary=False), WITHOUT_GLOSSARY)]
+    views += [(neolex.load(path), 1 / len(arguments.models)) for path in arguments.models]
+    parts = []
+    for model, share in views:
+        names, examples = examples_of(draw.sample(labels, round(share * len(labels))), model, draw)
+        parts.append(examples)
+    examples = joined(parts)
+    print(f"{examples.questions[-1] + 1:,} questions, {len(examples.rows):,} candidates and {len(names)} signals")
+    fit(names, examples, TREES, DEPTH, seed=0).save(reader.FOREST)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""Fitting a replacement into its sentence: letter case, apostrophes, *a* or *an*, and an abbreviation's dot."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from neolex.meanings.meaning import Meaning
+from neolex.ngrams.model import END, NOTHING, START, LanguageModel
+from neolex.senses.reader import Reading
+from neolex.text.case import match_case
+
+_ARTICLE = re.compile(r"(?<![^\s(\"“])(an?) \Z", re.IGNORECASE)
+_VOWEL_SOUND = re.compile(r"(?!uni(?![mnd])|u[bcfkrstv][aeiou]|eu|ewe|onc?e\b)[aeiou]|hour|honest|hono|heir", re.I)
+_AFTER_DOT = re.compile(r"\.(?:(,)| ([a-z][a-z']*|\d))")
+_WORD_BEFORE = re.compile(r"([a-zA-Z']+) \Z")
+_REACH = 20
+
+
+def as_written(text: str, reading: Reading, meaning: Meaning) -> str:
+    """The meaning in the writer's letter case and apostrophes."""
+    original = text[reading.start : reading.end]
+    if original.replace(" ", "").lower().replace("’", "'") == meaning.text.lower():
+        return original.replace(" ", "")
+    # The capitals of IMO, or of U, are no shout unless the words around them are in capitals too.
+    if original[0].isupper() and (len(original) == 1 or _is_acronym(original, meaning)):
+        original = "AA" if reading.shouted else "A" if reading.opens else "a"
+    cased = match_case(original, meaning.text)
+    return cased.replace("'", "’") if "’" in text and "'" not in text else cased
+
+
+def _is_acronym(original: str, meaning: Meaning) -> bool:
+    return original.rstrip("s'’").isupper() and (meaning.kind == "initialism" or " " in meaning.text)
+
+
+def article_before(text: str, start: int, replacement: str) -> tuple[int, str] | None:
+    """Where the *a* or *an* before a replacement starts, and what it must become, if it no longer agrees."""
+    if not text.endswith(("a ", "n ", "A ", "N "), 0, start):
+        return None
+    match = _ARTICLE.search(text, max(start - 3, 0), start)
+    if not match or not replacement[:1].isalpha() or match[1] == "A" and not replacement.isupper() and match.start():
+        return None  # a capital A inside a sentence is a letter, as in "plan A"
+    needed = "an" if _VOWEL_SOUND.match(replacement) else "a"
+    was_right = ("an" if _VOWEL_SOUND.match(text, start) else "a") == match[1].lower()
+    if match[1].lower() == needed or not was_right and needed == "an":
+        return None
+    is_shouted = match[1][0] == "A" and replacement.isupper()
+    return match.start(), needed.upper() if is_shouted else match_case(match[1][0], needed)
+
+
+def has_own_dot(text: str, reading: Reading, meaning: Meaning, model: LanguageModel) -> bool:
+    """Whether the dot after a word marks it as an abbreviation (*the avg. score*), and doesn't end the sentence."""
+    after = _AFTER_DOT.match(text, reading.end)
+    is_shortened = " " not in meaning.text and len(meaning.text) > len(reading.term.word) + 1
+    if not after or not is_shortened or meaning.pos == "interjection":
+        return False
+    if after[1]:
+        return True
+    before = _WORD_BEFORE.search(text, max(reading.start - _REACH, 0), reading.start)
+    previous = model.id(before[1].lower()) if before else START
+    word, dot, following = model.id(meaning.text.lower()), model.id("."), model.id(after[2])
+    trigrams = [(previous, word, following), (previous, word, dot), (word, dot, END), (NOTHING, START, following)]
+    going_on, *stopping = model.logprob(*np.array(trigrams).T).tolist()
+    return going_on > sum(stopping)

@@ -1,0 +1,275 @@
+"""The reader: for each use of a term, the chance of each of its senses, and that it is right as written.
+
+Boosted trees correct each candidate's odds by what the use shows. They were trained on labelled uses, and `tune` adds
+more trees for a user's conventions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from math import log
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from msgspec import Struct
+
+from neolex.learning.boosting import chances
+from neolex.learning.forests import Forest
+from neolex.ngrams.model import LanguageModel
+from neolex.ngrams.walker import Walker
+from neolex.senses.candidates import Candidate, Term
+from neolex.senses.context import FIT_SIGNALS, OPENS, SHOUTED, USE_SIGNALS, Windows
+from neolex.senses.description import Descriptions, MoreSignals, Signals
+from neolex.senses.spans import SpanFinder, Spans
+from neolex.senses.vocabulary import Terms, Vocabulary
+from neolex.text.markup import mask
+from neolex.text.prose import is_prose
+from neolex.vectors.space import Space
+
+FOREST = Path(__file__).parent / "data" / "reader.npz"
+
+_REMEMBERED = 1_500_000  # chunks of text and their tokens; beyond it the reader starts afresh, so memory stays flat
+_CERTAIN = 20.0  # log odds, for what a person has decided
+_LEAST_CHANCE = 0.01
+
+
+class Use(NamedTuple):
+    """A term at text[start:end]."""
+
+    text: str
+    start: int
+    end: int
+    community: str | None = None
+
+
+class Reading(Struct, gc=False):
+    """What the reader makes of one use."""
+
+    post: int
+    start: int
+    end: int
+    term: Term
+    chances: Sequence[float]  # of each of the term's candidates
+    best: int  # the candidate that it prefers
+    opens: bool = False  # the use opens its sentence
+    shouted: bool = False  # the words around it are in capitals
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.term.candidates[self.best]
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[self.best]
+
+    @property
+    def as_written(self) -> float:
+        """The chance that it is a name, an ordinary or foreign word, or has none of the senses proposed."""
+        senses = zip(self.term.candidates, self.chances, strict=True)
+        return max(1 - sum(chance for candidate, chance in senses if not candidate.is_rival), 0.0)
+
+
+class Questions(NamedTuple):
+    """A batch's uses, and a row of signals for each candidate of each use."""
+
+    posts: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    terms: list[Term]
+    of_uses: np.ndarray  # USE_SIGNALS
+    neighbours: np.ndarray  # the keys just before and after each use
+    owners: np.ndarray  # each row's use
+    names: list[str]
+    rows: np.ndarray
+    priors: np.ndarray  # each row's log odds against "as written", before its context is read
+
+    def matrix(self, names: Sequence[str]) -> np.ndarray:
+        return self.rows[:, _columns(tuple(self.names), tuple(names))]
+
+    def untuned_scores(self) -> np.ndarray:
+        """Each row's log odds against "as written"."""
+        return self.priors + forest().scores(self.matrix(forest().names))[:, 0]
+
+
+class Adjustment(Protocol):
+    """What tuning adds to the reader."""
+
+    def signals(self, terms: Sequence[Term]) -> Signals: ...
+
+    def scores(self, questions: Questions, scores: np.ndarray, vocabulary: Vocabulary) -> np.ndarray: ...
+
+
+class Sources(NamedTuple):
+    """Where a reader gets its candidates."""
+
+    terms: Terms
+    guess: Terms  # for the words that `terms` doesn't know
+    phrases: Sequence[str]  # the terms of several words
+    labelled: MoreSignals  # what labelled uses say of a term
+
+
+@cache
+def forest() -> Forest:
+    return Forest.load(FOREST)
+
+
+@cache
+def _columns(have: tuple[str, ...], wanted: tuple[str, ...]) -> np.ndarray:
+    return np.array([have.index(name) for name in wanted])
+
+
+class Reader:
+    """It remembers the terms that it has looked up, so make a new one when they change. Threads may share one."""
+
+    def __init__(
+        self,
+        sources: Sources,
+        language_model: LanguageModel,
+        space: Space,
+        explains: bool = True,
+        adjustment: Adjustment | None = None,
+    ) -> None:
+        """Unless it `explains`, it passes over the terms that have no standard spelling, which is quicker."""
+        self._sources, self._language_model, self._space = sources, language_model, space
+        self._explains, self._adjustment = explains, adjustment
+        self._walker, self._lock = Walker(language_model), Lock()
+        self._forget()
+
+    def _forget(self) -> None:
+        sources, adjustment = self._sources, self._adjustment
+        self.vocabulary = Vocabulary(sources.terms, self._is_open, self._language_model, self._space)
+        self._finder = SpanFinder(self.vocabulary, sources.guess, sources.phrases, self._walker)
+        more = [sources.labelled, adjustment.signals] if adjustment else [sources.labelled]
+        self._described = Descriptions(self.vocabulary, self._walker, more)
+
+    def _is_open(self, term: Term) -> bool:
+        return any(self._explains or candidate.can_replace for candidate in term.candidates)
+
+    def read(self, uses: Sequence[Use]) -> list[Reading | None]:
+        """None for a use that has no candidate, or isn't in running prose."""
+        readings = self.read_posts([use.text for use in uses], [use.community for use in uses], any_language=True)
+        found = {(reading.post, reading.start, reading.end): reading for reading in readings}
+        return [found.get((post, use.start, use.end)) for post, use in enumerate(uses)]
+
+    def read_posts(
+        self,
+        texts: Sequence[str],
+        communities: Sequence[str | None] = (),
+        least: float = 0.0,
+        any_language: bool = False,
+    ) -> list[Reading]:
+        """The uses whose likeliest sense has at least this chance, in order. Those of several words may overlap others.
+
+        Posts that are clearly in another language are passed over, unless `any_language` is set.
+        """
+        with self._lock:
+            try:
+                questions = self.questions(texts, communities, any_language)
+                return self._readings(texts, questions, self._scores(questions), least) if questions else []
+            except BaseException:
+                self._forget()  # an interruption may have left a table half written
+                raise
+
+    def arcs(self, reading: Reading) -> list[tuple[str, float]]:
+        """The replacements, and the words as written, each with the log of its chance."""
+        senses = zip(reading.term.candidates, reading.chances, strict=True)
+        arcs = [(candidate.meaning.text, chance) for candidate, chance in senses if candidate.can_replace]
+        arcs.append((reading.term.word, 1 - sum(chance for _, chance in arcs)))
+        return [(text, log(chance)) for text, chance in arcs if chance > 0]
+
+    def questions(
+        self, texts: Sequence[str], communities: Sequence[str | None] = (), any_language: bool = False
+    ) -> Questions | None:
+        if len(self.vocabulary) > _REMEMBERED:
+            self._forget()
+        vocabulary, described = self.vocabulary, self._described
+        tokens = vocabulary.tokens(list(map(mask, texts)))
+        spans = self._finder.spans(tokens, len(texts), any_language)
+        if not len(spans.keys):
+            return None
+        described.describe(spans.keys)
+        owners, rows = _rows_of(spans, vocabulary)
+        windows = Windows(tokens, spans, vocabulary)
+        of_uses = windows.of_uses()
+        parts = (
+            described.signals.rows.take(rows, axis=0),
+            of_uses[owners],
+            windows.of_candidates(described, rows, owners),
+        )
+
+        posts = tokens.posts[spans.firsts]
+        offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])[posts]
+        questions = Questions(
+            posts,
+            tokens.starts[spans.firsts] - offsets,
+            tokens.ends[spans.lasts] - offsets,
+            [term for number in spans.keys.tolist() if (term := vocabulary.terms[number])],
+            of_uses,
+            windows.neighbours,
+            owners,
+            [*described.names, *USE_SIGNALS, *FIT_SIGNALS],
+            np.hstack(parts),
+            described.links.rows["prior"].take(rows),
+        )
+        if any(communities):
+            _localize(questions, communities)
+        return questions
+
+    def _scores(self, questions: Questions) -> np.ndarray:
+        scores = questions.untuned_scores()
+        return self._adjustment.scores(questions, scores, self.vocabulary) if self._adjustment else scores
+
+    def _readings(self, texts: Sequence[str], questions: Questions, scores: np.ndarray, least: float) -> list[Reading]:
+        firsts = np.flatnonzero(np.diff(questions.owners, prepend=-1))
+        for first, term in zip(firsts.tolist(), questions.terms, strict=True):
+            if term.certain:
+                rows = slice(first, first + len(term.candidates))
+                scores[rows] = _CERTAIN + questions.priors[rows]
+        found = chances(scores, questions.owners)
+        kept = np.flatnonzero(np.maximum.reduceat(found, firsts) >= least)
+        columns = (kept, firsts[kept], questions.posts[kept], questions.starts[kept], questions.ends[kept])
+        flags = questions.of_uses[kept][:, [OPENS, SHOUTED]].astype(bool).tolist()
+        every, readings = found.tolist(), []
+        for use, first, post, start, end, (opens, shouted) in zip(*(c.tolist() for c in columns), flags, strict=True):
+            term = questions.terms[use]
+            if is_prose(texts[post], start, end) and (
+                " " not in term.word or _is_unbroken(texts[post][start:end], term)
+            ):
+                its = every[first : first + len(term.candidates)]
+                readings.append(Reading(post, start, end, term, its, its.index(max(its)), opens, shouted))
+        return readings
+
+
+def _rows_of(spans: Spans, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
+    """For each candidate of each span: the span, and the candidate's description."""
+    keys = vocabulary.keys.rows.take(spans.keys)
+    sizes = keys["rows"]
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return owners, (keys["row"] + sizes - sizes.cumsum())[owners] + np.arange(len(owners))
+
+
+def _localize(questions: Questions, communities: Sequence[str | None]) -> None:
+    """Where a use's community has senses of its own, start from their confidence there."""
+    first = 0
+    for post, term in zip(questions.posts.tolist(), questions.terms, strict=True):
+        name = (communities[post] or "").lower().removeprefix("r/")
+        local = [candidate.communities.get(name, 0.0) for candidate in term.candidates]
+        if any(local):
+            left = max(1 - sum(local), _LEAST_CHANCE)
+            here = [
+                max(own or left * c.meaning.confidence, _LEAST_CHANCE)
+                for own, c in zip(local, term.candidates, strict=True)
+            ]
+            as_written = max(1 - sum(here), 3 * _LEAST_CHANCE)
+            rows = slice(first, first + len(here))
+            questions.priors[rows] = [log(chance / as_written) for chance in here]
+            questions.rows[rows, questions.names.index("confidence")] = here
+        first += len(local)
+
+
+def _is_unbroken(written: str, term: Term) -> bool:
+    """Whether only spaces part a term's tokens, so that replacing them loses no markup."""
+    return "  " not in written and len(written.replace(" ", "")) == len(term.word.replace(" ", ""))

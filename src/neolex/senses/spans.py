@@ -1,0 +1,171 @@
+"""Finding the stretches of posts that have something to decide: informal words, phrases, and words written apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from itertools import product
+from math import log
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import numpy as np
+
+from neolex.english.wordlists import wordlists
+from neolex.meanings.meaning import Meaning
+from neolex.ngrams.walker import Walker
+from neolex.senses.candidates import Candidate, Term
+from neolex.senses.joining import Joinable, residues_of
+from neolex.senses.vocabulary import CLOSED, OPEN, UNSEEN, Terms, Tokens, Vocabulary
+from neolex.text.case import LOWER
+from neolex.text.language import are_foreign
+from neolex.text.tokens import HYPHENATED, WORD
+
+_CLITICS = ("t", "s", "m", "d", "ll", "ve", "re")
+_LETTER_PAIRS = frozenset(map("".join, product(ascii_lowercase, repeat=2)))
+_SURELY_SPELT = 4  # letters in a row, which are then no chat spellings even if they make no word that we know
+_MOST_LETTERS = 40
+_LEAST_GAIN = log(6)  # how much commoner a word must be than its halves in a row, to be worth asking the reader about
+_UNKNOWN_HALF = log(1e-7)  # the frequency of a half that the language model lacks
+_UNDECIDED = 0.5
+
+
+class Spans(NamedTuple):
+    """Tokens `firsts` to `lasts` make the term with the key `keys`. Spans may overlap."""
+
+    firsts: np.ndarray
+    lasts: np.ndarray
+    keys: np.ndarray
+
+    def take(self, which: np.ndarray) -> Spans:
+        return Spans(self.firsts[which], self.lasts[which], self.keys[which])
+
+
+class SpanFinder:
+    def __init__(self, vocabulary: Vocabulary, guess: Terms, phrases: Iterable[str], walker: Walker) -> None:
+        self._vocabulary, self._guess, self._walker = vocabulary, guess, walker
+        self._phrases: dict[str, list[list[str]]] = {}
+        for words in map(str.split, sorted(phrases)):
+            self._phrases.setdefault(words[0] + words[1], []).append(words)
+        self._pairs: dict[tuple[int, int], bool] = {}
+
+    def spans(self, tokens: Tokens, posts: int, any_language: bool) -> Spans:
+        keys = self._vocabulary.keys.rows
+        foreign = are_foreign(keys["vote"].take(tokens.keys), tokens.posts.searchsorted(np.arange(posts + 1)))
+        english = ~foreign[tokens.posts] | any_language
+        joins = self._joinable.find(keys["residue"].take(tokens.keys), keys["factor"].take(tokens.keys))
+        joins = joins[english[joins] & (tokens.posts[joins] == tokens.posts[joins + 1])]
+        singles = self._open_words(tokens, english)
+        if not len(joins):
+            return Spans(singles, singles, tokens.keys[singles])
+        longer, spelt = self._longer(tokens, joins)
+        singles = np.setdiff1d(singles, spelt, assume_unique=True) if spelt else singles
+        rows = np.vstack([np.column_stack([singles, singles, tokens.keys[singles]]), *longer]).astype(np.int64)
+        return Spans(*rows[rows[:, 0].argsort(kind="stable")].T)
+
+    def _open_words(self, tokens: Tokens, english: np.ndarray) -> np.ndarray:
+        """A word that has no entry and is capitalized in mid-sentence is taken for a name."""
+        vocabulary = self._vocabulary
+        keys = vocabulary.keys.rows
+        at = np.flatnonzero((keys["state"].take(tokens.keys) != CLOSED) & english)
+        opens = (at == 0) | (tokens.posts[at - 1] != tokens.posts[at]) | keys["stops"][tokens.keys[at - 1]]
+        at = at[(tokens.cases[at] == LOWER) | opens | ~keys["guessed"][tokens.keys[at]]]
+        unseen = sorted(set(tokens.keys[at][keys["state"][tokens.keys[at]] == UNSEEN].tolist()))
+        if not unseen:
+            return at
+        for number, term in zip(unseen, self._guess([vocabulary.words[number] for number in unseen]), strict=True):
+            vocabulary.settle(number, term)
+        return at[keys["state"][tokens.keys[at]] == OPEN]
+
+    def _longer(self, tokens: Tokens, joins: np.ndarray) -> tuple[list[tuple[int, int, int]], list[int]]:
+        """The spans of several tokens, and the tokens that are letters of a word s p e l t out."""
+        vocabulary, spans, spelt = self._vocabulary, [], list[int]()
+        for at, left, right in zip(
+            *(a.tolist() for a in (joins, tokens.keys[joins], tokens.keys[joins + 1])), strict=True
+        ):
+            if (may_join := self._pairs.get((left, right))) is None:
+                may_join = self._pairs[left, right] = self._may_join(vocabulary.words[left], vocabulary.words[right])
+            if not may_join or spelt and at <= spelt[-1]:
+                continue
+            ahead = tokens.keys[at : at + _MOST_LETTERS][tokens.posts[at : at + _MOST_LETTERS] == tokens.posts[at]]
+            words = [vocabulary.words[number] for number in ahead.tolist()]
+            letters = next((place for place, word in enumerate(words) if not _is_letter(word)), len(words))
+            if letters >= _SURELY_SPELT:
+                spelt += range(at, at + letters)
+            for first, stop in self._terms_from(words, letters):
+                number = self._number(words[first:stop])
+                if vocabulary.keys.rows["state"][number] == OPEN:
+                    spans.append((at + first, at + stop - 1, number))
+        return spans, spelt
+
+    def _terms_from(self, words: list[str], letters: int) -> Iterator[tuple[int, int]]:
+        """Where terms of several tokens start and stop among these words, which begin with so many single letters."""
+        if letters > 2:
+            first = int(words[0] in ("a", "i") and not _joined(words[:letters]))
+            if letters - first > 2 and _joined(words[first:letters]):
+                yield first, letters
+            if letters >= _SURELY_SPELT:
+                return
+        stops = {len(phrase) for phrase in self._phrases.get(words[0] + words[1], ()) if words[: len(phrase)] == phrase}
+        if words[1] == "'" and len(words) > 2 and words[2] in _CLITICS and _joined(words[:3]):
+            stops.add(3)
+        elif self._may_merge(words[0], words[1]):
+            stops.add(2)
+        yield from ((0, stop) for stop in sorted(stops))
+
+    def _number(self, words: list[str]) -> int:
+        vocabulary, key = self._vocabulary, " ".join(words)
+        if key not in vocabulary.numbers:
+            is_phrase = words in self._phrases.get(words[0] + words[1], ())
+            vocabulary.add({key: HYPHENATED}, None if is_phrase else [_merger(key, _joined(words))])
+        return vocabulary.numbers[key]
+
+    @cached_property
+    def _joinable(self) -> Joinable:
+        """Every string that two neighbouring keys must make, for a longer span to start there."""
+        return Joinable(_dictionary_residues(), residues_of(self._phrases))
+
+    def _may_join(self, left: str, right: str) -> bool:
+        pair = left + right
+        return (
+            pair in self._phrases
+            or right == "'"
+            or _is_letter(left)
+            and _is_letter(right)
+            or self._may_merge(left, right)
+        )
+
+    def _may_merge(self, left: str, right: str) -> bool:
+        vocabulary, joined = self._vocabulary, _joined([left, right])
+        numbers = vocabulary.numbers[left], vocabulary.numbers[right]
+        terms = [vocabulary.terms[number] for number in numbers]
+        if not joined or any(vocabulary.types[number] != WORD for number in numbers) or vocabulary.id(joined) < 0:
+            return False
+        if any(term and term.reviewed for term in terms):
+            return False
+        halves = [vocabulary.id(left), vocabulary.id(right)]
+        apart = self._walker.alone(halves) + sum(_UNKNOWN_HALF for half in halves if half < 0)
+        return self._walker.alone([vocabulary.id(joined)]) - apart >= _LEAST_GAIN
+
+
+def _joined(words: list[str]) -> str:
+    """The dictionary word that these tokens spell together, or nothing."""
+    forms = ["'".join(words), "".join(words)] if words[-1] in _CLITICS else ["".join(words)]
+    return next((form for form in forms if form in wordlists().standard), "")
+
+
+def _merger(key: str, joined: str) -> Term:
+    meaning = Meaning(joined, _UNDECIDED, "respelling", ("one word, written apart",))
+    return Term(key, "typo", _UNDECIDED, 0, (Candidate(meaning, "typo"),))
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isalpha()
+
+
+@cache
+def _dictionary_residues() -> np.ndarray:
+    words = wordlists().by_frequency
+    contractions = [word for word in words if "'" in word]
+    before_clitics = [word[: word.index("'") + 1] for word in contractions]
+    return residues_of([*words, *(word.replace("'", "") for word in contractions), *before_clitics, *_LETTER_PAIRS])

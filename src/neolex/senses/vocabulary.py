@@ -1,0 +1,237 @@
+"""The reader's memory of each distinct token, in arrays. Each is tokenized and looked up once."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import count, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from neolex.english.function_words import function_words
+from neolex.english.wordlists import FOREIGN_ZIPF, ZIPF, wordlists
+from neolex.ngrams.model import END, NOTHING, UNKNOWN, LanguageModel
+from neolex.senses.candidates import Term
+from neolex.senses.joining import fingerprint
+from neolex.text import language
+from neolex.text.case import LOWER, case_of
+from neolex.text.tokens import (
+    ALNUM,
+    BREAK,
+    CODE,
+    EMOJI,
+    HANDLE,
+    HASHTAG,
+    HYPHENATED,
+    NUMBER,
+    PUNCT,
+    WORD,
+    tokenize_chunk,
+)
+from neolex.vectors.space import Space
+
+Terms = Callable[[Sequence[str]], Sequence[Term | None]]
+"""What is known of each key. None for a word that has no entry."""
+
+EDGE = 0
+"""The number of the key that stands for the end of a post or line."""
+
+CLOSED, OPEN, UNSEEN = range(3)
+"""A key has nothing to decide, has candidates, or has no entry and hasn't been guessed at yet."""
+
+GRAMMAR = ("article", "the", "determiner", "preposition", "subject", "auxiliary", "to", "intensifier", "verb", "object")
+TRAITS = (
+    *("word", "dictionary", "english", "casual", "aae", "unlisted", "foreign", "abroad", "letter", "apostrophe"),
+    *("name", "number", "symbol", "social", "pause", "quote", "edge", *GRAMMAR),
+)
+"""What a token can be. `abroad` is a word that is at least as common in some other language as in English."""
+
+_KEY = np.dtype(
+    [
+        ("id", "i4"),  # in the language model
+        ("first_id", "i4"),  # of the first and last words that it probably stands for
+        ("last_id", "i4"),
+        ("residue", "i4"),  # its fingerprint, for joining
+        ("factor", "i4"),
+        ("state", "u1"),
+        ("stops", "?"),  # it ends a sentence
+        ("guessed", "?"),  # it has no entry
+        ("vote", "u1"),  # on its post's language
+        ("topic", "i4"),  # its row in the vector space, if it tells a topic
+        ("row", "i4"),  # the first description of its candidates, and how many there are
+        ("rows", "i4"),
+    ]
+)
+_CHUNK = np.dtype([("first", "i4"), ("size", "i4"), ("step", "i4")])
+_PIECE = np.dtype([("key", "i4"), ("start", "i4"), ("end", "i4"), ("case", "i4")])
+
+_STOPS = frozenset(".!?")
+_PAUSES = frozenset([",", "...", "-", *_STOPS])
+_QUOTES = frozenset("'\"")
+_READABLE = (WORD, ALNUM, NUMBER, CODE, HYPHENATED)
+_SOUNDED_DIGIT = re.compile(r"(?=(?:\d?[a-z]){3})[a-z]*[1248][a-z]*")  # as in 2moro and gr8est
+_LIKELY = 0.6  # the confidence from which a word's meaning stands in for it, as other words' context
+_COMMON = 4.0  # Zipf
+_TOPICLESS = 5.5  # Zipf: a commoner word says nothing of the topic
+_CLEAR_LEAD = 0.5  # Zipf points
+
+
+class Table:
+    """An array that grows at its end."""
+
+    def __init__(self, dtype: np.typing.DTypeLike, width: tuple[int, ...] = ()) -> None:
+        self.rows, self.size = np.zeros((256, *width), dtype), 0
+
+    def extend(self, rows: np.ndarray) -> int:
+        """Returns the number of the first new row."""
+        first, size = self.size, self.size + len(rows)
+        if size > len(self.rows):
+            larger = np.zeros((2 * size, *self.rows.shape[1:]), self.rows.dtype)
+            larger[:first] = self.rows[:first]
+            self.rows = larger
+        self.rows[first:size] = rows
+        self.size = size
+        return first
+
+
+class Tokens(NamedTuple):
+    """The tokens of a batch of posts, end to end. Spans are into the posts joined by one space."""
+
+    keys: np.ndarray  # numbers in the vocabulary
+    starts: np.ndarray
+    ends: np.ndarray
+    cases: np.ndarray
+    posts: np.ndarray
+
+
+class Vocabulary:
+    """Numbers each key as it is met. `keys` and `traits` have a row for each."""
+
+    def __init__(self, terms: Terms, is_open: Callable[[Term], bool], model: LanguageModel, space: Space) -> None:
+        self._lookup, self._is_open, self.language_model, self.space = terms, is_open, model, space
+        self.words: list[str] = []
+        self.types: list[int] = []
+        self.terms: list[Term | None] = []
+        self.numbers: dict[str, int] = {}
+        self.keys, self.traits = Table(_KEY), Table(np.uint8, (len(TRAITS),))
+        self._chunk_numbers: dict[str, int] = defaultdict(count().__next__)
+        self._chunks, self._pieces = Table(_CHUNK), Table(_PIECE)
+        self.add({"\n": BREAK})
+
+    def __len__(self) -> int:
+        return self._chunks.size + self._pieces.size
+
+    def tokens(self, masked: Sequence[str]) -> Tokens:
+        chunks = " ".join(masked).replace("\n", " \n ").split(" ")
+        numbers = np.fromiter(map(self._chunk_numbers.__getitem__, chunks), np.int64, len(chunks))
+        if new := len(self._chunk_numbers) - self._chunks.size:
+            self._learn(list(islice(reversed(self._chunk_numbers), new))[::-1])
+        found = self._chunks.rows.take(numbers)
+        sizes, steps = found["size"], found["step"]
+        at = (found["first"] + sizes - sizes.cumsum()).repeat(sizes)
+        pieces = self._pieces.rows.take(at + np.arange(len(at)))
+        offsets = (steps.cumsum() - steps).repeat(sizes)
+        starts = offsets + pieces["start"]
+        post_ends = np.cumsum([len(text) + 1 for text in masked])
+        posts = post_ends.searchsorted(starts, "right")
+        return Tokens(pieces["key"], starts, offsets + pieces["end"], pieces["case"], posts)
+
+    def _learn(self, chunks: list[str]) -> None:
+        tokenized, numbers = list(map(tokenize_chunk, chunks)), self.numbers
+        self.add({key: kind for tokens in tokenized for _, _, key, kind in tokens if key not in numbers})
+        chunk_rows, pieces = [], list[tuple[int, int, int, int]]()
+        for chunk, tokens in zip(chunks, tokenized, strict=True):
+            step = 0 if chunk == "\n" else len(chunk) + 1  # the spaces around a line break are our own
+            chunk_rows.append((self._pieces.size + len(pieces), len(tokens), step))
+            is_lower = chunk.islower()
+            for start, end, key, _ in tokens:
+                pieces.append((numbers[key], start, end, LOWER if is_lower else case_of(chunk[start:end])))
+        self._pieces.extend(np.array(pieces, _PIECE))
+        self._chunks.extend(np.array(chunk_rows, _CHUNK))
+
+    def add(self, types: dict[str, int], given: Sequence[Term | None] | None = None) -> None:
+        """Number these new keys. Their terms are looked up, unless they are `given`."""
+        if not types:
+            return
+        words, kinds = list(types), list(types.values())
+        if given is None:
+            readable = [word for word in words if types[word] in _READABLE]
+            found = dict(zip(readable, self._lookup(readable), strict=True))
+            given = [found.get(word) for word in words]
+        traits = _traits(words, kinds, given, facts := wordlists().facts(words))
+        rows = np.array(list(map(self._row, words, kinds, given)), _KEY)
+        rows["vote"] = language.votes(words) * traits["word"]
+        rows["topic"] = np.where(traits["word"] & (facts[:, ZIPF] < _TOPICLESS), self.space.ids(words), NOTHING)
+        traits["foreign"] = rows["vote"] > language.ENGLISH
+        first = self.keys.extend(rows)
+        self.traits.extend(np.array([traits[name] for name in TRAITS]).T)
+        self.words += words
+        self.types += kinds
+        self.terms += given
+        self.numbers.update(zip(words, range(first, first + len(words)), strict=True))
+
+    def settle(self, number: int, term: Term | None) -> None:
+        """Keep what was guessed of an unseen word. Its traits stay, so that no reading depends on earlier posts."""
+        self.terms[number] = term
+        self.keys.rows["state"][number] = OPEN if term and self._is_open(term) else CLOSED
+
+    def id(self, word: str) -> int:
+        """A word that the language model lacks is a gap, so that it has no opinion on it."""
+        number = self.language_model.id(word)
+        return NOTHING if number == UNKNOWN else number
+
+    def _row(self, word: str, kind: int, term: Term | None) -> tuple[int, ...]:
+        own = first = last = END if kind == BREAK else self.id(word) if kind in _READABLE or kind == PUNCT else NOTHING
+        if term is None:
+            may_be_typo = not wordlists().is_standard(word) if kind == WORD else bool(_SOUNDED_DIGIT.fullmatch(word))
+            state = UNSEEN if may_be_typo and word.isascii() else CLOSED
+        else:
+            state = OPEN if self._is_open(term) else CLOSED
+            best = term.candidates[0] if term.candidates else None
+            if best and best.can_replace and best.meaning.confidence >= _LIKELY:
+                meant = best.meaning.text.lower().split() or [word]
+                first, last = self.id(meant[0]), self.id(meant[-1])
+        stops = word in _STOPS or kind == BREAK
+        return own, first, last, *fingerprint(word), state, stops, term is None, 0, NOTHING, 0, 0
+
+
+def _traits(
+    words: list[str], kinds: list[int], terms: Sequence[Term | None], facts: np.ndarray
+) -> dict[str, np.ndarray]:
+    def among(members: frozenset[str]) -> np.ndarray:
+        return np.fromiter(map(members.__contains__, words), bool, len(words))
+
+    types, standard, pause = np.array(kinds), among(wordlists().standard), among(_PAUSES)
+    is_word, lead = types == WORD, facts[:, ZIPF] - facts[:, FOREIGN_ZIPF]
+    chat = [term.candidates[0] if term and _is_chat(term) else None for term in terms]
+    return {
+        "word": is_word,
+        "dictionary": standard,
+        "english": standard & (facts[:, ZIPF] >= _COMMON) & (lead >= _CLEAR_LEAD),
+        "casual": np.array([sense is not None for sense in chat]),
+        "aae": np.array([sense is not None and "aae" in sense.meaning.labels for sense in chat]),
+        "unlisted": is_word & (facts[:, ZIPF] == 0),
+        "abroad": is_word & (lead <= 0) & (facts[:, FOREIGN_ZIPF] > 0),
+        "letter": is_word & ~standard & np.array([len(word) == 1 for word in words]),
+        "apostrophe": is_word & np.array(["'" in word for word in words]),
+        "name": is_word & ~standard & np.array([term.category == "name" if term else False for term in terms]),
+        "quote": among(_QUOTES),
+        "number": (types == NUMBER) | (types == ALNUM),
+        "symbol": (types == CODE) | (types == PUNCT) & ~pause & ~among(_QUOTES),
+        "social": (types == HANDLE) | (types == HASHTAG) | (types == EMOJI),
+        "pause": pause,
+        "edge": types == BREAK,
+        **{name: among(function_words(name)) for name in GRAMMAR},
+    }
+
+
+def _is_chat(term: Term) -> bool:
+    """Chat spellings mark a post as casual. Jargon and typos don't: careful writers have them too."""
+    if not term.candidates or term.word in wordlists().standard or term.word.isdigit():
+        return False
+    best = term.candidates[0]
+    is_spelling = best.category == "variant" and best.meaning.kind == "respelling"
+    is_aside = best.meaning.pos in ("phrase", "interjection") and not best.is_rival
+    return best.meaning.confidence >= _LIKELY and (is_spelling or is_aside or "aae" in best.meaning.labels)
