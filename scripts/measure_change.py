@@ -1,6 +1,6 @@
 """Measures trends, communities and senses on a dated corpus, and prints the Markdown tables of docs/trends.md.
 
-PARTS is a folder with `corpus` and `vectors` in it, such as the parts folder of `neolex build --keep-corpus`.
+PARTS is the parts folder of a model that holds its posts.
 Changes are planted in a copy of the token ids, and the stage is then run afresh on that copy.
 """
 
