@@ -1,3 +1,4 @@
+import json
 import random
 import subprocess
 import sys
@@ -14,7 +15,10 @@ from neolex.change.rises import find_changes
 from neolex.change.rows import trend_rows, why_empty
 from neolex.change.significance import bars, compiled_scan
 from neolex.change.terms import Terms, table_of
+from neolex.change.untracked import records_of
 from neolex.corpus.periods import Calendar, day_of
+from neolex.corpus.posts import Posts
+from neolex.corpus.search import Uses
 from neolex.errors import InputError
 
 
@@ -218,3 +222,12 @@ def test_nearly_empty_months_neither_hide_a_rise_nor_make_a_peak(posts, rebuild)
     steady = change.trend("steadyword")
     assert steady.first_seen.year == 2012 and steady.peak.year >= 2019
     assert sum(period.uses for period in steady.periods) == change.count("steadyword")
+
+
+def test_a_term_that_was_not_tracked_is_judged_as_the_tracked_ones_are(built, change):
+    store = Posts(built[0].folder.parent / "posts")
+    bars = json.loads((change.folder / "change.json").read_text())["bars"]
+    for term in ("glorpy", "oldhat", "threadword", "rizzle", "touch grass"):
+        [own], [tracked] = records_of(Uses.of(store, term), *bars).terms, change.tables["terms"][[change.number(term)]]
+        for field in ("uses", "posts", "first_day", "first_community", "communities", "status", "takeoff"):
+            assert own[field] == tracked[field], (term, field)

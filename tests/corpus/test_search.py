@@ -196,3 +196,18 @@ def test_the_command(demo, demo_path, cli):
     assert "per million" in cli("search", demo_path, "tbh", "--by", "period").out
     refused = cli("search", demo_path, "tbh", "--by", "colour")
     assert refused.code == 1 and "choose one of community, period" in refused.err
+
+
+def test_repeated_and_quoted_text_is_counted_everywhere_but_makes_no_entry(tmp_path):
+    bot = "beep boop this is your zorpbot with a glorpy reminder"
+    texts = [bot] * 30 + ["so glorpy today", "> so glorpy today\nagreed", "a glorpy day indeed"]
+    rows = [
+        {"text": text, "created": f"2024-{1 + n % 9:02}-01", "community": "ab"[n % 2]} for n, text in enumerate(texts)
+    ]
+    model = neolex.build(rows, tmp_path / "model", builtin=False, dimensions=8, workers=1)
+    assert {entry.word: entry.count for entry in model.words(all=True)} == {"glorpy": 33}
+    assert "The rest of its 33 uses are in repeated or quoted text" in model.explain("glorpy").reason
+    for term, count in (("glorpy", 33), ("zorpbot", 30), ("beep boop this", 30)):
+        entry = model.explain(term)
+        assert entry.count == len(model.search(term)) == sum(period.uses for period in entry.trend.periods) == count
+        assert entry.communities.count == 2 and entry.trend.takeoff is None

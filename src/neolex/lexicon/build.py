@@ -11,6 +11,7 @@ import numpy as np
 from neolex.change.store import Change
 from neolex.corpus.store import Corpus
 from neolex.detect.detector import Detector
+from neolex.detect.reasons import THIN
 from neolex.detect.verdict import Verdict
 from neolex.english.wordlists import wordlists
 from neolex.labels import CATEGORIES, LISTED
@@ -49,6 +50,13 @@ def _with_senses(verdict: Verdict, senses: Sequence[StoredSense]) -> Verdict:
     return Verdict(sense.category, chances, f"It is also {others}, but {sense.count:,} of its uses are not.")
 
 
+def _with_repeats(reason: str, independent: int, uses: int) -> str:
+    """A reason cites the independent uses if they are few, and the entry's count mustn't seem to contradict it."""
+    if independent >= THIN or uses == independent:
+        return reason
+    return f"{reason} The rest of its {uses:,} uses are in repeated or quoted text."
+
+
 def write_lexicon(
     corpus: Corpus,
     space: Space,
@@ -66,6 +74,7 @@ def write_lexicon(
     """
     vocabulary, true_counts = corpus.vocabulary, corpus.whole.counts
     counts = {word: vocabulary.count(word) for word in verdicts}
+    uses = {word: int(true_counts[vocabulary.index[word]]) for word in verdicts}
     verdicts = {word: _with_senses(verdict, senses.split.get(word, ())) for word, verdict in verdicts.items()}
     elsewhere = {word: count / base[1] for word, (count, _) in base[0].counts(counts).items()} if base else {}
 
@@ -83,9 +92,9 @@ def write_lexicon(
     records = [
         Record(
             word,
-            int(true_counts[vocabulary.index[word]]),
+            uses[word],
             verdict.category,
-            verdict.reason,
+            _with_repeats(verdict.reason, counts[word], uses[word]),
             verdict.listed,
             verdict.informal,
             head.get(word, word),

@@ -40,4 +40,4 @@ def related_by_cues(space: Space, word: str, cues: Sequence[str]) -> tuple[str, 
 
 def _shown(space: Space, word: str, ids: Iterable[int]) -> tuple[str, ...]:
     keys = (space.keys[i] for i in ids)
-    return tuple(key for key in keys if word not in key.split(" ") and not is_slur(key))[:RELATED]
+    return tuple(key for key in keys if f" {word} " not in f" {key} " and not is_slur(key))[:RELATED]
