@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from neolex.errors import InputError, MissingExtra, ModelError, NeolexError
+from neolex.errors import InputError, MissingExtra, ModelError, NeolexError, ServerError
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
@@ -12,7 +12,18 @@ if TYPE_CHECKING:
     from neolex.pipeline.build import build
 
 __version__ = "0.1.0"
-__all__ = ["Entry", "InputError", "Meaning", "MissingExtra", "Model", "ModelError", "NeolexError", "build", "load"]
+__all__ = [
+    "Entry",
+    "InputError",
+    "Meaning",
+    "MissingExtra",
+    "Model",
+    "ModelError",
+    "NeolexError",
+    "ServerError",
+    "build",
+    "load",
+]
 
 _HOMES = {
     "Entry": "lexicon.entry",

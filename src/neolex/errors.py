@@ -19,3 +19,7 @@ class ModelError(NeolexError):
 
 class MissingExtra(NeolexError, ImportError):
     """An optional dependency is needed and not installed."""
+
+
+class ServerError(NeolexError):
+    """A language model's server can't be reached, or won't answer."""

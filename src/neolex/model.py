@@ -5,7 +5,8 @@ from __future__ import annotations
 import dataclasses
 import datetime
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from numbers import Integral
 from pathlib import Path
@@ -20,10 +21,11 @@ from neolex.lexicon.lexicon import Lexicon
 from neolex.lexicon.listing import Entries
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.senses import sense_keys
+from neolex.meanings.drafts import Draft, Drafts
 from neolex.reviews.annotations import Annotations
 from neolex.reviews.audits import Audits
 from neolex.reviews.reviews import Reviews
-from neolex.storage.folder import JUDGMENTS, REPORT, REVIEWS, open_model
+from neolex.storage.folder import DRAFTS, JUDGMENTS, REPORT, REVIEWS, open_model
 from neolex.storage.manifest import Manifest
 from neolex.storage.rebuilding import check_tuning_over
 from neolex.storage.staging import building
@@ -55,9 +57,10 @@ class Model:
         self.glossary = glossary and self.settings.glossary
         general = builtin() if path and self.settings.builtin else None
         background = general.parts if general else None
-        unreviewed = Lexicon(self.parts, Reviews(None), self.glossary, background)
+        self.drafts = Drafts(path / DRAFTS if path else None)
+        unreviewed = Lexicon(self.parts, Reviews(None), self.glossary, background, self.drafts)
         self.reviews = Reviews(path / REVIEWS if path else None, unreviewed.meanings, partial(sense_keys, self.parts))
-        self.lexicon = Lexicon(self.parts, self.reviews, self.glossary, background)
+        self.lexicon = Lexicon(self.parts, self.reviews, self.glossary, background, self.drafts)
         self.audits = Audits(self.reviews.logbook, unreviewed.listed, self.parts.random_posts, self.settings.seed)
         self.annotations = Annotations(self.reviews.logbook, unreviewed.listed, self.settings.seed)
         self._normalizer: tuple[object, Normalizer] | None = None
@@ -147,16 +150,38 @@ class Model:
 
         return search(self.posts, query, community, since, until)
 
+    def define(
+        self,
+        terms: str | Iterable[str] = (),
+        *,
+        llm: str,
+        llm_model: str | None = None,
+        limit: int | None = None,
+        again: bool = False,
+        timeout: float = 120,
+        say: Callable[[str], object] | None = None,
+    ) -> list[Draft]:
+        """Have the language model at the OpenAI-compatible address `llm` draft definitions; check and save each.
+
+        Without `terms` it takes the next 100, unsure and particular ones first. A term that it has drafted is asked
+        about only with `again`. `say` is told what will be sent and how far it is; the default is standard error.
+        """
+        from neolex.define.drafting import Drafting
+        from neolex.define.server import Server
+
+        with Server(llm, llm_model, timeout) as server:
+            return Drafting(self.lexicon, server, terms, limit, again).run(say or partial(print, file=sys.stderr))
+
     @property
     def normalizer(self) -> Normalizer:
-        """Made afresh when the reviews change, since it remembers what it has looked up."""
+        """Made afresh when the reviews or the drafts change, since it remembers what it has looked up."""
         from neolex.lexicon.normalizers import NORMALIZERS
         from neolex.normalize.tuning.store import Tuning
 
-        reviews = self.reviews.current()
-        if self._normalizer is None or self._normalizer[0] is not reviews:
+        stamp = self.lexicon.stamp()
+        if self._normalizer is None or self._normalizer[0] != stamp:
             method = NORMALIZERS[self.settings.ranking](self.lexicon)
-            self._normalizer = reviews, method.normalizer(Tuning.load(self.folder / "tuning"))
+            self._normalizer = stamp, method.normalizer(Tuning.load(self.folder / "tuning"))
         return self._normalizer[1]
 
     def normalize(
@@ -233,6 +258,7 @@ class Model:
         tuned = load(out)
         if self.path and not self.path.samefile(tuned.folder.parent):
             tuned.reviews.adopt(self.reviews)
+            tuned.drafts.adopt(self.drafts)
         return tuned
 
     def cluster(

@@ -101,4 +101,4 @@ def test_the_build_command_passes_on_each_of_its_options(cli, monkeypatch):
     monkeypatch.setattr(neolex, "build", build)
     cli("build", "posts.txt", "-o", "model")
     options = {name.removeprefix("no_") for name in inspect.signature(build_command).parameters}
-    assert options - passed.keys() == {"inputs", "out", "community"} and "communities" in passed
+    assert options - passed.keys() == {"inputs", "out", "community", "llm", "llm_model"} and "communities" in passed

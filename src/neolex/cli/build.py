@@ -14,6 +14,7 @@ import msgspec
 import typer
 
 import neolex
+from neolex.cli.define import ADDRESS_HELP, MODEL_HELP, draft_terms, show_drafts
 from neolex.cli.output import NoGlossary, say
 from neolex.cli.words import show_lexicon
 
@@ -30,6 +31,7 @@ _DOING = {
     "detect": "Sorting words into categories",
     "clusters": "Clustering",
     "change": "Tracking trends, communities and senses",
+    "senses": "Sorting uses into senses",
     "lexicon": "Writing the lexicon",
     "report": "Writing the report",
 }
@@ -70,12 +72,16 @@ def build(
     vectors: Annotated[str | None, _option("Resources", "Start from a GloVe or word2vec file.")] = None,
     adapt: Annotated[bool | None, _option("Resources", "Adapt the given vectors to the posts.")] = None,
     reference: Annotated[str | None, _option("Resources", "Standard English text, or an ARPA model.")] = None,
+    llm: Annotated[str | None, _option("Definitions", f"Then run `neolex define`. {ADDRESS_HELP}")] = None,
+    llm_model: Annotated[str | None, _option("Definitions", MODEL_HELP)] = None,
 ) -> None:
     """Find the new words in posts, and write a model with its report.html."""
     from neolex.posts.remote import path_or_url
     from neolex.posts.report import describe
     from neolex.storage.folder import REPORT
 
+    if llm is not None or llm_model:
+        _check_llm(llm, llm_model, no_examples)
     with _saying_when_compiling():
         model = neolex.build(
             list(map(path_or_url, inputs)),
@@ -120,6 +126,20 @@ def build(
         say("The model keeps its tuning.")
     if warning := _before_sharing(model, out):
         say(warning)
+    if llm:
+        show_drafts(model, draft_terms(model, [], llm, llm_model))
+
+
+def _check_llm(llm: str | None, llm_model: str | None, no_examples: bool) -> None:
+    """So that a wrong address or key fails now, and not after the build."""
+    from neolex.define.server import Server
+
+    if llm is None:
+        raise neolex.InputError("--llm-model names a model on a server; give the server's address with --llm URL")
+    if no_examples:
+        raise neolex.InputError("--llm drafts from the posts that --no-examples leaves out; give one or the other")
+    with Server(llm, llm_model) as server:
+        server.check()
 
 
 def _before_sharing(model: neolex.Model, out: Path) -> str | None:

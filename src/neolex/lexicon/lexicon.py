@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from neolex.english.interjections import is_interjection
@@ -14,6 +14,7 @@ from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.store import Record, pack
 from neolex.lexicon.terms import Glossary, glossary_senses, meanings_of, settle, worth_reading
+from neolex.meanings.drafts import Drafts
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import Review
@@ -28,11 +29,23 @@ _LIKELY = 0.5
 
 
 class Lexicon:
-    def __init__(self, parts: Parts, reviews: Reviews, use_glossary: bool, background: Parts | None) -> None:
+    def __init__(
+        self, parts: Parts, reviews: Reviews, use_glossary: bool, background: Parts | None, drafts: Drafts | None = None
+    ) -> None:
         """`background` is the built-in model, which speaks for words that this one has no entry for."""
         self.parts, self.reviews, self.background = parts, reviews, background
+        self.drafts = drafts or Drafts(None)
         self.glossary: Glossary = glossary() if use_glossary else {}
         self._reader: tuple[object, Reader] | None = None
+        self._stored: tuple[object, list[Entry]] | None = None
+
+    def inferred_only(self) -> Lexicon:
+        """The same entries without the drafts, the glossary and the reviews."""
+        return Lexicon(self.parts, Reviews(None), False, self.background)
+
+    def stamp(self) -> object:
+        """Equal to an earlier one unless the reviews or the drafts have changed since."""
+        return self.reviews.current(), self.drafts.current()
 
     def entry(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
         tokens = [token for token in tokenize(word[: 8 * LONGEST_WORD]) if token.type != BREAK]
@@ -58,12 +71,12 @@ class Lexicon:
 
     @property
     def reader(self) -> Reader:
-        """The untuned reader of every sense. It is made afresh when the reviews change."""
+        """The untuned reader of every sense. It is made afresh when the reviews or the drafts change."""
         from neolex.senses.reader import Reader
 
-        reviews = self.reviews.current()
-        if self._reader is None or self._reader[0] is not reviews:
-            self._reader = reviews, Reader(self.sources(explains=True), self.parts.language_model, self.parts.space)
+        stamp = self.stamp()
+        if self._reader is None or self._reader[0] != stamp:
+            self._reader = stamp, Reader(self.sources(explains=True), self.parts.language_model, self.parts.space)
         return self._reader[1]
 
     def sources(self, explains: bool) -> Sources:
@@ -83,7 +96,7 @@ class Lexicon:
         terms = {term.word: term for term in guess_terms(words)}
         rest = [w for w, term in terms.items() if not any(m.confidence >= _LIKELY for m in term.meanings)]
         for word, record in self._records(word for word in rest if not is_interjection(word)).items():
-            terms[word] = worth_reading(settle(record, self.glossary, None)[1])
+            terms[word] = worth_reading(settle(record, self.glossary, None, self.drafts.current().get(word))[1])
         return list(terms.values())
 
     def entries_in(self, texts: Sequence[str]) -> list[dict[tuple[int, int], Entry]]:
@@ -107,7 +120,7 @@ class Lexicon:
         """Every word of the corpus that has an entry of any category, in no order."""
         reviews = self.reviews.current()
         changed = self._entries(self._records(reviews).values(), reviews)
-        return [entry for entry in self._unreviewed if entry.word not in reviews] + changed
+        return [entry for entry in self._unreviewed() if entry.word not in reviews] + changed
 
     def meanings(self, word: str) -> tuple[Meaning, ...]:
         """The meanings of exactly this key."""
@@ -117,14 +130,16 @@ class Lexicon:
     def listed(self) -> list[Entry]:
         return [entry for entry in self.entries() if entry.listed]
 
-    @cached_property
     def _unreviewed(self) -> list[Entry]:
-        return self._entries(self.parts.store.all(), {})
+        drafts = self.drafts.current()
+        if self._stored is None or self._stored[0] is not drafts:
+            self._stored = drafts, self._entries(self.parts.store.all(), {})
+        return self._stored[1]
 
     def terms(self, words: Sequence[str]) -> list[Term | None]:
         """Each word's candidates. None for a word that no entry, glossary row or review speaks of."""
-        reviews, records = self.reviews.current(), self.stored_records(words)
-        found = {word: settle(record, self.glossary, reviews.get(word))[1] for word, record in records.items()}
+        reviews, drafts, records = self.reviews.current(), self.drafts.current(), self.stored_records(words)
+        found = {w: settle(record, self.glossary, reviews.get(w), drafts.get(w))[1] for w, record in records.items()}
         return [worth_reading(found[word]) if word in found else None for word in words]
 
     def stored_records(self, words: Sequence[str]) -> dict[str, Record]:
@@ -141,6 +156,7 @@ class Lexicon:
     def _entries(
         self, records: Iterable[Record], reviews: Mapping[str, Review], context: tuple[str, ...] = ()
     ) -> list[Entry]:
+        drafts = self.drafts.current()
         return [
             Entry(
                 r.word,
@@ -156,7 +172,9 @@ class Lexicon:
                 self.reviews,
                 context,
             )
-            for r, term in (settle(record, self.glossary, reviews.get(record.word)) for record in records)
+            for r, term in (
+                settle(each, self.glossary, reviews.get(each.word), drafts.get(each.word)) for each in records
+            )
         ]
 
     def _records(self, words: Iterable[str], contexts: Mapping[str, Sequence[str]] = {}) -> dict[str, Record]:

@@ -1,4 +1,4 @@
-"""From a stored record to a term's candidates: what was inferred, then the glossary, then people's reviews."""
+"""From a stored record to a term's candidates: what was inferred, a draft, the glossary, then people's reviews."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from neolex.meanings.glossary import GlossarySense
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import Review
 from neolex.senses.candidates import Term
+from neolex.senses.drafted import with_draft
 from neolex.senses.established import is_established
 from neolex.senses.trust import with_glossary
 from neolex.spelling.stretching import is_stretched, unstretched
@@ -30,9 +31,13 @@ _WITH_ENDING = re.compile(r"(.+)('(?:s|d|ll|re|ve|ed|ing|n|em))")
 _TAKES_ENDING = {"'s": ("noun", "name"), **dict.fromkeys(("'d", "'ll", "'re", "'ve"), ("pronoun",))}
 
 
-def settle(record: Record, glossary: Glossary, review: Review | None) -> tuple[Record, Term]:
+def settle(
+    record: Record, glossary: Glossary, review: Review | None, draft: Meaning | None = None
+) -> tuple[Record, Term]:
     """The record with the category that stands in the end, and the term's candidates."""
     term = inferred_term(record, glossary)
+    if draft:
+        term = with_draft(term, draft)
     if senses := glossary_senses(record.word, glossary):
         term = with_glossary(term, senses)
         record = _with_likeliest_category(record, term)

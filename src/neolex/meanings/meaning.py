@@ -13,7 +13,7 @@ _LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't 
 class Meaning:
     """One reading of a word.
 
-    `confidence` is the chance that it is right. `source` is "inferred", "glossary", "tuned" or "reviewed".
+    `confidence` is the chance that it is right. `source` is "inferred", "glossary", "llm", "tuned" or "reviewed".
     `stated` counts the posts in which a writer says that this is what the word means.
     `text` is short enough to stand in a sentence. `definition` says more, where a source gives one, with the part of
     speech (`pos`) and usage `labels`.

@@ -16,7 +16,8 @@ from neolex.storage.manifest import FORMAT_VERSION, Manifest, Signatures
 from neolex.storage.migrations import migrate_manifest
 
 MANIFEST, REPORT, REVIEWS, JUDGMENTS = "manifest.json", "report.html", "reviews.sqlite", "splits.jsonl"
-PEOPLES_WORK = (REVIEWS, f"{REVIEWS}-journal", JUDGMENTS, f"{JUDGMENTS}.lock")
+DRAFTS = "drafts.jsonl"
+PEOPLES_WORK = (REVIEWS, f"{REVIEWS}-journal", JUDGMENTS, f"{JUDGMENTS}.lock", DRAFTS, f"{DRAFTS}.lock")
 PARTS = re.compile(r"parts-(\d{1,9})")
 MARKER = "neolex-parts"  # only a folder that holds this file is ever deleted
 

@@ -1,0 +1,146 @@
+"""Measure `neolex define`, and fit its confidence. Give it a copy of a model, to which it adds drafts.
+
+    python scripts/measure_define.py ask MODEL GOLD --llm URL   draft the unsure gold words and a random sample
+    python scripts/measure_define.py sheet MODEL GOLD           print the sample's drafts that have no verdict
+    python scripts/measure_define.py score MODEL GOLD [--save]  cross-validate the confidence; --save writes its weights
+
+GOLD is a file for `neolex evaluate meanings`. A gold word's draft is right if its text is an accepted one. A sampled
+entry's is right if training/drafts.tsv calls it usable. The glossary is off throughout, and `ask` can be resumed.
+"""
+
+import argparse
+import csv
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import StratifiedKFold
+from sklearn.preprocessing import StandardScaler
+
+import neolex
+from neolex.define.checks import WEIGHTS, Checker
+from neolex.define.drafting import as_text
+from neolex.define.prompt import Question
+from neolex.define.replies import Reply
+from neolex.english.offensive import is_slur
+from neolex.evaluate.meanings import read_meanings, score_meanings
+from neolex.metrics.matching import is_right
+
+VERDICTS = Path(__file__).parent.parent / "training" / "drafts.tsv"
+SAMPLE, SEED, FOLDS = 100, 1, 10
+PENALTY = 0.3  # scikit-learn's C, on standardized signals
+BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
+
+
+def can_ask(entry):
+    return entry.meaning is None and not is_slur(entry.word) and bool(entry.uses(1))
+
+
+def sample_of(inferred, gold):
+    """Unsure entries at random, other than the gold words."""
+    labelled = {row.word for row in gold}
+    entries = sorted(
+        (e for e in inferred.listed() if e.meaning is None and e.word not in labelled), key=lambda e: e.word
+    )
+    random.Random(SEED).shuffle(entries)
+    return [entry.word for entry in entries[: 2 * SAMPLE] if can_ask(entry)][:SAMPLE]
+
+
+def read_verdicts():
+    with open(VERDICTS, encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return {(row["word"], row["text"], row["definition"]): row["usable"] == "1" for row in rows}
+
+
+def print_sheet(model, sample):
+    """Without the confidences, so that they can't sway a verdict."""
+    verdicts, drafts = read_verdicts(), model.drafts.current()
+    for word in sample:
+        if (draft := drafts.get(word)) and (word, draft.text, draft.definition) not in verdicts:
+            print(f"{word}\t{draft.text}\t{draft.definition}")
+            for use in model.explain(word).uses(3):
+                print(f"    {use.community}: {' '.join(use[max(use.start - 50, 0) : use.end + 50].split())}")
+
+
+def check_again(checker, inferred, word, draft):
+    entry = inferred.entry(word)
+    reply = Reply("" if draft.text == as_text(draft.definition) else draft.text, draft.definition, draft.pos, ())
+    return checker.check(Question.of(entry, ()), reply, entry.meanings)
+
+
+def fit(checks, right):
+    names = list(checks[0].signals)
+    signals = np.array([[check.signals[name] for name in names] for check in checks])
+    scaler = StandardScaler().fit(signals)
+    regression = LogisticRegression(C=PENALTY).fit(scaler.transform(signals), right)
+    weights = regression.coef_[0] / scaler.scale_
+    bias = regression.intercept_[0] - weights @ scaler.mean_
+    return {name: round(float(weight), 4) for name, weight in zip(["bias", *names], [bias, *weights], strict=True)}
+
+
+def cross_validate(checks, right):
+    """Each draft's confidence, from weights that were fitted without it."""
+    confidences = np.zeros(len(checks))
+    for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=SEED).split(right, right):
+        weights = fit([checks[number] for number in train], right[train])
+        confidences[test] = [checks[number].confidence(weights) for number in test]
+    return confidences
+
+
+def score(model, inferred, gold, sample, save):
+    drafts, verdicts = {draft.word: draft for draft in model.drafts.all() if draft.meaning}, read_verdicts()
+    meanings = {word: draft.meaning for word, draft in drafts.items()}
+    usable = {w: verdicts[w, meanings[w].text, meanings[w].definition] for w in sample if w in drafts}
+    matching = {r.word: is_right(r.word, meanings[r.word].text, r.accepted) for r in gold if r.word in drafts}
+    outcomes, checker = matching | usable, Checker(model.parts)
+    checks = [check_again(checker, inferred, word, meanings[word]) for word in outcomes]
+    right = np.array(list(outcomes.values()))
+    confidences = cross_validate(checks, right)
+    model.drafts.add(
+        msgspec.structs.replace(drafts[word], meaning=replace(meanings[word], confidence=float(confidence)))
+        for word, confidence in zip(outcomes, confidences, strict=True)
+    )
+
+    for name, lexicon in (("ranker alone", inferred), ("with drafts", model.lexicon)):
+        scores = score_meanings(gold, lambda row, lexicon=lexicon: lexicon.entry(row.word, row.text).meanings)
+        print(name, scores.rows()[0])
+    print(f"gold words: {sum(matching.values())} of {len(matching)} drafts are right")
+    sure = [word for word in usable if (best := model.explain(word).meaning) and best.source == "llm"]
+    print(f"sample: {sum(usable.values())} of {len(sample)} usable; {sum(map(usable.get, sure))} of {len(sure)} sure")
+    for low, high in zip(BANDS, BANDS[1:], strict=False):
+        band = right[(confidences >= low) & (confidences < high)]
+        print(f"confidence {low} to {high}: {band.sum()} of {len(band)} right")
+    print(f"AUC {roc_auc_score(right, confidences):.2f}")
+    for name in checks[0].signals:
+        print(f"  {name} alone: {roc_auc_score(right, [check.signals[name] for check in checks]):.2f}")
+    if save:
+        WEIGHTS.write_text(json.dumps(fit(checks, right), indent=2) + "\n")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("step", choices=["ask", "sheet", "score"])
+    parser.add_argument("model")
+    parser.add_argument("gold")
+    parser.add_argument("--llm")
+    parser.add_argument("--save", action="store_true")
+    given = parser.parse_args()
+
+    model, gold = neolex.load(given.model, glossary=False), read_meanings(given.gold)
+    inferred = model.lexicon.inferred_only()
+    sample = sample_of(inferred, gold)
+    if given.step == "ask":
+        model.define([row.word for row in gold if can_ask(inferred.entry(row.word))] + sample, llm=given.llm)
+    elif given.step == "sheet":
+        print_sheet(model, sample)
+    else:
+        score(model, inferred, gold, sample, given.save)
+
+
+if __name__ == "__main__":
+    main()

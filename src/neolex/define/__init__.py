@@ -1,0 +1,1 @@
+"""Asking a language model to draft senses, and checking what it says against the posts."""

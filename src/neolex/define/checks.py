@@ -1,0 +1,148 @@
+"""Checking a draft against the model's own evidence, and the confidence that follows.
+
+No check asks the language model, which would only vouch for itself. The weights are those of a logistic regression,
+which scripts/measure_define.py fits to drafts whose outcome is known.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from math import exp, log
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+
+from neolex.define.prompt import Question
+from neolex.define.replies import Reply
+from neolex.english.function_words import function_words
+from neolex.labels import PARAPHRASES
+from neolex.lexicon.parts import Parts
+from neolex.meanings.meaning import Meaning, guess_kind
+from neolex.meanings.ranking.context_fit import fit, windows_in
+from neolex.metrics.matching import relaxed
+from neolex.spelling.similarity import letters, overlap
+from neolex.text.tokens import BREAK, tokenize
+
+WEIGHTS = Path(__file__).parent / "data" / "confidence.json"
+
+_MOST_UNCHECKED = 0.5  # the confidence of a draft that no unseen use could test
+_MOST = 0.95
+_FITS = 0.9  # a use fits if the draft is nearer to it than to this share of random posts
+_RANDOM_POSTS = 300
+_CLOSEST_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Check:
+    signals: Mapping[str, float]
+    agrees_with: Meaning | None  # the ranker's candidate with the same text
+    held_out: int  # the unseen uses that could be tested
+    fitting: int
+
+    def confidence(self, weights: Mapping[str, float] | None = None) -> float:
+        weights = weights or _weights()
+        score = weights["bias"] + sum(weights[name] * value for name, value in self.signals.items())
+        return round(min(1 / (1 + exp(-score)), _MOST if self.held_out else _MOST_UNCHECKED), 3)
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return json.loads(WEIGHTS.read_bytes())
+
+
+class Checker:
+    def __init__(self, parts: Parts) -> None:
+        self._parts, self._space = parts, parts.space
+
+    def check(self, question: Question, reply: Reply, inferred: Sequence[Meaning]) -> Check:
+        word, text = question.word, reply.text
+        same = next((meaning for meaning in inferred if text and relaxed(meaning.text) == relaxed(text)), None)
+        rival = max((meaning.confidence for meaning in inferred if meaning is not same), default=0.0)
+        unseen = [_keys(use) for use in question.held_out]
+        defining = self._vectors(_keys(reply.definition), word)
+        ranks = self._topic_ranks(np.vstack([defining, self._vectors(_keys(text), word)]), unseen, word)
+        signals = {
+            "agreement": same.confidence if same else 0.0,
+            "proposed": float(same is not None),
+            "rival": rival,
+            "spelling": _spelling(word, text),
+            "text_cosine": self._closeness(
+                word, self._vectors([text] if text in self._space.index else _keys(text), word)
+            ),
+            "definition_cosine": self._closeness(word, defining),
+            "held_out_wording": self._wording(word, text, unseen),
+            "held_out_topic": float(ranks.mean()) - 0.5 if len(ranks) else 0.0,
+            "circular": float(word in _keys(reply.definition) or word in text.split()),
+            "uses": log(len(question.shown) + len(unseen)),
+        }
+        return Check(signals, same, len(ranks), int((ranks >= _FITS).sum()))
+
+    def _vectors(self, keys: Sequence[str], word: str) -> np.ndarray:
+        """Of the words that carry a topic, other than the term's own."""
+        left_out = function_words("empty") | set(word.split())
+        ids = self._space.ids(key for key in keys if key not in left_out and key[:1].isalnum())
+        return self._space.rows(ids[ids >= 0])
+
+    def _closeness(self, word: str, vectors: np.ndarray) -> float:
+        own = self._space.vector(word)
+        return 0.0 if own is None or not len(vectors) else float(np.sort(vectors @ own)[-_CLOSEST_WORDS:].mean())
+
+    def _wording(self, word: str, text: str, unseen: Sequence[Sequence[str]]) -> float:
+        """In nats, how much likelier than by chance the text is between the words around the unseen uses."""
+        model = self._parts.language_model
+        if not text or not unseen:
+            return 0.0
+        places = np.concatenate([windows_in(word, keys, model) for keys in unseen])
+        return float(np.nan_to_num(fit([text], [places], model)[0, :2]).sum())
+
+    def _topic_ranks(self, draft: np.ndarray, unseen: Sequence[Sequence[str]], word: str) -> np.ndarray:
+        """For each unseen use, the share of random posts that are further from the draft's words than it is."""
+        uses = self._topics(unseen, word)
+        if not (len(draft) and len(uses) and len(self._random_topics)):
+            return np.zeros(0)
+        centre = self._random_topics.mean(axis=0)
+        direction = draft.mean(axis=0) - centre
+        near, by_chance = (_cosines(topics - centre, direction) for topics in (uses, self._random_topics))
+        return (near[:, None] > by_chance).mean(axis=1)
+
+    def _topics(self, posts: Sequence[Sequence[str]], word: str) -> np.ndarray:
+        vectors = (self._vectors(keys, word) for keys in posts)
+        return np.array([rows.mean(axis=0) for rows in vectors if len(rows)])
+
+    @cached_property
+    def _random_topics(self) -> np.ndarray:
+        return self._topics([_keys(post[:400]) for post in self._parts.random_posts()[:_RANDOM_POSTS]], "")
+
+
+def kind_of(word: str, text: str, category: str, same: Meaning | None) -> str:
+    """A coinage has no standard spelling, so what a draft gives for one only explains it."""
+    if same:
+        return same.kind
+    kind = guess_kind(word, text) if text else "novel"
+    if category in ("variant", "initialism", "typo") or kind in ("compound", "initialism", "clipping", *PARAPHRASES):
+        return kind
+    first, *others = text.split()
+    return "blend" if len(others) == 1 and word[:2] == first[:2] and word[-2:] == text[-2:] else "novel"
+
+
+def _spelling(word: str, text: str) -> float:
+    """From 0 to 1, how far the text accounts for the term's letters: as initials, or in their order."""
+    written, parts = letters(word), text.replace("-", " ").split()
+    if not written or not parts:
+        return 0.0
+    if len(parts) > 1 and "".join(part[0] for part in parts) in (written, written.removesuffix("s")):
+        return 1.0
+    in_order = LCSseq.similarity(written, letters(text)) / len(written)
+    return in_order * (0.5 + 0.5 * overlap(written, letters(text))) * (1.0 if text[0] == written[0] else 0.5)
+
+
+def _cosines(rows: np.ndarray, direction: np.ndarray) -> np.ndarray:
+    return rows @ direction / (np.linalg.norm(rows, axis=1) * np.linalg.norm(direction) + 1e-9)
+
+
+def _keys(text: str) -> list[str]:
+    return [token.key for token in tokenize(text) if token.type != BREAK]

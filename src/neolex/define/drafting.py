@@ -1,0 +1,158 @@
+"""Choosing the terms, asking about each, and saving each draft as soon as it is checked."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from numbers import Integral
+
+from neolex.define.checks import Check, Checker, kind_of
+from neolex.define.prompt import SCHEMA, Question, one_line
+from neolex.define.replies import Reply, Unusable, read_reply
+from neolex.define.server import Refusal, Server
+from neolex.english.offensive import is_obscene, is_slur
+from neolex.errors import InputError, ModelError, ServerError
+from neolex.lexicon import listing
+from neolex.lexicon.entry import Entry
+from neolex.lexicon.lexicon import Lexicon
+from neolex.meanings.drafts import Draft
+from neolex.meanings.guards import may_offer
+from neolex.meanings.meaning import Meaning
+
+LIMIT = 100
+_MOST_REFUSALS = 3  # in a row; then the fault is the server's, and not one term's
+
+
+class Drafting:
+    """The questions that are ready to go. No post is sent until `run` is called."""
+
+    def __init__(
+        self, lexicon: Lexicon, server: Server, terms: str | Iterable[str], limit: int | None, again: bool
+    ) -> None:
+        if limit is not None and not (isinstance(limit, Integral) and limit >= 0):
+            raise InputError(f"limit is {limit!r}; give 0 or more")
+        if lexicon.drafts.path is None:
+            raise ModelError("the built-in model holds no posts to define terms from; build a model from your own")
+        if lexicon.parts.examples is None:
+            raise ModelError("this model holds no posts to define terms from; build it again without --no-examples")
+        self._lexicon, self._server, self._checker = lexicon, server, Checker(lexicon.parts)
+        self._inferred = lexicon.inferred_only()
+        named = _named(lexicon, terms)
+        done = {} if again else {draft.word: draft for draft in lexicon.drafts.all() if draft.llm == server.name}
+        self._kept = [done[entry.word] for entry in named if entry.word in done]
+        waiting = (entry for entry in named or _wanting(lexicon) if entry.word not in done)
+        questions = (Question.of(entry, [m.text for m in self._inferred.meanings(entry.word)]) for entry in waiting)
+        limit = LIMIT if limit is None and not named else limit
+        self.questions = list(islice((question for question in questions if question.shown), limit))
+
+    @property
+    def notice(self) -> str:
+        """What will be sent, and where."""
+        server = self._server
+        if not self.questions:
+            return f"Nothing is sent: {server.name} has no term left to draft. To ask it afresh, add --again."
+        posts, terms = sum(len(question.shown) for question in self.questions), len(self.questions)
+        place = "on this machine" if server.is_local else "another machine"
+        if not (server.is_local or server.is_encrypted):
+            place += ", unencrypted"
+        what = f"{posts:,} scrubbed post{'s' if posts > 1 else ''}, for {terms:,} term{'s' if terms > 1 else ''}"
+        notice = f"Excerpts of {what}, go to {server.name} at {server.address} ({place})."
+        return f"{notice} They may include private posts." if self._lexicon.parts.settings.private else notice
+
+    def run(self, say: Callable[[str], object]) -> list[Draft]:
+        """Send the questions. `say` gets the notice first, and then a line for each term."""
+        say(self.notice)
+        drafts = list(self._kept)
+        for number, draft in enumerate(self._drafts(), 1):
+            meaning = draft.meaning
+            outcome = f"{meaning.text} ({meaning.confidence:.2f})" if meaning else f"no draft: {draft.fault}"
+            say(one_line(f"{number:,}/{len(self.questions):,} {draft.word}: {outcome}"))
+            drafts.append(draft)
+        return drafts
+
+    def _drafts(self) -> Iterator[Draft]:
+        self._lexicon.drafts.add([])  # a folder that can't be written should fail before any post is sent
+        refusals = 0
+        for question in self.questions:
+            meaning, fault = None, ""
+            try:
+                meaning = self._meaning(question, self._ask(question))
+            except Unusable as error:
+                fault = str(error)
+            except Refusal as error:  # such as a content filter's; it isn't saved, so the next run tries again
+                refusals += 1
+                if refusals in (_MOST_REFUSALS, len(self.questions)):
+                    raise ServerError(str(error)) from None
+                yield self._draft(question, None, str(error))
+                continue
+            refusals = 0
+            draft = self._draft(question, meaning, fault)
+            self._lexicon.drafts.add([draft])
+            yield draft
+
+    def _ask(self, question: Question) -> Reply:
+        """An unusable reply gets one more try, which says what was wrong."""
+        messages = question.messages()
+        try:
+            return read_reply(question.word, self._server.ask(messages, SCHEMA))
+        except Unusable as error:
+            messages[-1]["content"] += f"\nReply with the JSON object only, in polite words. Last time, {error}."
+            return read_reply(question.word, self._server.ask(messages, SCHEMA))
+
+    def _meaning(self, question: Question, reply: Reply) -> Meaning:
+        entry = self._inferred.entry(question.word)
+        check = self._checker.check(question, reply, entry.meanings)
+        same = check.agrees_with
+        text = same.text if same else reply.text or as_text(reply.definition)
+        if not may_offer(entry.word, reply.text, check.confidence()):
+            raise Unusable("the reply names a sensitive subject, on too little evidence")
+        kind = kind_of(entry.word, reply.text, entry.category, same)
+        labels = tuple(dict.fromkeys([*reply.labels, "obscene"])) if is_obscene(text) else reply.labels
+        evidence = _evidence(self._server.name, question, check)
+        return Meaning(text, check.confidence(), kind, evidence, "llm", 0, reply.definition, reply.pos, labels)
+
+    def _draft(self, question: Question, meaning: Meaning | None, fault: str) -> Draft:
+        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        return Draft(question.word, self._server.name, now, meaning, fault)
+
+
+def _named(lexicon: Lexicon, terms: str | Iterable[str]) -> list[Entry]:
+    terms = list(terms) if isinstance(terms, Iterable) and not isinstance(terms, str) else [terms]
+    if not all(isinstance(term, str) for term in terms):
+        raise InputError("define takes a term, or a list of terms, as text")
+    entries = {entry.word: entry for entry in map(lexicon.entry, terms)}
+    for word, entry in entries.items():
+        if is_slur(word):
+            raise InputError("one of the terms is a slur, which neolex leaves to a reviewer to define; leave it out")
+        if not word or not entry.uses(1):
+            raise InputError(f"the model has no post to show for {word[:40]!r}; check the spelling, or leave it out")
+    return list(entries.values())
+
+
+def _wanting(lexicon: Lexicon) -> Sequence[Entry]:
+    """The unsure entries, then those whose meaning was only inferred; in each, the most particular first."""
+    settled = {word for word, review in lexicon.reviews.current().items() if review.settled}
+    entries = listing.select(lexicon.entries(), False, (), (), None)
+    wanting = [
+        entry
+        for entry in entries
+        if entry.word not in settled and (entry.meaning is None or entry.meaning.source in ("inferred", "llm"))
+        if not is_slur(entry.word)
+    ]
+    return sorted(wanting, key=lambda entry: entry.meaning is not None and entry.meaning.source == "inferred")
+
+
+def as_text(definition: str) -> str:
+    """For a term without a short form. Its kind is novel, so this never stands in for it unless that is asked for."""
+    return definition[0].lower() + definition[1:].rstrip(".")
+
+
+def _evidence(llm: str, question: Question, check: Check) -> tuple[str, ...]:
+    shown = len(question.shown)
+    lines = [f"drafted by the language model {llm} from {shown} post{'s' if shown > 1 else ''}"]
+    if check.held_out:
+        lines.append(f"its topic fits {check.fitting} of {check.held_out} other uses, which that model wasn't shown")
+    else:
+        lines.append("there was no other use to check it against")
+    return tuple(lines)
