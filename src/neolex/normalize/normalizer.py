@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby, repeat
 from typing import Protocol
 
-from neolex.english.offensive import allowed
 from neolex.errors import InputError
 from neolex.labels import KINDS
 from neolex.ngrams.model import LanguageModel
@@ -19,7 +18,7 @@ from neolex.senses.reader import Reading
 from neolex.text.case import match_case
 from neolex.text.tokens import key_of
 
-_BATCH = 500_000  # characters whose new words are looked up together
+_BATCH = 1_000_000  # characters whose new words are looked up together
 _KEPT_CLASSES = frozenset((*KINDS, "typo", "variant", "coinage"))
 _BY_CONTEXT = ("the words around it favour this reading",)
 _LIKELY_WHOLE = 0.3  # the chance from which several words are taken for one term, so that none is edited alone
@@ -177,8 +176,6 @@ def _is_wanted(reading: Reading, request: _Request) -> bool:
     candidate, word = reading.candidate, reading.term.word
     meaning = candidate.meaning
     if reading.confidence < request.min_confidence or not meaning.text or meaning.text.lower() == word:
-        return False
-    if not allowed(word, meaning.text):
         return False
     if meaning.kind in request.kept_classes or candidate.category in request.kept_classes:
         return False

@@ -139,15 +139,16 @@ class Windows:
     def _topics(self) -> tuple[np.ndarray, np.ndarray]:
         """What is talked about around each span, and how like that is to what its word usually comes with."""
         space, own = self._vocabulary.space, self._vocabulary.keys.rows["topic"].take(self._spans.keys)
-        ids = np.column_stack([own, self._topic_ids])
-        distinct, places = np.unique(ids, return_inverse=True)
+        spans, places = np.nonzero(self._topic_ids >= 0)
+        distinct, rows = np.unique(np.append(own, self._topic_ids[spans, places]), return_inverse=True)
         vectors = space.topical(np.maximum(distinct, 0)) * (distinct >= 0)[:, None]
-        places, told = places.reshape(ids.shape), ids >= 0
-        told[:, 0] = True  # so that no span is left without a row
-        sizes = told.sum(axis=1)
-        own_vectors = vectors.take(places[:, 0], axis=0)
-        topics = unit(np.add.reduceat(vectors.take(places[told], axis=0), sizes.cumsum() - sizes) - own_vectors)
-        return topics, np.einsum("ij,ij->i", topics, own_vectors)
+        topics = np.zeros((len(own), space.dimensions), np.float32)
+        ranks = np.arange(len(spans)) - spans.searchsorted(spans)
+        for rank in range(ranks.max(initial=-1) + 1):  # each span's first topic word, then its second...
+            chosen = ranks == rank
+            topics[spans[chosen]] += vectors[rows[len(own) :][chosen]]
+        topics = unit(topics)
+        return topics, np.einsum("ij,ij->i", topics, vectors[rows[: len(own)]])
 
     def _fits(self, links: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """How well each meaning fits on the left and on the right, and how well the span fits as written."""

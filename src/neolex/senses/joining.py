@@ -4,25 +4,26 @@ A string's residue is its bytes as one number, modulo a prime. That of two strin
 Rabin 1987), so no pair has to be put together.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
 _PRIME = 8_388_593  # with a dictionary of strings, about one pair in eighty is a false alarm
 
 
-def fingerprint(key: str) -> tuple[int, int]:
-    """The key's residue, and the factor by which it shifts the residue of what stands before it."""
-    spelt = key.encode("utf-8", "replace")
-    return _residue(spelt), (1 << 8 * len(spelt)) % _PRIME
-
-
-def _residue(spelt: bytes) -> int:
-    return int.from_bytes(spelt) % _PRIME
+def fingerprints(keys: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each key's residue, and the factor by which it shifts the residue of what stands before it."""
+    return residues_of(keys), np.array([_factor(len(key.encode("utf-8", "replace"))) for key in keys])
 
 
 def residues_of(strings: Iterable[str]) -> np.ndarray:
-    return np.array([_residue(string.encode("utf-8", "replace")) for string in strings], np.int64)
+    return np.array([int.from_bytes(string.encode("utf-8", "replace")) % _PRIME for string in strings], np.int64)
+
+
+@cache
+def _factor(size: int) -> int:
+    return pow(256, size, _PRIME)
 
 
 class Joinable:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import product
 from math import log
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neolex.english.offensive import allowed
 from neolex.english.wordlists import wordlists
 from neolex.meanings.meaning import Meaning
 from neolex.ngrams.walker import Walker
@@ -19,7 +20,7 @@ from neolex.senses.joining import Joinable, residues_of
 from neolex.senses.vocabulary import CLOSED, OPEN, UNSEEN, Terms, Tokens, Vocabulary
 from neolex.text.case import LOWER
 from neolex.text.language import are_foreign
-from neolex.text.tokens import HYPHENATED, WORD
+from neolex.text.tokens import HYPHENATED
 
 _CLITICS = ("t", "s", "m", "d", "ll", "ve", "re")
 _LETTER_PAIRS = frozenset(map("".join, product(ascii_lowercase, repeat=2)))
@@ -42,12 +43,12 @@ class Spans(NamedTuple):
 
 
 class SpanFinder:
-    def __init__(self, vocabulary: Vocabulary, guess: Terms, phrases: Iterable[str], walker: Walker) -> None:
+    def __init__(self, vocabulary: Vocabulary, guess: Terms, phrases: Sequence[str], walker: Walker) -> None:
         self._vocabulary, self._guess, self._walker = vocabulary, guess, walker
         self._phrases: dict[str, list[list[str]]] = {}
         for words in map(str.split, sorted(phrases)):
             self._phrases.setdefault(words[0] + words[1], []).append(words)
-        self._pairs: dict[tuple[int, int], bool] = {}
+        self._phrase_keys, self._reach = frozenset(phrases), cache(self._find_reach)
 
     def spans(self, tokens: Tokens, posts: int, any_language: bool) -> Spans:
         keys = self._vocabulary.keys.rows
@@ -79,24 +80,25 @@ class SpanFinder:
 
     def _longer(self, tokens: Tokens, joins: np.ndarray) -> tuple[list[tuple[int, int, int]], list[int]]:
         """The spans of several tokens, and the tokens that are letters of a word s p e l t out."""
-        vocabulary, spans, spelt = self._vocabulary, [], list[int]()
-        for at, left, right in zip(
-            *(a.tolist() for a in (joins, tokens.keys[joins], tokens.keys[joins + 1])), strict=True
-        ):
-            if (may_join := self._pairs.get((left, right))) is None:
-                may_join = self._pairs[left, right] = self._may_join(vocabulary.words[left], vocabulary.words[right])
-            if not may_join or spelt and at <= spelt[-1]:
+        vocabulary = self._vocabulary
+        pairs = zip(joins.tolist(), tokens.keys[joins].tolist(), tokens.keys[joins + 1].tolist(), strict=True)
+        joins = np.array([at for at, left, right in pairs if self._reach(left, right)], np.int64)
+        post_ends = tokens.posts.searchsorted(tokens.posts[joins], "right")
+        found, spelt, numbers = [], list[int](), tokens.keys.data
+        for at, post_end in zip(joins.tolist(), post_ends.tolist(), strict=True):
+            if spelt and at <= spelt[-1]:
                 continue
-            ahead = tokens.keys[at : at + _MOST_LETTERS][tokens.posts[at : at + _MOST_LETTERS] == tokens.posts[at]]
-            words = [vocabulary.words[number] for number in ahead.tolist()]
+            reach = self._reach(numbers[at], numbers[at + 1])
+            words = [vocabulary.words[number] for number in numbers[at : min(at + reach, post_end)]]
             letters = next((place for place, word in enumerate(words) if not _is_letter(word)), len(words))
             if letters >= _SURELY_SPELT:
                 spelt += range(at, at + letters)
             for first, stop in self._terms_from(words, letters):
-                number = self._number(words[first:stop])
-                if vocabulary.keys.rows["state"][number] == OPEN:
-                    spans.append((at + first, at + stop - 1, number))
-        return spans, spelt
+                found.append((at + first, at + stop - 1, " ".join(words[first:stop])))
+        self._add([key for _, _, key in found if key not in vocabulary.numbers])
+        spans = [(first, last, vocabulary.numbers[key]) for first, last, key in found]
+        states = vocabulary.keys.rows["state"]
+        return [span for span in spans if states[span[2]] == OPEN], spelt
 
     def _terms_from(self, words: list[str], letters: int) -> Iterator[tuple[int, int]]:
         """Where terms of several tokens start and stop among these words, which begin with so many single letters."""
@@ -113,35 +115,33 @@ class SpanFinder:
             stops.add(2)
         yield from ((0, stop) for stop in sorted(stops))
 
-    def _number(self, words: list[str]) -> int:
-        vocabulary, key = self._vocabulary, " ".join(words)
-        if key not in vocabulary.numbers:
-            is_phrase = words in self._phrases.get(words[0] + words[1], ())
-            vocabulary.add({key: HYPHENATED}, None if is_phrase else [_merger(key, _joined(words))])
-        return vocabulary.numbers[key]
+    def _add(self, keys: list[str]) -> None:
+        """A key of several words is a phrase with an entry, or else one word written apart."""
+        phrases = [key for key in keys if key in self._phrase_keys]
+        apart = sorted(set(keys) - self._phrase_keys)
+        self._vocabulary.add(dict.fromkeys(phrases, HYPHENATED))
+        self._vocabulary.add(dict.fromkeys(apart, HYPHENATED), list(map(_merger, apart)))
 
     @cached_property
     def _joinable(self) -> Joinable:
         """Every string that two neighbouring keys must make, for a longer span to start there."""
         return Joinable(_dictionary_residues(), residues_of(self._phrases))
 
-    def _may_join(self, left: str, right: str) -> bool:
-        pair = left + right
-        return (
-            pair in self._phrases
-            or right == "'"
-            or _is_letter(left)
-            and _is_letter(right)
-            or self._may_merge(left, right)
-        )
+    def _find_reach(self, left_number: int, right_number: int) -> int:
+        """The most tokens that a term can have if it starts with these two keys, or 0 if none does."""
+        left, right = self._vocabulary.words[left_number], self._vocabulary.words[right_number]
+        if _is_letter(left) and _is_letter(right):
+            return _MOST_LETTERS
+        lengths = [len(phrase) for phrase in self._phrases.get(left + right, ()) if phrase[0] == left]
+        return max([*lengths, 3 if right == "'" else 2 if self._may_merge(left, right) else 0])
 
     def _may_merge(self, left: str, right: str) -> bool:
         vocabulary, joined = self._vocabulary, _joined([left, right])
-        numbers = vocabulary.numbers[left], vocabulary.numbers[right]
-        terms = [vocabulary.terms[number] for number in numbers]
-        if not joined or any(vocabulary.types[number] != WORD for number in numbers) or vocabulary.id(joined) < 0:
+        if not joined or not (left + right).replace("'", "").isalpha() or vocabulary.id(joined) < 0:
             return False
-        if any(term and term.reviewed for term in terms):
+        if any(
+            term and term.reviewed for term in (vocabulary.terms[vocabulary.numbers[half]] for half in (left, right))
+        ):
             return False
         halves = [vocabulary.id(left), vocabulary.id(right)]
         apart = self._walker.alone(halves) + sum(_UNKNOWN_HALF for half in halves if half < 0)
@@ -154,9 +154,9 @@ def _joined(words: list[str]) -> str:
     return next((form for form in forms if form in wordlists().standard), "")
 
 
-def _merger(key: str, joined: str) -> Term:
-    meaning = Meaning(joined, _UNDECIDED, "respelling", ("one word, written apart",))
-    return Term(key, "typo", _UNDECIDED, 0, (Candidate(meaning, "typo"),))
+def _merger(key: str) -> Term:
+    meaning = Meaning(_joined(key.split()), _UNDECIDED, "respelling", ("one word, written apart",))
+    return Term(key, "typo", _UNDECIDED, 0, (Candidate(meaning, "typo"),) if allowed(key, meaning.text) else ())
 
 
 def _is_letter(word: str) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import count, islice
+from functools import cache
+from itertools import count, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from neolex.english.function_words import function_words
 from neolex.english.wordlists import FOREIGN_ZIPF, ZIPF, wordlists
 from neolex.ngrams.model import END, NOTHING, UNKNOWN, LanguageModel
 from neolex.senses.candidates import Term
-from neolex.senses.joining import fingerprint
+from neolex.senses.joining import fingerprints
 from neolex.text import language
 from neolex.text.case import LOWER, case_of
 from neolex.text.tokens import (
@@ -67,8 +68,8 @@ _KEY = np.dtype(
 _CHUNK = np.dtype([("first", "i4"), ("size", "i4"), ("step", "i4")])
 _PIECE = np.dtype([("key", "i4"), ("start", "i4"), ("end", "i4"), ("case", "i4")])
 
-_STOPS = frozenset(".!?")
-_PAUSES = frozenset([",", "...", "-", *_STOPS])
+_STOPS = frozenset(".!?\n")
+_PAUSES = frozenset([",", "...", "-", ".", "!", "?"])
 _QUOTES = frozenset("'\"")
 _READABLE = (WORD, ALNUM, NUMBER, CODE, HYPHENATED)
 _SOUNDED_DIGIT = re.compile(r"(?=(?:\d?[a-z]){3})[a-z]*[1248][a-z]*")  # as in 2moro and gr8est
@@ -136,20 +137,22 @@ class Vocabulary:
         starts = offsets + pieces["start"]
         post_ends = np.cumsum([len(text) + 1 for text in masked])
         posts = post_ends.searchsorted(starts, "right")
-        return Tokens(pieces["key"], starts, offsets + pieces["end"], pieces["case"], posts)
+        return Tokens(pieces["key"].copy(), starts, offsets + pieces["end"], pieces["case"], posts)
 
     def _learn(self, chunks: list[str]) -> None:
         tokenized, numbers = list(map(tokenize_chunk, chunks)), self.numbers
         self.add({key: kind for tokens in tokenized for _, _, key, kind in tokens if key not in numbers})
-        chunk_rows, pieces = [], list[tuple[int, int, int, int]]()
-        for chunk, tokens in zip(chunks, tokenized, strict=True):
-            step = 0 if chunk == "\n" else len(chunk) + 1  # the spaces around a line break are our own
-            chunk_rows.append((self._pieces.size + len(pieces), len(tokens), step))
-            is_lower = chunk.islower()
-            for start, end, key, _ in tokens:
-                pieces.append((numbers[key], start, end, LOWER if is_lower else case_of(chunk[start:end])))
+        rows = np.zeros(len(chunks), _CHUNK)
+        rows["size"] = list(map(len, tokenized))
+        rows["first"] = self._pieces.size + rows["size"].cumsum() - rows["size"]
+        rows["step"] = [0 if chunk == "\n" else len(chunk) + 1 for chunk in chunks]  # a break's spaces are our own
+        pieces = [
+            (numbers[key], start, end, LOWER if key == chunk else case_of(chunk[start:end]))
+            for chunk, tokens in zip(chunks, tokenized, strict=True)
+            for start, end, key, _ in tokens
+        ]
         self._pieces.extend(np.array(pieces, _PIECE))
-        self._chunks.extend(np.array(chunk_rows, _CHUNK))
+        self._chunks.extend(rows)
 
     def add(self, types: dict[str, int], given: Sequence[Term | None] | None = None) -> None:
         """Number these new keys. Their terms are looked up, unless they are `given`."""
@@ -160,10 +163,21 @@ class Vocabulary:
             readable = [word for word in words if types[word] in _READABLE]
             found = dict(zip(readable, self._lookup(readable), strict=True))
             given = [found.get(word) for word in words]
-        traits = _traits(words, kinds, given, facts := wordlists().facts(words))
-        rows = np.array(list(map(self._row, words, kinds, given)), _KEY)
+        facts, kind = wordlists().facts(words), np.array(kinds)
+        traits = _traits(words, kind, given, facts)
+        rows = np.zeros(len(words), _KEY)
+        ids = self.language_model.ids(words)
+        ids[(ids == UNKNOWN) | ~np.isin(kind, (*_READABLE, PUNCT))] = NOTHING
+        rows["id"] = rows["first_id"] = rows["last_id"] = np.where(kind == BREAK, END, ids)
+        rows["residue"], rows["factor"] = fingerprints(words)
+        rows["stops"] = [word in _STOPS for word in words]
+        rows["guessed"] = [term is None for term in given]
         rows["vote"] = language.votes(words) * traits["word"]
         rows["topic"] = np.where(traits["word"] & (facts[:, ZIPF] < _TOPICLESS), self.space.ids(words), NOTHING)
+        for at in np.flatnonzero(~traits["dictionary"] | ~rows["guessed"]).tolist():
+            rows["state"][at] = self._state(words[at], kinds[at], given[at])
+            if meant := _likely_words(given[at]):
+                rows["first_id"][at], rows["last_id"][at] = self.id(meant[0]), self.id(meant[-1])
         traits["foreign"] = rows["vote"] > language.ENGLISH
         first = self.keys.extend(rows)
         self.traits.extend(np.array([traits[name] for name in TRAITS]).T)
@@ -182,29 +196,28 @@ class Vocabulary:
         number = self.language_model.id(word)
         return NOTHING if number == UNKNOWN else number
 
-    def _row(self, word: str, kind: int, term: Term | None) -> tuple[int, ...]:
-        own = first = last = END if kind == BREAK else self.id(word) if kind in _READABLE or kind == PUNCT else NOTHING
-        if term is None:
-            may_be_typo = not wordlists().is_standard(word) if kind == WORD else bool(_SOUNDED_DIGIT.fullmatch(word))
-            state = UNSEEN if may_be_typo and word.isascii() else CLOSED
-        else:
-            state = OPEN if self._is_open(term) else CLOSED
-            best = term.candidates[0] if term.candidates else None
-            if best and best.can_replace and best.meaning.confidence >= _LIKELY:
-                meant = best.meaning.text.lower().split() or [word]
-                first, last = self.id(meant[0]), self.id(meant[-1])
-        stops = word in _STOPS or kind == BREAK
-        return own, first, last, *fingerprint(word), state, stops, term is None, 0, NOTHING, 0, 0
+    def _state(self, word: str, kind: int, term: Term | None) -> int:
+        if term is not None:
+            return OPEN if self._is_open(term) else CLOSED
+        may_be_typo = not wordlists().is_standard(word) if kind == WORD else _SOUNDED_DIGIT.fullmatch(word)
+        return UNSEEN if may_be_typo and word.isascii() else CLOSED
+
+
+def _likely_words(term: Term | None) -> list[str]:
+    """What a term probably stands for, to serve as other words' context."""
+    best = term.candidates[0] if term and term.candidates else None
+    return best.meaning.text.lower().split() if best and best.can_replace and best.meaning.confidence >= _LIKELY else []
 
 
 def _traits(
-    words: list[str], kinds: list[int], terms: Sequence[Term | None], facts: np.ndarray
+    words: list[str], types: np.ndarray, terms: Sequence[Term | None], facts: np.ndarray
 ) -> dict[str, np.ndarray]:
     def among(members: frozenset[str]) -> np.ndarray:
         return np.fromiter(map(members.__contains__, words), bool, len(words))
 
-    types, standard, pause = np.array(kinds), among(wordlists().standard), among(_PAUSES)
+    standard, pause = among(wordlists().standard), among(_PAUSES)
     is_word, lead = types == WORD, facts[:, ZIPF] - facts[:, FOREIGN_ZIPF]
+    roles = np.fromiter(map(_grammar_bits().get, words, repeat(0)), np.int32, len(words))
     chat = [term.candidates[0] if term and _is_chat(term) else None for term in terms]
     return {
         "word": is_word,
@@ -223,8 +236,18 @@ def _traits(
         "social": (types == HANDLE) | (types == HASHTAG) | (types == EMOJI),
         "pause": pause,
         "edge": types == BREAK,
-        **{name: among(function_words(name)) for name in GRAMMAR},
+        **{name: roles >> bit & 1 for bit, name in enumerate(GRAMMAR)},
     }
+
+
+@cache
+def _grammar_bits() -> dict[str, int]:
+    """For each function word, a bit for each class of GRAMMAR that it is in."""
+    bits: dict[str, int] = defaultdict(int)
+    for bit, name in enumerate(GRAMMAR):
+        for word in function_words(name):
+            bits[word] |= 1 << bit
+    return dict(bits)
 
 
 def _is_chat(term: Term) -> bool:
