@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from neolex.ngrams.model import LanguageModel
     from neolex.normalize.edits import Result
     from neolex.normalize.normalizer import Normalizer
+    from neolex.research.expand import Expansion
     from neolex.reviews.splits import Splits
     from neolex.vectors.space import Space
 
@@ -171,6 +172,17 @@ class Model:
 
         with Server(llm, llm_model, timeout) as server:
             return Drafting(self.lexicon, server, terms, limit, again).run(say or partial(print, file=sys.stderr))
+
+    def expand(
+        self, seeds: str | Iterable[str], accept: Iterable[str] = (), reject: Iterable[str] = (), limit: int = 50
+    ) -> Expansion:
+        """Every disguised spelling of the seeds in these posts, and up to `limit` terms that are used like them.
+
+        Terms that you `accept` count as seeds. Those that you `reject` are left out, and count against their like.
+        """
+        from neolex.research.expand import expand
+
+        return expand(self.lexicon, self.posts, seeds, accept, reject, limit)
 
     @property
     def normalizer(self) -> Normalizer:

@@ -1,0 +1,237 @@
+"""Growing a list of seeds into the terms of these posts that disguise them or are used like them.
+
+docs/expand.md explains the method.
+"""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from neolex.corpus.periods import date_of
+from neolex.corpus.posts import NONE, Posts
+from neolex.corpus.search import Use, Uses, use_in
+from neolex.corpus.store import NO_DATE
+from neolex.english.inflection import inflect, uninflect
+from neolex.english.wordlists import wordlists
+from neolex.errors import InputError
+from neolex.lexicon.frames import column_types, frame
+from neolex.lexicon.lexicon import Lexicon
+from neolex.research.expand_flags import Flag, Watchlist
+from neolex.research.expand_related import Field
+from neolex.research.expand_spellings import Spelling, spellings
+from neolex.spelling.disguises import Finder, unmask
+from neolex.text import display
+from neolex.text.tokens import key_of
+
+CITATIONS = 3
+
+_MOST_TERMS = 1000
+_LONGEST_TERM = 100  # characters
+_SURE = 0.8
+_ENOUGH_FOR_A_TREND = 5  # uses
+
+
+class Citation(TypedDict):
+    """A whole post, in which the term is text[start:end]."""
+
+    text: str
+    start: int
+    end: int
+    date: datetime.date | None
+    community: str | None
+    id: str | None
+
+
+class Suggestion(TypedDict):
+    word: str  # as written, in lower case
+    seed: str  # the seed or accepted term that it disguises, or is most like
+    relation: str  # "spelling" or "related"
+    score: float  # a spelling's share among the words that it could hide; a related term's similarity
+    count: int
+    posts: int
+    authors: int | None  # None if the source doesn't say who wrote what
+    first_seen: datetime.date | None
+    trend: str | None  # "emerging", "established", "fading" or "too little data"; None if it wasn't tested
+    sparkline: str
+    reason: str
+    citations: list[Citation]
+
+
+class Expansion(list[Suggestion]):
+    """The spellings, commonest first, and then the related terms, best first."""
+
+    def __init__(self, rows: Iterable[Suggestion], seeds: list[str], rejected: list[str], unknown: list[str]) -> None:
+        super().__init__(rows)
+        self.seeds, self.rejected = seeds, rejected  # the accepted terms are among the seeds
+        self.unknown = unknown  # the seeds that have no vector, so that no term is related to them
+
+    def flag(self, texts: Iterable[str]) -> Iterator[list[Flag]]:
+        """For each text, its uses of the seeds and of these rows, and any disguise of them, seen before or not."""
+        if isinstance(texts, str):
+            raise InputError("flag takes many texts; for one, give a list that holds it")
+        listed = {form: (seed, "seed", 1.0) for form, seed in _forms(self.seeds, self.rejected).items()}
+        for row in self:
+            listed.setdefault(row["word"], (row["seed"], row["relation"], row["score"]))
+        return map(Watchlist(listed, self.rejected).flags, texts)
+
+    def to_pandas(self) -> Any:
+        return frame(self._flat(), _COLUMNS | {"authors": float}, "pandas")
+
+    def to_polars(self) -> Any:
+        return frame(self._flat(), _COLUMNS, "polars")
+
+    def _flat(self) -> list[dict[str, Any]]:
+        return [{name: value for name, value in row.items() if name in _COLUMNS} for row in self]
+
+    def _repr_html_(self) -> str:
+        columns = ("word", "seed", "relation", "score", "count", "reason")
+        rows = [[row[column] for column in columns] for row in self._flat()[: display.SHOWN]]
+        return display.block(display.table(columns, rows, len(self)))
+
+
+_COLUMNS = {name: kind for name, kind in column_types(Suggestion).items() if name != "citations"}
+
+
+class _Finding(NamedTuple):
+    word: str
+    seed: str
+    relation: str
+    score: float
+    reason: str
+    posts: np.ndarray  # of each use, in order
+    citations: list[Use]
+
+
+def expand(
+    lexicon: Lexicon,
+    store: Posts,
+    seeds: str | Iterable[str],
+    accept: str | Iterable[str],
+    reject: str | Iterable[str],
+    limit: int,
+) -> Expansion:
+    given, accepted, rejected = _terms(seeds, "seeds"), _terms(accept, "accept"), _terms(reject, "reject")
+    wanted = list(dict.fromkeys(given + accepted))
+    if not given:
+        raise InputError("there are no seeds; give at least one word or phrase")
+    if both := [term for term in wanted if term in rejected]:
+        raise InputError(f"{both[0]!r} is both wanted and rejected; take it out of one of the lists")
+    if not isinstance(limit, Integral) or limit < 0:
+        raise InputError(f"limit is {limit!r}; give 0 or more")
+
+    forms = _forms(wanted, rejected)
+    disguised = spellings(store, Finder(forms))
+    found = [
+        _disguise(store, word, forms[spelling.disguise.word], spelling)
+        for word, spelling in disguised.items()
+        if word not in wanted and word not in rejected
+    ]
+    found.sort(key=lambda finding: (-len(finding.posts) * finding.score, finding.word))
+
+    plain = {_undisguised(term): term for term in reversed(wanted)}
+    unwanted = [term for term in rejected if term not in disguised]  # a wrong spelling says nothing of the field
+    field = Field(lexicon.parts.space, store, sorted(plain), unwanted)
+    passed_over = {*wanted, *rejected, *disguised, *_forms(unwanted, ()).keys() - forms.keys()}
+    related = (
+        _use_of(store, word, plain[seed], "related", score, f"used like “{seed}”")
+        for word, seed, score in field.related()
+        if word not in passed_over
+    )
+    found += islice((finding for finding in related if len(finding.posts)), limit)
+    unknown = [term for term in wanted if _undisguised(term) not in field.seeds]
+    return Expansion([_row(lexicon, store, finding) for finding in found], wanted, rejected, unknown)
+
+
+def _terms(given: str | Iterable[str], name: str) -> list[str]:
+    if not isinstance(given, Iterable):
+        raise InputError(f"{name} takes words or phrases, not {type(given).__name__}")
+    terms = [given] if isinstance(given, str) else list(given)
+    if len(terms) > _MOST_TERMS:
+        raise InputError(f"{name} has {len(terms):,} terms; give at most {_MOST_TERMS:,}")
+    for term in terms:
+        if not isinstance(term, str):
+            raise InputError(f"{name} takes words or phrases, not {type(term).__name__} ({term!r:.40})")
+        if len(term) > _LONGEST_TERM:
+            raise InputError(f"{term[:30]!r}… has {len(term):,} characters; give terms of at most {_LONGEST_TERM}")
+    keys = (" ".join(key_of(term.encode("utf-8", "replace").decode()).split()) for term in terms)
+    return list(dict.fromkeys(filter(None, keys)))
+
+
+def _undisguised(term: str) -> str:
+    """A seed may itself be a disguise, as when a suggested spelling is accepted."""
+    best = unmask(term)[:1]
+    return best[0].word if best and best[0].chance >= _SURE and not term.isalpha() else term
+
+
+def _forms(seeds: Sequence[str], rejected: Sequence[str]) -> dict[str, str]:
+    """The seeds and their inflections (scams, scammed, scammer), each with its seed."""
+    standard, forms = wordlists().standard, {}
+    for seed in reversed(seeds):
+        word = _undisguised(seed)
+        bases = [base for base, ending in uninflect(word) if ending == "s" and inflect(base, "s") == word]
+        endings = [inflect(word, ending) for ending in ("ed", "ing", "er", "ers")]
+        plural = [inflect(word, "s")] if word[-1].isalpha() else []
+        forms |= dict.fromkeys([*plural, *(form for form in bases + endings if form in standard), word], seed)
+    for seed in seeds:
+        if _undisguised(seed) == seed:
+            forms[seed] = seed
+    return {form: seed for form, seed in forms.items() if form not in rejected}
+
+
+def _disguise(store: Posts, word: str, seed: str, spelling: Spelling) -> _Finding:
+    posts = np.array([post for post, _, _ in spelling.uses])
+    spans = {post: (start, end) for post, start, end in reversed(spelling.uses)}
+    cited = sorted(spans, key=lambda post: (store.flaws[post], post))[:CITATIONS]
+    citations = [
+        use_in(store, post, text, id, spans[post])
+        for post, text, id in zip(cited, store.texts(cited), store.ids(cited), strict=True)
+    ]
+    disguise = spelling.disguise
+    return _Finding(word, seed, "spelling", disguise.chance, f"“{disguise.word}” with {disguise.how}", posts, citations)
+
+
+def _use_of(store: Posts, word: str, seed: str, relation: str, score: float, reason: str) -> _Finding:
+    uses = Uses.of(store, word)
+    return _Finding(word, seed, relation, score, reason, uses.posts, uses.take(uses.best(CITATIONS)))
+
+
+def _row(lexicon: Lexicon, store: Posts, finding: _Finding) -> Suggestion:
+    posts, calendar = finding.posts, store.calendar
+    days, authors = store.days[posts], np.unique(store.authors[posts])
+    days = days[days != NO_DATE]
+    by_period = np.bincount(calendar.period_of(days), minlength=len(calendar)) if len(days) else None
+    return Suggestion(
+        word=finding.word,
+        seed=finding.seed,
+        relation=finding.relation,
+        score=round(finding.score, 3),
+        count=len(posts),
+        posts=len(np.unique(posts)),
+        authors=int((authors != NONE).sum()) or None,
+        first_seen=date_of(int(days.min())) if len(days) else None,
+        trend=_trend(lexicon, store, finding) if len(days) else None,
+        sparkline="" if by_period is None else calendar.sparklines(by_period[None])[0],
+        reason=finding.reason,
+        citations=[
+            Citation(text=use.text, start=use.start, end=use.end, date=use.date, community=use.community, id=use.id)
+            for use in finding.citations
+        ],
+    )
+
+
+def _trend(lexicon: Lexicon, store: Posts, finding: _Finding) -> str | None:
+    """Trends are tested on tokens, so a form has none if its tokens also stand for other things, as in f***."""
+    if len(finding.posts) < _ENOUGH_FOR_A_TREND:
+        return "too little data"
+    change = lexicon.parts.change
+    if change is None or store.count(finding.word) != len(finding.posts):
+        return None
+    [trend] = change.trends([finding.word])
+    return trend.status if trend else None
