@@ -13,6 +13,7 @@ SCRUBBED = {
     "@jane@mastodon.social and <@!123456789012345678> and ＠jane": "@user and <@user> and @user",
     "cc &#64;jane_roe": "cc @user",
     "mail jane.roe+x@example.co.uk or jane [at] example [dot] com": "mail @user or @user",
+    "jane99@gmail, jane at gmail dot com or jane @ yahoo.com": "@user, @user or @user",
     r"jane\_roe@example.org.": "@user.",
     "https://bsky.app/profile/jane.bsky.social/post/3k": "https://bsky.app/profile/user/post/3k",
     "see facebook.com/jane.roe, m.facebook.com/profile.php?id=5": "see facebook.com/user, m.facebook.com/profile.php",
@@ -27,6 +28,7 @@ SCRUBBED = {
 }
 UNTOUCHED = [
     "lunch @ noon, you sc@mmer",
+    "@_@ see @3:30 or @5pm, in 4096x2160@30Hz, at 21:00:03 31-03-2023",
     "and/or w/o r/nba, menu/settings, ok?no",
     "on 2024-03-14 or 01-02-2024 10:30 it was 1,000,000,000 or $2500000000",
     "pi is 3.14159265358, the score 10-9, at 192.168.100.1000",

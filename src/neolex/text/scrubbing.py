@@ -43,9 +43,12 @@ _PROFILE = re.compile(
 _BLOG = re.compile(rf"(?<![\w-])(?!www\.)[\w-]++(?=\.{_BLOGS})", re.I)
 _PASSWORD = re.compile(r"(?<=://)[^/@]*+@")
 _QUERY = re.compile(r"\?.*|#(?!!/)[^#=]*+=.*")
+_DOT = r"(?:\\?\.| ?[\[(]dot[\])] ?)"
+_PROVIDERS = r"(?:gmail|hotmail|yahoo|outlook|icloud|protonmail|aol)"  # so well known that an address may be mangled
 _EMAIL = re.compile(
-    rf"(?<![\w.+\\@-])[\w.+\\-]{{1,64}}+(?:{_AT}| ?[\[(]at[\])] ?)[\w-]{{1,63}}+"
-    r"(?:(?:\\?\.| ?[\[(]dot[\])] ?)[\w-]{1,63}+)++",
+    r"(?<![\w.+\\@-])[\w.+\\-]{1,64}+(?:"
+    rf"(?:{_AT}| ?[\[(]at[\])] ?)(?:[\w-]{{1,63}}+(?:{_DOT}[\w-]{{1,63}}+)++|{_PROVIDERS}\b)"
+    rf"| (?:@|at) ?{_PROVIDERS}(?:{_DOT}| dot )com\b)",
     re.I,
 )
 _MENTION = re.compile(
@@ -53,18 +56,20 @@ _MENTION = re.compile(
     rf"(?:!(?=\d))?(?P<name>{_NAME}(?:[.@-]{_NAME})*+)",
     re.I,
 )
+_NO_NAME = re.compile(r"_+|\d{1,4}(?:[.-]\d{1,2})?(?:[ap]m|hz|fps|k)?", re.I)  # @_@, and times and rates
 _REDDITOR = re.compile(r"(?<![^\W_])(u\\?/|/user/)[\w\\-]{2,}+", re.I)
 _PHONE = re.compile(
-    r"(?<![\w/$£€#=+])(?<!\d[.,-])(?:"
+    r"(?<![\w/$£€#=+])(?<!\d[.,:-])(?:"
     r"\+[1-9](?:[ .\u00a0\u2011-]?\(?\d\)?){8,14}"  # international
-    r"|(?:1[ .-]?)?(?:\(\d{3}\)[ .-]?|[2-9]\d\d[ .-])[2-9]\d\d[ .-]\d{4}|1?[2-9]\d\d[2-9]\d{6}"  # North American
+    r"|(?:1[ .-]?)?(?:\(\d{3}\)[ .-]?|[2-9]\d\d[ .\u2011-])[2-9]\d\d[ .\u2011-]\d{4}"  # North American
+    r"|1?[2-9]\d\d[2-9]\d{6}"  # the same, run together
     r"|\(?0[1-9]\d{0,3}\)?(?:[ -]?\d){7,8}|0[1-9](?:\.\d\d){4}"  # national, after a trunk zero
     r")(?![\w%]|[.,:/-]\d)"
 )
 _DATE = re.compile(r"\d\d-\d\d-\d{4}")
 _FEWEST_DIGITS = 10
 
-MAY_IDENTIFY = rf"(?i){_AT}|[\[(]at[\])]|[\w:\\]/|www\.|\.(?:com|org|net|io|social)|(?:\d\D{{0,3}}){{9}}\d"
+MAY_IDENTIFY = rf"(?i){_AT}|[\[(]at[\])]|[\w:\\]/|www\.|dot\W+com|\.(?:com|org|net|io|social)|(?:\d\D{{0,3}}){{9}}\d"
 """Matches every post that `scrub` changes, and is simple enough for any engine to test in bulk."""
 
 
@@ -89,6 +94,8 @@ def _link(match: re.Match[str]) -> str:
 def _mention(match: re.Match[str]) -> str:
     """An at sign that stands for an "a" inside a word (sc@mmer) is a disguise, and no handle."""
     before = match["before"] or ""
+    if _NO_NAME.fullmatch(match["name"]):
+        return match[0]
     if before and wordlists().is_standard(f"{before}a{match['name']}".lower().replace("@", "a")):
         return match[0]
     return before + USER
