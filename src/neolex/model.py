@@ -40,7 +40,9 @@ if TYPE_CHECKING:
     from neolex.ngrams.model import LanguageModel
     from neolex.normalize.edits import Result
     from neolex.normalize.normalizer import Normalizer
+    from neolex.research.compare import Comparison
     from neolex.research.expand import Expansion
+    from neolex.research.timelines import Timelines
     from neolex.reviews.splits import Splits
     from neolex.vectors.space import Space
 
@@ -297,6 +299,34 @@ class Model:
         from neolex.change.rows import trend_rows
 
         return trend_rows(self.change, since, community, senses, against, all)
+
+    def timelines(
+        self,
+        terms: str | Sequence[str],
+        community: str | Sequence[str] | None = None,
+        since: When = None,
+        until: When = None,
+        by: str = "period",
+    ) -> Timelines:
+        """Each term's rate in each period, with its interval, for each of these communities or for all together."""
+        from neolex.research.timelines import timelines
+
+        return timelines(self.posts, terms, community, since, until, by)
+
+    def compare(
+        self, a: str | Sequence[str], b: str | Sequence[str] | None = None, *, new: bool = False, all: bool = False
+    ) -> Comparison:
+        """The terms that tell side `a` from side `b`, or from the rest.
+
+        A side is communities ("nba,nfl"), a period ("2020..2021", "2019-02-22..") or both ("nba:2020.."). `new` keeps
+        only the lexicon's entries, and `all` adds the terms that the sides use alike.
+        """
+        from neolex.research.compare import compare
+        from neolex.research.compare_sides import choose_sides
+
+        sides = choose_sides(self.posts, a, b)
+        only = [entry.word for entry in self.words()] if new else None
+        return compare(self.posts, self.space, *sides, only, all, self.settings.seed)
 
 
 def load(path: str | os.PathLike[str] | None = None, glossary: bool = True) -> Model:

@@ -137,4 +137,4 @@ def test_methods_are_compared_and_drawn(cli, demo_path, tmp_path):
     result = cli("evaluate", "clusters", "-m", demo_path, *methods, "-k", 20, "--figure", tmp_path / "sizes.svg")
     assert "chance precision" in result.out and "not in WordNet" in result.out
     assert "brown (largest" in (tmp_path / "sizes.svg").read_text()
-    assert ".svg or .png" in cli("evaluate", "clusters", demo_path, "--figure", tmp_path / "sizes.gif").err
+    assert ".svg, .pdf or .png" in cli("evaluate", "clusters", demo_path, "--figure", tmp_path / "sizes.gif").err

@@ -25,7 +25,7 @@ from neolex.change.findings import (
     Trend,
     Usage,
 )
-from neolex.change.records import ERAS, NONE, Z_95, Records, by_period
+from neolex.change.records import ERAS, NONE, Records, by_period
 from neolex.change.untracked import records_of
 from neolex.corpus.communities import Communities
 from neolex.corpus.periods import UNDATED, Calendar, date_of, day_of
@@ -33,6 +33,7 @@ from neolex.corpus.posts import Posts
 from neolex.corpus.search import Uses
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
+from neolex.metrics.intervals import poisson_interval
 
 TABLES = ("terms", "counts", "usages", "expressions", "senses", "shifts")
 _OF_A_SENSE = ("first_day", "first_community", "communities", "status", "takeoff", "peak", "rise", "growth", "fall")
@@ -181,10 +182,7 @@ class Change:
         per_use, uses = _MILLION / self.calendar.words, counts["uses"]
         events = np.maximum(counts["damped"].astype(np.float64), uses > 0)
         per_event = per_use * np.maximum(uses, 1) / np.maximum(events, 1)
-        low, high = (
-            per_event * n * (1 - 1 / (9 * np.maximum(n, 1)) + side * Z_95 / (3 * np.sqrt(np.maximum(n, 1)))) ** 3
-            for n, side in ((events, -1), (events + 1, 1))
-        )
+        low, high = (per_event * end for end in poisson_interval(events))
         rates = (map(_rounded, column) for column in (uses * per_use, low, high, counts["damped"] * per_use))
         return tuple(map(Period, self.calendar.dates, uses.tolist(), *rates, counts["communities"].tolist()))
 

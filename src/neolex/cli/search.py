@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, counted, printable, say, show
+from neolex.cli.output import Format, FormatOption, Replace, counted, printable, say, show
+from neolex.errors import InputError
 
 if TYPE_CHECKING:
     from neolex.corpus.search import Use, Uses
+    from neolex.research.timelines import Timelines
 
 _LINES = 25
 _TABLE_ROWS = 200  # the most periods that a model has
@@ -26,25 +28,41 @@ _FIELDS = ("text", "start", "end", "date", "community", "id", "verbatim")
 
 def search(
     model: Annotated[Path, typer.Argument(help="A model folder.")],
-    query: Annotated[str, typer.Argument(help="A word, phrase, hashtag or emoji. * stands for any letters.")],
+    query: Annotated[
+        list[str],
+        typer.Argument(help="A word, phrase, hashtag or emoji; * stands for any letters. With --by, one or more."),
+    ],
     community: Annotated[list[str] | None, typer.Option(help="Only this community's posts. Repeatable.")] = None,
     since: Annotated[str | None, typer.Option(help="Only posts from then on: 2020, 2020-03, 2020-03-15.")] = None,
     until: Annotated[str | None, typer.Option(help="Only posts up to the end of that year, month or day.")] = None,
     by: Annotated[
-        str | None, typer.Option(help="Count the uses by community, period, day, week, month, quarter or year.")
+        str | None, typer.Option(help="Count the uses by community, period, hour, day, week, month, quarter or year.")
     ] = None,
     limit: Annotated[int | None, typer.Option(min=0, help="The most lines or rows.")] = None,
+    chart: Annotated[
+        Path | None, typer.Option(help="Draw the rates over time, a line for each --community, as .svg, .pdf or .png.")
+    ] = None,
     format: FormatOption = Format.table,
+    replace: Replace = False,
 ) -> None:
     """List every use of a term in a model's posts, or count them."""
-    uses = neolex.load(model).search(query, community, since, until)
-    if by is not None:
-        _show_counts(uses, by, limit, format)
-    elif format != Format.table:
+    opened = neolex.load(model)
+    if chart:
+        _show_chart(opened.timelines(query, community, since, until, by or "period"), chart, limit, format, replace)
+    elif by is not None:
+        _show_counts([opened.search(term, community, since, until) for term in query], by, limit, format)
+    elif len(query) > 1:
+        raise InputError(f'several terms need --by or --chart; for one phrase, put it in quotes: "{" ".join(query)}"')
+    else:
+        _show_uses(opened.search(query[0], community, since, until), limit, format)
+
+
+def _show_uses(uses: Uses, limit: int | None, format: Format) -> None:
+    if format != Format.table:
         show(map(vars, islice(uses, limit)), format, _FIELDS)
     else:
         shown = uses[: _LINES if limit is None else limit]
-        typer.secho(f"{printable(query)}: {_total(uses)}", bold=True)
+        typer.secho(f"{printable(uses.query.text)}: {_total(uses)}", bold=True)
         _show_concordance(shown)
         if len(shown) < len(uses):
             say(f"These are the first {len(shown):,}; --limit shows more, and --format csv all.")
@@ -54,12 +72,28 @@ def _total(uses: Uses) -> str:
     return f"{counted(len(uses), 'use')} in {counted(len(uses.firsts), 'post')}"
 
 
-def _show_counts(uses: Uses, by: str, limit: int | None, format: Format) -> None:
-    rows = [dict(row) for row in uses.by(by)]
+def _show_chart(points: Timelines, chart: Path, limit: int | None, format: Format, replace: bool) -> None:
+    points.plot(chart, replace)
+    if format == Format.table:
+        say(f"Wrote {chart}. --format csv also prints the table behind it.")
+    else:
+        show(points[:limit], format, list(points[0]))
+
+
+def _show_counts(terms: Sequence[Uses], by: str, limit: int | None, format: Format) -> None:
     columns = ["community" if by == "community" else "period", "uses", "posts", "authors", "words", "rate"]
-    if format != Format.table:
-        show(rows[:limit], format, columns)
-        return
+    if format == Format.table:
+        for uses in terms:
+            _show_table(uses, by, [*columns], limit)
+    elif len(terms) == 1:
+        show(terms[0].by(by)[:limit], format, columns)
+    else:
+        rows = [{"term": uses.query.text, **row} for uses in terms for row in uses.by(by)[:limit]]
+        show(rows, format, ["term", *columns])
+
+
+def _show_table(uses: Uses, by: str, columns: list[str], limit: int | None) -> None:
+    rows = [dict(row) for row in uses.by(by)]
     if limit is None:
         limit = _LINES if by == "community" else _TABLE_ROWS
     if not uses.store.has_authors:

@@ -185,7 +185,7 @@ class Uses(Sequence[Use]):
         if grouping not in GROUPINGS:
             raise InputError(f"can't count by {grouping!r}; choose one of {', '.join(GROUPINGS)}")
         store = self.store
-        groups, names = _communities(store) if grouping == "community" else _periods(store, grouping)
+        groups, names = _communities(store) if grouping == "community" else periods_of(store, grouping)[:2]
         groups = np.where(groups == NONE, len(names), groups)
         size, among, posts = len(names) + 1, store.within(*self._filters), self.posts[self.firsts]
         words = np.bincount(groups[among], store.sizes[among], size).astype(np.int64)
@@ -233,7 +233,8 @@ def _communities(store: Posts) -> tuple[np.ndarray, Sequence[str]]:
     return store.communities, store.named.names
 
 
-def _periods(store: Posts, unit: str) -> tuple[np.ndarray, Sequence[str]]:
+def periods_of(store: Posts, unit: str) -> tuple[np.ndarray, Sequence[str], Sequence[datetime.date]]:
+    """Each post's period or NONE, and the periods' names and starts."""
     calendar, dated = store.calendar, store.days != NO_DATE
     if not len(calendar):
         raise InputError(UNDATED)
@@ -242,4 +243,5 @@ def _periods(store: Posts, unit: str) -> tuple[np.ndarray, Sequence[str]]:
     else:
         starts = first_days(np.unique(ordinals(np.unique(store.days[dated]).astype(np.int64), unit)), unit)
     groups = np.maximum(starts.searchsorted(store.days, "right") - 1, 0)
-    return np.where(dated, groups, NONE), [label(date_of(start), unit) for start in starts.tolist()]
+    dates = [date_of(start) for start in starts.tolist()]
+    return np.where(dated, groups, NONE), [label(start, unit) for start in dates], dates

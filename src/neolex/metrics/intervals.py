@@ -1,7 +1,9 @@
-"""95% intervals for shares estimated from a sample."""
+"""95% intervals for shares and counts estimated from a sample."""
 
 from collections.abc import Sequence
 from math import sqrt
+
+import numpy as np
 
 _Z = 1.959964
 
@@ -16,6 +18,19 @@ def wilson(share: float, size: float) -> tuple[float, float]:
     reach = _Z * sqrt(share * (1 - share) / size + _Z**2 / (4 * size**2))
     scale = 1 + _Z**2 / size
     return max((centre - reach) / scale, 0.0), min((centre + reach) / scale, 1.0)
+
+
+def poisson_interval(events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Byar's interval for the mean number of events, given how many were seen.
+
+    >>> [end.round(1).tolist() for end in poisson_interval(np.array([0, 10]))]
+    [[0.0, 4.8], [3.7, 18.4]]
+    """
+
+    def end(count: np.ndarray, z: float) -> np.ndarray:
+        return count * (1 - 1 / (9 * np.maximum(count, 1)) + z / (3 * np.sqrt(np.maximum(count, 1)))) ** 3
+
+    return end(events, -_Z), end(events + 1, _Z)
 
 
 def effective_size(groups: Sequence[tuple[int, int]]) -> float:

@@ -1,39 +1,22 @@
-"""Hwang et al.'s two figures, as SVG or PNG."""
+"""Hwang et al.'s two figures."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from neolex.errors import InputError
-from neolex.storage.outputs import writing
+from neolex.research.figures import COLOURS, STYLE, save
 
-_FORMATS = ("svg", "png")
 _SIZE_EDGES = (1, 2, 3, 6, 11, 21, 51, 101, 301)  # where each bar's range of cluster sizes starts
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")  # Okabe and Ito's, for colour blindness
-_STYLE: dict[Any, Any] = {
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "neolex",  # the same figure gives the same file
-    "text.parse_math": False,
-}
 
 
-def figure_format(path: Path) -> str:
-    if (suffix := path.suffix[1:].lower()) not in _FORMATS:
-        raise InputError("a figure's name must end in .svg or .png", path)
-    return suffix
-
-
-@matplotlib.rc_context(_STYLE)
+@matplotlib.rc_context(STYLE)
 def plot_sizes(sizes: Mapping[str, Sequence[int]], path: Path, replace: bool = False) -> None:
     """Figure 1: how the sizes of each method's clusters are spread, counting clusters and counting words."""
     figure = Figure(figsize=(8, 5.6), layout="constrained")
@@ -46,17 +29,17 @@ def plot_sizes(sizes: Mapping[str, Sequence[int]], path: Path, replace: bool = F
             counts = np.bincount(bars, weights, len(places))
             label = f"{name} (largest {max(found):,})"
             at = places - 0.4 + (number + 0.5) * width
-            axes.bar(at, counts / counts.sum(), width, label=label, color=_COLOURS[number % len(_COLOURS)])
+            axes.bar(at, counts / counts.sum(), width, label=label, color=COLOURS[number % len(COLOURS)])
     for axes, what in ((by_cluster, "clusters"), (by_word, "words")):
         axes.set_ylabel(f"Share of {what}")
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     by_word.set_xticks(places, [*ranges, f"{_SIZE_EDGES[-1]}+"])
     by_word.set_xlabel("Words in the cluster")
     figure.legend(*by_word.get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False)
-    _save(figure, path, replace)
+    save(figure, path, replace)
 
 
-@matplotlib.rc_context(_STYLE)
+@matplotlib.rc_context(STYLE)
 def plot_splits(
     precisions: Mapping[str, Sequence[float]],
     scores: Sequence[float],
@@ -73,10 +56,4 @@ def plot_splits(
     panels[0].set_ylabel("Cluster Split Score")
     ticks = np.unique(np.geomspace(min(sizes), max(sizes), 5).round())
     figure.colorbar(dots, ax=list(panels), label="Words in the cluster", ticks=ticks, format="%d").minorticks_off()
-    _save(figure, path, replace)
-
-
-def _save(figure: Figure, path: Path, replace: bool) -> None:
-    kind = figure_format(path)
-    with writing(path, "figure", replace, "wb") as file:
-        figure.savefig(file, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+    save(figure, path, replace)

@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any, TypedDict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
 
 from neolex.corpus.posts import NONE, Posts
 from neolex.lexicon.frames import column_types, frame
 from neolex.research.compare_odds import Z_95, Odds, Tally, odds, tally
+from neolex.research.compare_senses import SenseDifference, different_senses
 from neolex.research.compare_sides import Side, Text, texts_of
 from neolex.research.compare_terms import Terms, common_terms, unpasted
+from neolex.settings import FilePath
 from neolex.text import display
 from neolex.text.tokens import EMOJI, HASHTAG, PUNCT
+from neolex.vectors.space import Space
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FALSE_DISCOVERY_RATE = 0.05
 
-MOST_WORDS = 3_000_000
-"""A larger side is tested on a random sample of its posts with this many words. Its counts are still of them all."""
-
-_FEWEST_AUTHORS = 5  # a side with fewer is about those very people, so each of their posts is a voice
 _OVERLAP = 0.5  # a phrase with more of its uses touching stronger phrases says nothing new
 _KINDS = {HASHTAG: "hashtag", EMOJI: "emoji"}
 
@@ -47,9 +52,26 @@ class Difference(TypedDict):
 class Comparison(list[Difference]):
     """The rows from the highest z to the lowest, so A's terms come first and B's last."""
 
-    def __init__(self, rows: Iterable[Difference], a: Side, b: Side, tested: int) -> None:
+    def __init__(
+        self, rows: Iterable[Difference], a: Side, b: Side, tested: int, senses: Callable[[], list[SenseDifference]]
+    ) -> None:
         super().__init__(rows)
-        self.a, self.b, self.tested = a, b, tested
+        self.a, self.b, self.tested, self._senses = a, b, tested, senses
+
+    @cached_property
+    def senses(self) -> list[SenseDifference]:
+        """The words that both sides use, but in different senses."""
+        return self._senses()
+
+    def plot(self, path: FilePath | None = None, labels: int = 20, replace: bool = False) -> Figure:
+        """The scatter plot, with up to so many labels for each side. `path` ends in .svg, .pdf or .png."""
+        from neolex.research.compare_chart import scatter_plot
+        from neolex.research.figures import save
+
+        figure = scatter_plot(self, labels)
+        if path is not None:
+            save(figure, Path(path), replace)
+        return figure
 
     def top(self, limit: int | None = None) -> tuple[list[Difference], list[Difference]]:
         """A's terms and B's, each with the strongest first."""
@@ -68,10 +90,10 @@ class Comparison(list[Difference]):
 
 
 def compare(
-    store: Posts, a: Side, b: Side, only: Collection[str] | None = None, all: bool = False, seed: int = 0
+    store: Posts, space: Space, a: Side, b: Side, only: Collection[str] | None, all: bool, seed: int
 ) -> Comparison:
     """`only` names the terms to test. `all` keeps those that don't tell the sides apart too."""
-    sampled = sample(a, seed) | sample(b, seed)
+    sampled = a.sample(seed) | b.sample(seed)
     read = Text.joined(list(texts_of(store, sampled)))
     texts = [read[side.mask[read.posts]] for side in (a, b)]
     texts = [text[unpasted(store.words, text.ids)] for text in texts]
@@ -86,7 +108,7 @@ def compare(
         _tally(store, b, texts[1], found[~in_a], both.posts[at[~in_a]], len(terms)),
         tested,
     )
-    distinctive = (result.q <= FALSE_DISCOVERY_RATE) & (abs(result.z) >= Z_95)
+    distinctive = (result.q <= FALSE_DISCOVERY_RATE) & (abs(result.log_odds) >= Z_95 * result.error)
     shown = terms.whole.copy() if all else distinctive.copy()
     if only is None:
         shown[_echoes(terms, distinctive, result, found, at, len(both.ids))] = False
@@ -95,28 +117,23 @@ def compare(
     order = order[np.argsort(-result.z[order], kind="stable")]
     is_whole = sampled.sum() == a.posts + b.posts
     counts = _true_counts(store, terms, order, (a, b), [read] if is_whole else texts_of(store, a.mask | b.mask))
+    # Where repeats make up most of a term's uses, its plain rates can say the opposite of the test.
+    distinctive &= (counts[:, 0, 0] / a.words > counts[:, 1, 0] / b.words) == (result.z > 0)
+    order = order[distinctive[order] | all]
     rows = [_row(terms, term, (a, b), counts[term].tolist(), result, distinctive[term]) for term in order.tolist()]
-    return Comparison(rows, a, b, len(tested))
 
+    def senses() -> list[SenseDifference]:
+        return [
+            row for row in different_senses(store, space, (a, b), texts, seed) if only is None or row["word"] in only
+        ]
 
-def sample(side: Side, seed: int) -> np.ndarray:
-    if side.words <= MOST_WORDS:
-        return side.mask
-    return side.mask & (np.random.default_rng(seed).random(len(side.mask)) < MOST_WORDS / side.words)
-
-
-def voices_of(store: Posts, side: Side, posts: np.ndarray) -> np.ndarray:
-    """A number for each post's author, or for the post itself if its author is unknown or one of very few."""
-    if (side.authors or 0) < _FEWEST_AUTHORS:
-        return posts
-    authors = store.authors[posts]
-    return np.where(authors == NONE, posts, len(store) + authors)
+    return Comparison(rows, a, b, len(tested), senses)
 
 
 def _tally(store: Posts, side: Side, text: Text, terms: np.ndarray, posts: np.ndarray, size: int) -> Tally:
     is_word = (text.ids != 0) & (store.words.types[text.ids] != PUNCT)
-    voice_words = np.bincount(voices_of(store, side, text.posts), is_word)
-    return tally(terms, voices_of(store, side, posts), voice_words, size)
+    voice_words = np.bincount(side.voices(store, text.posts), is_word)
+    return tally(terms, side.voices(store, posts), voice_words, size)
 
 
 def _echoes(
@@ -129,7 +146,7 @@ def _echoes(
     bounds, starts = uses.searchsorted(np.arange(len(terms) + 1) << 32), uses & 0xFFFFFFFF
     phrases = np.flatnonzero(is_phrase)
     covered, echoes = np.zeros(tokens, bool), []
-    for phrase in phrases[np.argsort(result.q[phrases], kind="stable")].tolist():
+    for phrase in phrases[np.argsort(-abs(result.z[phrases]), kind="stable")].tolist():
         spans = starts[bounds[phrase] : bounds[phrase + 1], None] + np.arange(lengths[phrase])
         if covered[spans].any(axis=1).mean() > _OVERLAP:
             echoes.append(phrase)
@@ -184,7 +201,7 @@ def _row(
         log_odds=round(log_odds, 3),
         low=round(log_odds - Z_95 * error, 3),
         high=round(log_odds + Z_95 * error, 3),
-        z=round(log_odds / error, 3),
+        z=round(float(result.z[term]), 3),
         q=float(f"{result.q[term]:.3g}"),
         distinctive=bool(distinctive),
     )

@@ -26,11 +26,8 @@ class Tally:
 class Odds:
     log_odds: np.ndarray
     error: np.ndarray
+    z: np.ndarray
     q: np.ndarray  # the false discovery rate of a list that goes down as far as this term
-
-    @property
-    def z(self) -> np.ndarray:
-        return self.log_odds / self.error
 
 
 def tally(terms: np.ndarray, voices: np.ndarray, voice_words: np.ndarray, size: int) -> Tally:
@@ -57,8 +54,9 @@ def odds(a: Tally, b: Tally, tested: np.ndarray) -> Odds:
     """The log-odds ratio of Monroe, Colaresi and Quinn (2008, equations 16 to 22), with both sides as the prior.
 
     The prior weighs one use for every term. Their variance takes uses to be independent, which they aren't, so all
-    counts are first divided by the term's design effect (Rao and Scott 1981). The p-values are those of the
-    likelihood-ratio test (Dunning 1993), which holds up better than z when one side has next to no uses.
+    counts are first divided by the term's design effect (Rao and Scott 1981). Their z, the log-odds over its error,
+    stays small for a term that one side never uses, however often the other does. Ours is the signed root of the
+    likelihood-ratio statistic (Dunning 1993), which is close to theirs for other terms.
     """
     uses = np.maximum(a.uses + b.uses, 1e-9)
     effect = np.maximum((a.variance + b.variance) / uses, 1)
@@ -69,10 +67,12 @@ def odds(a: Tally, b: Tally, tested: np.ndarray) -> Odds:
         logits.append(np.log((count + 1) / np.maximum(words + 1 / rate - count - 1, 1)))
         variance += 1 / (count + 1)
         deviance += 2 * count * np.log(np.maximum(count, 1e-9) / (rate * words))
-    p = np.array([math.erfc(root) for root in np.sqrt(np.maximum(deviance[tested], 0) / 2).tolist()])
+    log_odds = logits[0] - logits[1]
+    z = np.sign(log_odds) * np.sqrt(np.maximum(deviance, 0))
+    p = np.array([math.erfc(abs(score) / math.sqrt(2)) for score in z[tested].tolist()])
     q = np.ones(len(uses))
     q[tested] = false_discovery_rates(p)
-    return Odds(logits[0] - logits[1], np.sqrt(variance), q)
+    return Odds(log_odds, np.sqrt(variance), z, q)
 
 
 def false_discovery_rates(p: np.ndarray) -> np.ndarray:

@@ -15,6 +15,10 @@ from neolex.errors import InputError
 
 REST = "the rest"
 
+MOST_WORDS = 3_000_000
+"""A larger side is tested on a random sample of its posts with this many words. Its counts are still of them all."""
+
+_FEWEST_AUTHORS = 5  # a side with fewer is about those very people, so each of their posts is a voice
 _DATE = r"\d{4}(?:[-/]\d\d?){0,2}"
 _PERIOD = re.compile(rf"(?P<one>{_DATE})|(?P<since>{_DATE})?\s*\.\.\s*(?P<until>{_DATE})?")
 _FORMS = "give communities (nba,nfl), a period (2020..2021, 2019-02-22..) or both (nba:2020..)"
@@ -35,6 +39,18 @@ class Side:
             raise InputError(f"there are no posts in {name}, so there is nothing to compare")
         authors = np.unique(store.authors[mask]) if store.has_authors else np.zeros(0)
         return cls(name, mask, int(mask.sum()), words, int((authors != NONE).sum()) or None)
+
+    def sample(self, seed: int) -> np.ndarray:
+        if self.words <= MOST_WORDS:
+            return self.mask
+        return self.mask & (np.random.default_rng(seed).random(len(self.mask)) < MOST_WORDS / self.words)
+
+    def voices(self, store: Posts, posts: np.ndarray) -> np.ndarray:
+        """A number for each post's author, or for the post itself if its author is unknown or one of very few."""
+        if (self.authors or 0) < _FEWEST_AUTHORS:
+            return posts
+        authors = store.authors[posts]
+        return np.where(authors == NONE, posts, len(store) + authors)
 
 
 @dataclass(frozen=True, eq=False)

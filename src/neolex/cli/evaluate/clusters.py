@@ -76,7 +76,7 @@ def clusters(
 def check_extras(conceptnet: Path | None, figure: Path | None, replace: bool) -> None:
     """Fail before the slow work, not after it."""
     if figure:
-        from neolex.report.figures import figure_format
+        from neolex.research.figures import figure_format
         from neolex.storage.outputs import check_output
 
         figure_format(figure)
