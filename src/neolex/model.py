@@ -140,9 +140,11 @@ class Model:
         return Entries(listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit])
 
     def explain(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
-        """The entry for any string. With a post that uses it (`context`), the meanings are for that use."""
+        """The entry for any string. A post that uses it (`context`) or a `community` chooses among its meanings."""
         if not isinstance(word, str) or not isinstance(context, str | None):
             raise InputError(f"explain takes text, not {type(context if isinstance(word, str) else word).__name__}")
+        if not isinstance(community, str | None):
+            raise InputError(f"community is the name of one community, not {type(community).__name__}")
         return self.lexicon.entry(word, context, community)
 
     def search(

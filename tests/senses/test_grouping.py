@@ -49,19 +49,22 @@ def write_posts():
     add("gridiron", 12, "our Free Safety")
     add("cockpit", 25, "my FS")
     add("cockpit", 12, "my Flight Simulator")
+    add("cockpit", 6, "a lithium ion battery", [2016])
+    add("crushes", 6, "lol ion even know why", [2021])
     chance.shuffle(posts)
     return posts
 
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    return neolex.build(write_posts(), tmp_path_factory.mktemp("senses") / "model", glossary=False, workers=1)
+    built = neolex.build(write_posts(), tmp_path_factory.mktemp("senses") / "model", workers=1)
+    return neolex.load(built.path, glossary=False)
 
 
 @pytest.fixture
 def own(model, tmp_path):
     """A copy to review."""
-    return neolex.load(shutil.copytree(model.path, tmp_path / "model"))
+    return neolex.load(shutil.copytree(model.path, tmp_path / "model"), glossary=False)
 
 
 def test_a_name_does_not_date_the_slang(model):
@@ -101,6 +104,42 @@ def test_an_initialism_has_a_sense_in_each_community(model):
     senses = {sense.communities.first: sense for sense in model.explain("fs").senses}
     assert senses["gridiron"].meanings[0].text == "free safety" and senses["gridiron"].count == 25
     assert senses["cockpit"].meanings[0].text == "flight simulator"
+
+
+def test_a_community_or_a_post_chooses_the_meaning(model, cli):
+    assert model.explain("fs", community="r/Gridiron").meaning.text == "free safety"
+    assert (
+        "flight simulator  (initialism"
+        in cli("explain", "fs", "-m", model.path, "--no-glossary", "--community", "cockpit").out
+    )
+    assert model.explain("fs", "my FS crashed on the runway", "cockpit").meanings[0].text == "flight simulator"
+    assert model.explain("fs", community="nowhere").meanings == model.explain("fs").meanings
+    entry = model.explain("glizz", community="ballpark")
+    assert entry.category == "name" and entry.senses == model.explain("glizz").senses
+
+
+def test_the_reader_is_given_every_sense(model):
+    [term] = model.lexicon.terms(["fs"])
+    confidences = {candidate.meaning.text: candidate.communities for candidate in term.candidates}
+    assert confidences["free safety"]["gridiron"] > 0.6 > confidences["free safety"]["cockpit"]
+    assert confidences["flight simulator"]["cockpit"] > 0.6
+
+
+def test_a_word_is_listed_while_one_of_its_senses_is(own):
+    own.reviews.define("glizz", "charm", sense="general")
+    assert own.explain("glizz").meaning.text == "charm" and own.explain("glizz").senses[1].category == "name"
+    assert own.normalize("he has no glizz with his crush", paraphrase=True).text == "he has no charm with his crush"
+    assert not own.normalize("a homer by Glizz in the inning", paraphrase=True, community="ballpark").edits
+    own.reviews.reject("glizz", sense="general")
+    assert "glizz" not in [entry.word for entry in own.words()]
+    own.reviews.recategorize("glizz", "coinage", sense="name")
+    assert "glizz" in [entry.word for entry in own.words()]
+
+
+def test_the_reader_finds_the_glossarys_sense_of_a_dictionary_word(model):
+    slang, *others = neolex.load(model.path).explain("ion").senses
+    assert (slang.meaning.text, slang.count, slang.first_use.date.year) == ("I don't", 6, 2021)
+    assert sum(sense.count for sense in others) == 6 and not any(sense.listed for sense in others)
 
 
 def test_the_command_shows_senses(model, cli):

@@ -24,12 +24,13 @@ def explain(
     words: Annotated[list[str], typer.Argument(help="One or more words.")],
     model: ModelOption = None,
     context: Annotated[str | None, typer.Option(help="A post that uses the word.")] = None,
+    community: Annotated[str | None, typer.Option(help="The community that uses it, such as a subreddit.")] = None,
     no_glossary: NoGlossary = False,
     format: FormatOption = Format.table,
 ) -> None:
     """Say what a word probably means, and why."""
     opened = neolex.load(model, not no_glossary)
-    entries = [opened.explain(word, context) for word in words]
+    entries = [opened.explain(word, context, community) for word in words]
     if format != Format.table:
         show_rows([entry.row() for entry in entries], format)
         return
@@ -53,6 +54,9 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         if not (sure or entry.listed or meaning.confidence >= _WORTH_A_MENTION):
             break
         yield "meaning" if sure else "maybe", f"{meaning.text}  ({meaning.kind}, {meaning.confidence:.2f})"
+        if meaning.definition and (sure or meaning is entry.meanings[0]):
+            tags = ", ".join(filter(None, (meaning.pos, *meaning.labels)))
+            yield "", f"{meaning.definition}  ({tags})" if tags else meaning.definition
         yield from (("", f"- {line}") for line in meaning.evidence if sure or meaning is entry.meanings[0])
     if entry.variants:
         yield "forms", f"{', '.join(entry.variants[:_CLUSTER_WORDS])}  ({counted(entry.headword_count, 'use')} in all)"

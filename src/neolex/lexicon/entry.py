@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from neolex.lexicon.parts import Parts
 from neolex.lexicon.related import related_words
 from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow, FullEntryRow
 from neolex.lexicon.senses import Sense, senses_of
+from neolex.lexicon.uses import Read
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.reviews import Reviews
 from neolex.senses.store import GENERAL
@@ -44,6 +45,8 @@ class Entry:
     parts: Parts = field(repr=False, compare=False)
     reviews: Reviews = field(repr=False, compare=False)
     context: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    read: Read | None = field(default=None, repr=False, compare=False)  # asks the reader about some of its uses
+    general: Entry | None = field(default=None, repr=False, compare=False)  # what `headed_by` made it from
 
     @property
     def listed(self) -> bool:
@@ -128,10 +131,17 @@ class Entry:
     @cached_property
     def senses(self) -> tuple[Sense, ...]:
         """One at least. Those that belong in the lexicon come first, and then the commonest."""
+        own = self.general or self
+        reviews = self.reviews.current()
         whole = Sense(
-            self.word, GENERAL, self.category, self.count, 1.0, self.meanings, self.parts, reviewed=self.reviewed
+            self.word, GENERAL, own.category, self.count, 1.0, own.meanings, self.parts, reviewed=own.reviewed
         )
-        return senses_of(whole, self.reviews.current().get(self.word), self.reviews.of_senses().get(self.word, {}))
+        return senses_of(whole, reviews.get(self.word), self.reviews.of_senses().get(self.word, {}), self.read)
+
+    def headed_by(self, category: str, meanings: tuple[Meaning, ...], reason: str) -> Entry:
+        """The entry as it stands in one use or community, or after a review of one sense. Its senses stay the same."""
+        reason = self.reason if category == self.category else reason
+        return replace(self, category=category, meanings=meanings, reason=reason, general=self.general or self)
 
     @cached_property
     def shifts(self) -> tuple[Shift, ...]:

@@ -7,22 +7,27 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from neolex.corpus.communities import community_key
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
+from neolex.lexicon.senses import reviewed_senses
 from neolex.lexicon.store import Record, pack
-from neolex.lexicon.terms import Glossary, glossary_senses, meanings_of, settle, worth_reading
+from neolex.lexicon.terms import Glossary, glossary_senses, meanings_of, settle, with_general_review, worth_reading
 from neolex.meanings.drafts import Drafts
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term
+from neolex.senses.proposals import in_community, with_senses
+from neolex.senses.store import GENERAL
 from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, find_keys, key_of, tokenize, type_of
 
 if TYPE_CHECKING:
+    from neolex.corpus.examples import Example
     from neolex.senses.reader import Reader, Reading, Sources
 
 _LIKELY = 0.5
@@ -45,7 +50,7 @@ class Lexicon:
 
     def stamp(self) -> object:
         """Equal to an earlier one unless the reviews or the drafts have changed since."""
-        return self.reviews.current(), self.drafts.current()
+        return self.reviews.current(), self.reviews.of_senses(), self.drafts.current()
 
     def entry(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
         tokens = [token for token in tokenize(word[: 8 * LONGEST_WORD]) if token.type != BREAK]
@@ -56,18 +61,50 @@ class Lexicon:
         around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
         record = self._records([key], {key: around} if around else {})[key]
         [entry] = self._entries([record], self.reviews.current(), around)
-        reading = self._reading(key, context, community) if context else None
-        return _as_read(entry, reading) if reading else entry
+        entry = _after_sense_reviews(entry) if key in self.reviews.of_senses() else entry
+        return self._in_use(entry, record, context, community) if self._reads_uses and (context or community) else entry
 
-    def _reading(self, key: str, context: str, community: str | None) -> Reading | None:
-        """Of the term's first use in a post. A word without an entry was already judged by that post."""
+    def _in_use(self, entry: Entry, record: Record, context: str | None, community: str | None) -> Entry:
+        """The entry for a community, and for its term's first use in a post.
+
+        A word that has no stored entry was already judged by that post.
+        """
+        from neolex.senses.reader import Reader, Use
+
+        [term] = self.terms([entry.word])
+        if term and term.reviewed:
+            return entry
+        local = self._in_community(term or settle(record, self.glossary, None)[1], community) if community else None
+        span = find_keys(context, [token.key for token in tokenize(entry.word)] or [entry.word]) if context else None
+        if context and span and (term or local):
+            reader = self.reader
+            if local:
+                sources = self.sources(explains=True)._replace(terms=partial(self._terms_with, local))
+                reader = Reader(sources, self.parts.language_model, self.parts.space)
+            if reading := reader.read([Use(context, *span)])[0]:
+                return _as_read(entry, reading)
+        if not local or not local.candidates:
+            return entry
+        chances = [candidate.meaning.confidence for candidate in local.candidates]
+        return _with_chances(entry, local, chances, f"That is its usual sense in {community}.")
+
+    def _in_community(self, term: Term, community: str) -> Term | None:
+        """None if the community isn't known to use the term in its own way."""
+        key, meanings = community_key(community), None
+        for parts in (self.parts, self.background):
+            if parts and parts.senses and meanings is None:
+                meanings = parts.senses.local([term.word]).get(term.word, {}).get(key)
+        if meanings is None and not any(key in candidate.communities for candidate in term.candidates):
+            return None
+        return in_community(term, meanings, community, key)
+
+    def _terms_with(self, term: Term, words: Sequence[str]) -> list[Term | None]:
+        return [term if word == term.word else found for word, found in zip(words, self.terms(words), strict=True)]
+
+    def _read(self, examples: Sequence[Example]) -> list[Reading | None]:
         from neolex.senses.reader import Use
 
-        span = find_keys(context, [token.key for token in tokenize(key)] or [key])
-        [term] = self.terms([key])
-        if span is None or term is None or term.reviewed or not self._reads_uses:
-            return None
-        return self.reader.read([Use(context, *span, community)])[0]
+        return self.reader.read([Use(use.text, use.start, use.end, use.community) for use in examples])
 
     @property
     def reader(self) -> Reader:
@@ -119,8 +156,11 @@ class Lexicon:
     def entries(self) -> list[Entry]:
         """Every word of the corpus that has an entry of any category, in no order."""
         reviews = self.reviews.current()
-        changed = self._entries(self._records(reviews).values(), reviews)
-        return [entry for entry in self._unreviewed() if entry.word not in reviews] + changed
+        of_senses = {word for word in self.reviews.of_senses() if self.parts.senses_of(word)}
+        words = dict.fromkeys([*reviews, *sorted(of_senses)])
+        changed = self._entries(self._records(words).values(), reviews)
+        changed = [_after_sense_reviews(entry) if entry.word in of_senses else entry for entry in changed]
+        return [entry for entry in self._unreviewed() if entry.word not in words] + changed
 
     def meanings(self, word: str) -> tuple[Meaning, ...]:
         """The meanings of exactly this key."""
@@ -140,7 +180,16 @@ class Lexicon:
         """Each word's candidates. None for a word that no entry, glossary row or review speaks of."""
         reviews, drafts, records = self.reviews.current(), self.drafts.current(), self.stored_records(words)
         found = {w: settle(record, self.glossary, reviews.get(w), drafts.get(w))[1] for w, record in records.items()}
-        return [worth_reading(found[word]) if word in found else None for word in words]
+        local = self.parts.senses.local(found) if self.parts.senses and self._reads_uses else {}
+        of_senses = self.reviews.of_senses()
+        for word, term in found.items():
+            senses = reviewed_senses(self.parts.senses_of(word), of_senses.get(word, {}))
+            found[word] = worth_reading(term)
+            if (senses or word in local) and not term.reviewed:
+                found[word] = with_senses(
+                    with_general_review(found[word], of_senses.get(word, {}).get(GENERAL)), senses, local.get(word, {})
+                )
+        return [found.get(word) for word in words]
 
     def stored_records(self, words: Sequence[str]) -> dict[str, Record]:
         reviews, standard = self.reviews.current(), wordlists().standard
@@ -156,7 +205,7 @@ class Lexicon:
     def _entries(
         self, records: Iterable[Record], reviews: Mapping[str, Review], context: tuple[str, ...] = ()
     ) -> list[Entry]:
-        drafts = self.drafts.current()
+        drafts, read = self.drafts.current(), self._read if self._reads_uses else None
         return [
             Entry(
                 r.word,
@@ -171,6 +220,7 @@ class Lexicon:
                 self.parts,
                 self.reviews,
                 context,
+                read,
             )
             for r, term in (
                 settle(each, self.glossary, reviews.get(each.word), drafts.get(each.word)) for each in records
@@ -206,15 +256,26 @@ class Lexicon:
 
 
 def _as_read(entry: Entry, reading: Reading) -> Entry:
-    """The entry with each meaning's chance in one use, and the category of the sense that is likely there."""
-    senses = zip(reading.term.candidates, reading.chances, strict=True)
-    chances = {candidate.meaning: round(chance, 3) for candidate, chance in senses}
-    read = [replace(meaning, confidence=chances[meaning]) for meaning in entry.meanings if meaning in chances]
-    meanings = tuple(sorted(read, key=lambda meaning: -meaning.confidence))
-    category = reading.candidate.category
-    if reading.confidence < _LIKELY or category == entry.category:
-        return replace(entry, meanings=meanings)
-    return replace(entry, meanings=meanings, category=category, reason="The given context has this sense of it.")
+    return _with_chances(entry, reading.term, reading.chances, "The given context has this sense of it.")
+
+
+def _with_chances(entry: Entry, term: Term, chances: Sequence[float], reason: str) -> Entry:
+    """The entry with these chances of the term's candidates, and the category of the sense that is likely."""
+    ranked = sorted(zip(term.candidates, chances, strict=True), key=lambda pair: -pair[1])
+    meanings = tuple(
+        replace(c.meaning, confidence=round(chance, 3)) for c, chance in ranked if c.meaning in term.meanings
+    )
+    best, chance = ranked[0]
+    return entry.headed_by(best.category if chance >= _LIKELY else entry.category, meanings, reason)
+
+
+def _after_sense_reviews(entry: Entry) -> Entry:
+    """A word is listed for as long as one of its senses is. A review of the whole word overrides those."""
+    first = entry.senses[0]
+    if entry.reviewed or not any(sense.reviewed for sense in entry.senses):
+        return entry
+    headed = entry.headed_by(first.category, first.meanings, "A reviewer decided on one of its senses.")
+    return replace(headed, reviewed=first.reviewed)
 
 
 def _plain(word: str) -> Record | None:

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from neolex.change.findings import ContextGroup, Share, Spread, Trend
-from neolex.labels import LISTED
+from neolex.labels import LISTED, Category
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.related import related_by_cues, related_words
 from neolex.lexicon.rows import ExampleRow, SenseRow
+from neolex.lexicon.uses import MOST_POSTS, Read, ReadGroup, meanings_in, read_groups
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import Review
 from neolex.senses.store import GENERAL, StoredSense
@@ -107,7 +110,7 @@ class Sense:
 
 @dataclass(frozen=True, kw_only=True)
 class GroupedSense(Sense):
-    """One of several senses among which the build divided every use of the word."""
+    """One of several senses among which the build, or the reader, divided the uses of a word."""
 
     stored: StoredSense = field(repr=False)
 
@@ -121,14 +124,20 @@ class GroupedSense(Sense):
 
     @cached_property
     def trend(self) -> Trend | None:
-        return self.parts.change.trend_in(self.stored.history) if self.parts.change else None
+        return self.parts.change.trend_in(self.stored.history) if self.parts.change and self.stored.history else None
 
     @cached_property
     def communities(self) -> Spread | None:
-        return self.parts.change.spread_in(self.stored.history, self.word) if self.parts.change else None
+        return (
+            self.parts.change.spread_in(self.stored.history, self.word)
+            if self.parts.change and self.stored.history
+            else None
+        )
 
     @cached_property
     def related(self) -> tuple[str, ...]:
+        if not self.cues and self.key == GENERAL:
+            return related_words(self.parts.space, [self.word])[0]
         return related_by_cues(self.parts.space, self.word, self.cues)
 
 
@@ -163,22 +172,88 @@ class SampledSense(Sense):
         return self.group.over_time
 
 
-def senses_of(whole: Sense, of_word: Review | None, reviews: Mapping[str, Review]) -> tuple[Sense, ...]:
+def senses_of(
+    whole: Sense, of_word: Review | None, reviews: Mapping[str, Review], read: Read | None
+) -> tuple[Sense, ...]:
     """The senses of a word, given as a `whole`: those that belong in the lexicon first, and then the commonest."""
     parts = whole.parts
     senses: list[Sense] = []
     if stored := parts.senses_of(whole.word):
         total = sum(sense.count for sense in stored)
-        senses += [_grouped(whole, sense, total, of_word) for sense in stored]
-    elif parts.change and not whole.listed:
-        senses += [_sampled(whole, group) for group in parts.change.senses(whole.word)]
-    senses = [_reviewed(sense, reviews[sense.key]) if sense.key in reviews else sense for sense in senses]
+        senses = [_grouped(whole, sense, total, of_word) for sense in stored]
+        if read and not of_word:
+            senses = [_explained(sense, read) for sense in senses]
+    elif not whole.listed:
+        if read and any(meaning.source != "inferred" for meaning in whole.meanings):
+            senses = _as_read(whole, read)
+        if parts.change and not senses:
+            senses = [_sampled(whole, group) for group in parts.change.senses(whole.word)]
+    senses = [_reviewed(sense, reviews[sense.key]) if stored and sense.key in reviews else sense for sense in senses]
     return tuple(sorted(senses, key=lambda sense: not sense.listed)) or (whole,)
 
 
 def sense_keys(parts: Parts, word: str) -> list[str]:
     """The senses that a review can name."""
     return [sense.key for sense in parts.senses_of(word)]
+
+
+def reviewed_senses(stored: Sequence[StoredSense], reviews: Mapping[str, Review]) -> list[StoredSense]:
+    """The senses as the reader is to know them."""
+    senses = list(stored)
+    for number, sense in enumerate(senses):
+        if review := reviews.get(sense.key):
+            category, meanings = review.apply(sense.category, sense.meanings or ())
+            senses[number] = msgspec.structs.replace(sense, category=category, meanings=meanings)
+    return senses
+
+
+def _explained(sense: Sense, read: Read) -> Sense:
+    """A sense that was found by its topic alone takes the meanings that the reader sees in its citations."""
+    if sense.key == GENERAL or sense.meaning or sense.category == Category.FOREIGN or not sense.examples:
+        return sense
+    meanings = meanings_in(sense.examples, read)
+    if sense.key == Category.NAME:
+        meanings = tuple(meaning for meaning in meanings if meaning.pos == "name")
+    is_surer = meanings and (not sense.meanings or meanings[0].confidence > sense.meanings[0].confidence)
+    return replace(sense, meanings=meanings) if is_surer else sense
+
+
+def _as_read(whole: Sense, read: Read) -> list[Sense]:
+    """The senses that the glossary or a reviewer gave an ordinary word or a name, where the reader finds them."""
+    from neolex.corpus.search import Uses
+
+    if not whole.parts.posts or not whole.count:
+        return []
+    uses = Uses.of(whole.parts.posts, whole.word)
+    groups = read_groups(uses, read, whole.parts.settings.min_confidence)
+    total = sum(len(group.uses) for group in groups)
+    return [_of_group(whole, group, len(group.uses) / total, len(uses.firsts) > MOST_POSTS) for group in groups]
+
+
+def _of_group(whole: Sense, group: ReadGroup, share: float, is_sample: bool) -> Sense:
+    candidate, change, uses = group.candidate, whole.parts.change, group.uses
+    stored = StoredSense(
+        key=candidate.meaning.text.lower() if candidate else GENERAL,
+        category=candidate.category if candidate else whole.category,
+        probability=group.confidence if candidate else 0.0,
+        count=round(share * (whole.count or 0)),
+        first_post=None if is_sample else int(uses.posts[uses.by_time()[0]]),
+        posts=tuple(group.posts[:_EXAMPLES]),
+        history=change.history_of(uses) if change and not is_sample else b"",
+    )
+    return GroupedSense(
+        word=whole.word,
+        key=stored.key,
+        category=stored.category,
+        count=stored.count,
+        share=round(share, 3),
+        meanings=(replace(candidate.meaning, confidence=round(group.confidence, 3)),) if candidate else (),
+        parts=whole.parts,
+        case=candidate.case if candidate else "any",
+        cues=candidate.cues if candidate else (),
+        estimated=is_sample,
+        stored=stored,
+    )
 
 
 def _grouped(whole: Sense, stored: StoredSense, total: int, of_word: Review | None) -> Sense:

@@ -16,7 +16,7 @@ from neolex.meanings.chains import followed
 from neolex.meanings.glossary import GlossarySense
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import Review
-from neolex.senses.candidates import Term
+from neolex.senses.candidates import Candidate, Term
 from neolex.senses.drafted import with_draft
 from neolex.senses.established import is_established
 from neolex.senses.trust import with_glossary
@@ -25,6 +25,7 @@ from neolex.spelling.stretching import is_stretched, unstretched
 Glossary = Mapping[str, Sequence[GlossarySense]]
 
 _LIKELY = 0.5
+_REVIEWED_SENSE = 0.95  # some uses are always in a sense that the build didn't find
 _NEGLIGIBLE = 0.03
 _MOST_GUESSES = 4
 _WITH_ENDING = re.compile(r"(.+)('(?:s|d|ll|re|ve|ed|ing|n|em))")
@@ -42,6 +43,18 @@ def settle(
         term = with_glossary(term, senses)
         record = _with_likeliest_category(record, term)
     return _reviewed(record, term, review) if review else (record, term)
+
+
+def with_general_review(term: Term, review: Review | None) -> Term:
+    """A review of a word's general sense settles what it stands for, and leaves the reader to find those uses."""
+    if review is None:
+        return term
+    category, meanings = review.apply(term.category, term.meanings)
+    if meanings and meanings[0].source == "reviewed":
+        given = Candidate(replace(meanings[0], confidence=_REVIEWED_SENSE), category, "always")
+        return msgspec.structs.replace(term, candidates=(given,))
+    standing = tuple(candidate for candidate in term.candidates if candidate.is_rival or candidate.meaning in meanings)
+    return msgspec.structs.replace(term, candidates=standing)
 
 
 def meanings_of(term: Term) -> tuple[Meaning, ...]:

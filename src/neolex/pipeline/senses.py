@@ -31,6 +31,7 @@ from neolex.settings import Settings
 from neolex.vectors.space import Space
 
 _EXAMPLES = 5
+_HOME_POSTS = 3
 _SHAREABLE_POSTS = 3  # without examples, a phrase from fewer posts would quote them
 
 LocalMeanings = dict[str, dict[int, list[LocalMeaning]]]
@@ -138,7 +139,21 @@ def _described(word: Word, group: Group, uses: Uses, corpus: Corpus, change: Cha
         meanings=group.meanings,
         case=usual_case(word.uses[group.members]),
         cues=cues_of(word.uses, group.members, corpus.vocabulary, corpus.tokens),
+        communities={} if group.key == GENERAL else _homes(word, group),
         first_post=int(first) if settings.examples and store.days[first] != NO_DATE else None,
         posts=tuple(typical[:_EXAMPLES].tolist()) if settings.examples else (),
         history=change.history_of(uses),
     )
+
+
+def _homes(word: Word, group: Group) -> dict[str, float]:
+    """The communities in which most uses have this sense, with its share there. One post is added for doubt."""
+    numbers, counts = np.unique(word.communities[group.members], return_counts=True)
+    homes = {}
+    for number, count in zip(
+        numbers[counts >= _HOME_POSTS].tolist(), counts[counts >= _HOME_POSTS].tolist(), strict=True
+    ):
+        share = count / (np.count_nonzero(word.communities == number) + 1)
+        if number != NONE and share > 0.5:
+            homes[community_key(word.community_names[number])] = round(float(share), 3)
+    return homes

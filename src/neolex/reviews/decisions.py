@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from neolex.english.offensive import allowed
 from neolex.errors import InputError
-from neolex.labels import CATEGORIES, KINDS, LISTED
+from neolex.labels import CATEGORIES, INFORMAL, KINDS, LISTED
 from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.metrics.matching import relaxed
 from neolex.reviews.logbook import one_line, person
@@ -16,8 +16,6 @@ from neolex.text.scrubbing import scrub
 from neolex.text.tokens import LONGEST_WORD, key_of
 
 ACTIONS = ("accept", "reject", "recategorize", "define", "reject-meaning", "clear")
-INFORMAL = (*LISTED, "typo")
-"""The categories whose words have meanings. Any other is left as it is written."""
 
 LONGEST_MEANING = 200
 _LONGEST_NOTE = 2_000

@@ -40,6 +40,7 @@ class StoredSense(msgspec.Struct, frozen=True, omit_defaults=True):
     meanings: tuple[Meaning, ...] | None = None  # None stands for the word's own
     case: str = "any"  # how it is mostly typed: lower, upper, title or any
     cues: tuple[str, ...] = ()  # words that its posts have far more often than others do
+    communities: Mapping[str, float] = {}  # its share of the word's uses, in those where it has most, by key
     first_post: int | None = None
     posts: tuple[int, ...] = ()  # examples, the most typical first
     history: bytes = b""  # its records of time and community, as change.records packs them

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, insort
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Set
 
 from neolex.change.store import Change
 from neolex.errors import InputError
@@ -11,7 +11,6 @@ from neolex.labels import CATEGORIES, LISTED
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.listing import ORDERS, check_choice, select
 from neolex.model import Model
-from neolex.reviews.decisions import Review
 from neolex.text.tokens import key_of
 
 STATUSES: dict[str, Callable[[Entry], bool]] = {
@@ -29,7 +28,7 @@ class Catalogue:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._reviews: Mapping[str, Review] = model.reviews.current()
+        self._stamp = model.lexicon.stamp()
         self._entries = {entry.word: entry for entry in model.lexicon.entries()}
         self._orders = {name: sorted(self._entries.values(), key=key) for name, key in ORDERS.items()}
         self._dated: Set[str] = frozenset()
@@ -71,17 +70,18 @@ class Catalogue:
         return [word for word, arrival in self._arrivals if arrival >= day]
 
     def _follow_reviews(self) -> None:
-        before, reviews = self._reviews, self._model.reviews.current()
-        if reviews is before:
+        stamp = self._model.lexicon.stamp()
+        if stamp == self._stamp:
             return
         entries = {entry.word: entry for entry in self._model.lexicon.entries()}
-        for word in {*before, *reviews}:
-            if before.get(word) == reviews.get(word):
+        for word in entries.keys() | self._entries.keys():
+            before, after = self._entries.get(word), entries.get(word)
+            if before is after:
                 continue
             for name, key in ORDERS.items():
                 order = self._orders[name]
-                if word in self._entries:
-                    del order[bisect_left(order, key(self._entries[word]), key=key)]
-                if word in entries:
-                    insort(order, entries[word], key=key)
-        self._reviews, self._entries = reviews, entries
+                if before:
+                    del order[bisect_left(order, key(before), key=key)]
+                if after:
+                    insort(order, after, key=key)
+        self._stamp, self._entries = stamp, entries

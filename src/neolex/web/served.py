@@ -48,9 +48,9 @@ class Desk:
             self._trends = {senses: self.model.trends(senses=senses) for senses in (False, True)}
 
     def queue(self) -> list[Entry]:
-        reviews = self.model.reviews.current()
-        if self._queue[0] is not reviews:
-            self._queue = reviews, review_queue(self.model.lexicon)
+        stamp = self.model.lexicon.stamp()
+        if self._queue[0] != stamp:
+            self._queue = stamp, review_queue(self.model.lexicon)
         return self._queue[1]
 
     def trends(self, since: str | None, community: str | None, senses: bool) -> list[TrendRow] | list[ShiftRow]:

@@ -70,9 +70,9 @@ def words(
 
 
 @router.get("/explain")
-def explain(desk: Turn, word: str, context: str = "") -> FullEntryRow:
-    """The entry for any string. `context` is a post that uses it."""
-    return desk.model.explain(word, context or None).row()
+def explain(desk: Turn, word: str, context: str = "", community: str = "") -> FullEntryRow:
+    """The entry for any string. `context` is a post that uses it, and `community` where it is used."""
+    return desk.model.explain(word, context or None, community or None).row()
 
 
 @router.post("/normalize")

@@ -50,11 +50,19 @@ def lexicon(request: Request, desk: Turn, number: PageNumber = 1) -> Response:
 
 
 @router.get("/word")
-def word(request: Request, desk: Turn, w: str = "", context: str = "") -> Response:
-    entry, decisions = desk.model.explain(w, context or None), []
+def word(request: Request, desk: Turn, w: str = "", context: str = "", community: str = "") -> Response:
+    entry, decisions = desk.model.explain(w, context or None, community or None), []
     with suppress(InputError):  # a string that can't be reviewed, such as a handle, has no decisions
         decisions = standing(desk.model.reviews.log(entry.word))
-    return page(request, "word.html", model=desk.model, entry=entry, decisions=decisions[::-1], context=context)
+    return page(
+        request,
+        "word.html",
+        model=desk.model,
+        entry=entry,
+        decisions=decisions[::-1],
+        context=context,
+        community=community,
+    )
 
 
 @router.get("/clusters")
