@@ -14,6 +14,7 @@ from neolex.english.wordlists import wordlists
 from neolex.meanings.guards import may_offer
 from neolex.meanings.meaning import Meaning
 from neolex.senses.candidates import Candidate, Term
+from neolex.senses.disguised import harmless_term
 from neolex.spelling.letters import letter_signals
 from neolex.spelling.slips import Correction, corrections
 
@@ -29,6 +30,9 @@ def guess_terms(words: Sequence[str]) -> list[Term]:
     for word, surprise, as_unlisted in zip(
         words, signals["surprise"].tolist(), signals["looks_unlisted"].tolist(), strict=True
     ):
+        if disguised := harmless_term(word):
+            terms.append(disguised)
+            continue
         as_new_word = _NEW_WORD + max(as_unlisted, 0) - surprise * (len(word) + 1)
         candidates = () if is_interjection(word) else _candidates(word, as_new_word)
         terms.append(Term(word, candidates[0].category if candidates else "junk", 0.5, 0, candidates))

@@ -15,6 +15,7 @@ from neolex.english.function_words import function_words
 from neolex.english.wordlists import FOREIGN_ZIPF, ZIPF, wordlists
 from neolex.ngrams.model import END, NOTHING, UNKNOWN, LanguageModel
 from neolex.senses.candidates import Term
+from neolex.senses.disguised import disguises_of, tokens_with_disguises
 from neolex.senses.joining import fingerprints
 from neolex.text import language
 from neolex.text.case import LOWER, case_of
@@ -29,7 +30,6 @@ from neolex.text.tokens import (
     NUMBER,
     PUNCT,
     WORD,
-    tokenize_chunk,
 )
 from neolex.vectors.space import Space
 
@@ -140,7 +140,7 @@ class Vocabulary:
         return Tokens(pieces["key"].copy(), starts, offsets + pieces["end"], pieces["case"], posts)
 
     def _learn(self, chunks: list[str]) -> None:
-        tokenized, numbers = list(map(tokenize_chunk, chunks)), self.numbers
+        tokenized, numbers = list(map(tokens_with_disguises, chunks)), self.numbers
         self.add({key: kind for tokens in tokenized for _, _, key, kind in tokens if key not in numbers})
         rows = np.zeros(len(chunks), _CHUNK)
         rows["size"] = list(map(len, tokenized))
@@ -200,7 +200,7 @@ class Vocabulary:
         if term is not None:
             return OPEN if self._is_open(term) else CLOSED
         may_be_typo = not wordlists().is_standard(word) if kind == WORD else _SOUNDED_DIGIT.fullmatch(word)
-        return UNSEEN if may_be_typo and word.isascii() else CLOSED
+        return UNSEEN if may_be_typo and word.isascii() or kind in _READABLE and disguises_of(word) else CLOSED
 
 
 def _likely_words(term: Term | None) -> list[str]:

@@ -10,10 +10,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from neolex.english.offensive import is_obscene, is_slur
-from neolex.english.wordlists import wordlists
+from neolex.english.wordlists import DATA, read_rows, wordlists
 from neolex.spelling.automaton import DEAD, START, Automaton
 from neolex.spelling.lookalikes import PAIRS, Trick, gap_trick, is_invisible, letters_for
 from neolex.spelling.stretching import is_stretched
@@ -21,11 +22,13 @@ from neolex.spelling.stretching import is_stretched
 SHORTEST, LONGEST = 3, 40
 """The letters of a word whose disguises can be told from chance."""
 
+_TABOO = (Path(__file__).parent / "data" / "taboo.txt", DATA / "sensitive.txt")
 _LONGEST_WRITTEN = 160  # characters
 _WIDEST_GAP = 3
 _KNOWN = 2.5  # Zipf: a string as common as this has a life of its own
-_COMMON = 4.2
+_COMMON = 4.5
 _OFFENSIVE_ODDS = 300  # how much likelier people are to hide an offensive word's letters than another's
+_TABOO_ODDS = 30
 _WANTED_ODDS = 30  # the same for a word that someone is looking for
 _RAREST = 2.5  # Zipf, given to a word that is rarer or that no list has
 _REMEMBERED = 1 << 16
@@ -34,6 +37,10 @@ _MOST_STATES = 50_000
 _GAPS = (Trick.SPACE, Trick.DOT)
 _SEEN = (Trick.NONE, Trick.LOOKALIKE, Trick.STYLED)
 _COSTS = {Trick.NONE: 0, Trick.INVISIBLE: 0, Trick.STAR: 3, Trick.RESPELT: 2}  # any other trick costs 1
+_QUANTITY = re.compile(
+    r"[$£€]?(?:\d{2,}[a-z]{1,3}|\d(?:[kmbgtlpx]|in|ft|lbs?|oz|yrs?|hrs?|mins?|amps?|st|nd|rd|th|ed|[ap]m|cc))\+?"
+)
+_MODEL_NUMBER = re.compile(r"[a-z]{1,2}\d+\+?|[a-z]{1,3}\d{3,}[a-z]?\+?")
 _STARTS = re.compile(r"(?<![^\W_])(?<![^\W_]['’])\S")
 _LETTERS_BEFORE = re.compile(r"(?<!\w)(?:[^\W\d_][^\w\n]){1,20}$")
 _LETTERS_AFTER = re.compile(r"(?:[^\w\n'’][^\W\d_](?![\w'’])){1,20}")
@@ -177,11 +184,16 @@ def _readings(written: str) -> dict[str, float]:
 
 def _weight(word: str, tricks: tuple[Trick, ...]) -> float:
     """The word's frequency, a tenth of it for each kind of trick."""
-    odds = _OFFENSIVE_ODDS if _is_offensive(word) else 1
+    odds = _OFFENSIVE_ODDS if is_offensive(word) else _TABOO_ODDS if word in _taboo() else 1
     return odds * 10 ** (max(wordlists().zipf(word), _RAREST) - len(tricks))
 
 
-def _is_offensive(word: str) -> bool:
+@cache
+def _taboo() -> frozenset[str]:
+    return frozenset(word for path in _TABOO for [line] in read_rows(path) for word in line.split())
+
+
+def is_offensive(word: str) -> bool:
     return is_obscene(word) or is_slur(word)
 
 
@@ -191,6 +203,8 @@ def _tricks(written: str, word: str) -> tuple[Trick, ...]:
     steps = _align(written, word)
     tricks = tuple(dict.fromkeys(trick for _, trick in steps if trick))
     if not tricks or _is_word(written, tricks) or _shows_too_little(steps, word) or _is_punctuation(steps):
+        return ()
+    if Trick.SYMBOL in tricks and _is_code(written, word, steps):
         return ()
     return () if _is_several_words(steps, tricks) else tricks
 
@@ -206,9 +220,9 @@ def _align(written: str, word: str) -> _Steps:
                 moves.append((character, 1, letters[wanted]))
             if pair in PAIRS and PAIRS[pair][0] == wanted:
                 moves.append((pair, 1, PAIRS[pair][1]))
-            if done and letters.get(word[done - 1], Trick.STAR) not in (Trick.STAR, Trick.RESPELT):
+            if done and _repeats(character, steps[-1][0], letters.get(word[done - 1], Trick.STAR)):
                 moves.append((character, 0, Trick.STRETCH))
-            if done and (gap := gap_trick(character)) and (wanted or gap == Trick.INVISIBLE):
+            if done and (gap := gap_trick(character)) and (wanted or unicodedata.category(character) == "Mn"):
                 moves.append((character, 0, gap))
             for piece, advance, trick in moves:
                 way, ways = (cost + _COSTS.get(trick, 1), (*steps, (piece, trick))), best[at + len(piece)]
@@ -216,6 +230,25 @@ def _align(written: str, word: str) -> _Steps:
                     ways[done + advance] = way
     steps = best[-1].get(len(word), (0, ()))[1]
     return tuple(step for step in steps if step != ("\\", Trick.DOT))  # Markdown escapes a star
+
+
+def _repeats(character: str, previous: str, trick: Trick) -> bool:
+    """A stretch repeats the very character: *cottage3* and *bee-ing* have none."""
+    return character == previous and trick not in (Trick.STAR, Trick.RESPELT)
+
+
+def _is_code(written: str, word: str, steps: _Steps) -> bool:
+    """Whether a form with digits or symbols is a quantity (700k), a model number (S17) or a chess move (Nxe5)."""
+    tricks = [trick for _, trick in steps]
+    if _QUANTITY.fullmatch(written) or any(trick == Trick.STAR and piece not in "*#" for piece, trick in steps):
+        return True
+    if is_offensive(word):
+        return False
+    if _MODEL_NUMBER.fullmatch(written) or Trick.RESPELT in tricks and len(word) < 6:
+        return True
+    if wordlists().is_standard(written[:-1] if written[-1] in "5+" else written[1:] if written[0] in "+|" else ""):
+        return True
+    return len(word) < 5 and 2 * sum(trick in _SEEN for trick in tricks) < len(word)
 
 
 def _is_word(written: str, tricks: tuple[Trick, ...]) -> bool:
@@ -234,8 +267,10 @@ def _shows_too_little(steps: _Steps, word: str) -> bool:
     """Only an offensive word is known by its first letter, and a number is a number."""
     tricks = [trick for _, trick in steps]
     seen, hidden = sum(trick in _SEEN for trick in tricks), tricks.count(Trick.STAR)
-    if hidden and _is_offensive(word) and tricks[0] in _SEEN and not set(tricks) - {*_SEEN, Trick.STAR}:
+    if hidden and is_offensive(word) and tricks[0] in _SEEN and not set(tricks) - {*_SEEN, Trick.STAR}:
         return False
+    if len(word) < 5 and word not in _taboo() and any(t == Trick.STAR and piece in "-_&?" for piece, t in steps):
+        return True
     if hidden or Trick.SPACE in tricks or Trick.DOT in tricks:
         return 2 * hidden > len(word) or 5 * seen < 2 * len(word)
     return 5 * seen < len(word) or tricks.count(Trick.RESPELT) > 1 + len(word) // 6
@@ -244,9 +279,7 @@ def _shows_too_little(steps: _Steps, word: str) -> bool:
 def _is_punctuation(steps: _Steps) -> bool:
     """Whether a mark at either end is doing its usual job, as in "(am" and "hil!"."""
     (first, opening), (last, closing) = steps[0], steps[-1]
-    if first in "(<" or last in "!(<" or (closing == Trick.STRETCH and not last.isalnum() and last != steps[-2][0]):
-        return True
-    if opening == Trick.SYMBOL and steps[1][1] == Trick.STRETCH and steps[1][0] != first:
+    if first in "(<" or last in "!(<":
         return True
     return any(trick == Trick.STAR and piece != "*" for piece, trick in ((first, opening), (last, closing)))
 
@@ -266,8 +299,10 @@ def _is_several_words(steps: _Steps, tricks: tuple[Trick, ...]) -> bool:
     is_dashed = any(trick == Trick.STAR and piece in "-_&?" for piece, trick in steps)
     if Trick.RESPELT in tricks or is_dashed and any(trick in _GAPS for trick in tricks):
         return True
-    if max(map(len, pieces)) == 1 and not is_dashed:
+    if not is_dashed and (max(map(len, pieces)) == 1 or sum(len(piece) == 1 for piece in pieces) > _WIDEST_GAP):
         return False
+    if Trick.STRETCH in tricks or any(piece.isdigit() for piece in pieces):
+        return True
     is_spaced = Trick.SPACE in tricks
     if is_spaced and (len(tricks) > 1 or "\n" in "".join(gaps)) and not _are_its_words(pieces):
         return True
@@ -280,9 +315,9 @@ def _is_several_words(steps: _Steps, tricks: tuple[Trick, ...]) -> bool:
 
 def _are_its_words(pieces: list[str]) -> bool:
     """Whether spaces part the words of a phrase, and not the letters of a word."""
-    return min(map(len, pieces)) > 1 and all(piece[-1].isalnum() and not piece.isdigit() for piece in pieces)
+    return min(map(len, pieces)) > 1 and all(piece[-1].isalnum() for piece in pieces)
 
 
 def _is_common(piece: str) -> bool:
     lists = wordlists()
-    return piece.isdigit() or len(piece) > 1 and (lists.is_standard(piece) or lists.zipf(piece) >= _COMMON)
+    return len(piece) > 1 and (lists.is_standard(piece) or lists.zipf(piece) >= _COMMON)
