@@ -16,8 +16,8 @@ from neolex.cli.output import say
 
 # Each is a module here that holds a function, or a group of commands, of the same name.
 _COMMANDS = (
-    "build", "words", "explain", "define", "search", "normalize", "tune", "cluster", "trends", "compare", "export",
-    "serve", "evaluate", "reviews",
+    "build", "words", "explain", "define", "search", "normalize", "tune", "cluster", "trends", "compare", "expand",
+    "export", "serve", "evaluate", "reviews",
 )  # fmt: skip
 
 

@@ -79,7 +79,8 @@ def harmless_term(word: str) -> Term | None:
     """None unless the key may be a disguise. One that hides an obscenity has no candidates: its writer chose so."""
     if not (found := disguises_of(word)):
         return None
-    meanings = () if is_offensive(found[0].word) else meanings_behind(word)
+    may_end_sentence = word.endswith(".")  # so that replacing s.c.a.m. would lose a full stop
+    meanings = () if is_offensive(found[0].word) or may_end_sentence else meanings_behind(word)
     candidates = tuple(Candidate(meaning, "variant") for meaning in meanings if not is_offensive(meaning.text))
     return Term(word, "variant", sum(disguise.chance for disguise in found), 0, candidates)
 

@@ -40,7 +40,7 @@ _COSTS = {Trick.NONE: 0, Trick.INVISIBLE: 0, Trick.STAR: 3, Trick.RESPELT: 2}  #
 _QUANTITY = re.compile(
     r"[$£€]?(?:\d{2,}[a-z]{1,3}|\d(?:[kmbgtlpx]|in|ft|lbs?|oz|yrs?|hrs?|mins?|amps?|st|nd|rd|th|ed|[ap]m|cc))\+?"
 )
-_MODEL_NUMBER = re.compile(r"[a-z]{1,2}\d+\+?|[a-z]{1,3}\d{3,}[a-z]?\+?")
+_MODEL_NUMBER = re.compile(r"(?![a-z]{2}(\d)\1$)[a-z]{1,2}\d+\+?|[a-z]{1,3}\d{3,}[a-z]?\+?")  # but fr33 is none
 _STARTS = re.compile(r"(?<![^\W_])(?<![^\W_]['’])\S")
 _LETTERS_BEFORE = re.compile(r"(?<!\w)(?:[^\W\d_][^\w\n]){1,20}$")
 _LETTERS_AFTER = re.compile(r"(?:[^\w\n'’][^\W\d_](?![\w'’])){1,20}")

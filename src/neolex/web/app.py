@@ -15,6 +15,7 @@ from neolex import __version__
 from neolex.errors import InputError, NeolexError
 from neolex.report.rendering import STATIC
 from neolex.web.api import compare as compare_api
+from neolex.web.api import expand as expand_api
 from neolex.web.api import reading as reading_api
 from neolex.web.api import search as search_api
 from neolex.web.api import work as work_api
@@ -48,7 +49,7 @@ def create_app(model: Path | None = None, token: str | None = None, glossary: bo
     )
     app.state.served = Served(model, glossary)
     TEMPLATES.compile()
-    for routes in (reading_api, search_api, compare_api, work_api):
+    for routes in (reading_api, search_api, compare_api, expand_api, work_api):
         app.include_router(routes.router, prefix="/api", responses=_PROBLEMS)
     for routes in (reading, work):
         app.include_router(routes.router, include_in_schema=False)
