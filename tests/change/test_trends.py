@@ -11,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chi2
 
+from neolex.change import significance
+from neolex.change.mix import Mix
 from neolex.change.rises import find_changes
 from neolex.change.rows import trend_rows, why_empty
 from neolex.change.significance import bars, compiled_scan
@@ -108,8 +110,9 @@ def test_false_discoveries_stay_near_the_stated_rate():
     rates = np.exp(rng.uniform(-14, -9, (4000, 1))) * rng.gamma(2, 0.5, (4000, 60))
     rates[:300, 35:] *= 8
     counts = rng.poisson(rates * words).astype(np.float32)
-    changes = find_changes(counts, words, compiled_scan)
-    found = changes["rise"] >= bars(changes, counts, words, 0, 1)[0]
+    mix, leanings = Mix.pooled(words), np.ones((len(counts), 1), np.float32)
+    changes = find_changes(counts, mix.volumes(leanings), compiled_scan)
+    found = changes["rise"] >= bars(changes, significance.tested_rows(counts, leanings, changes), mix, 0, 1)[0]
     assert found[:300].mean() > 0.7
     assert found[300:].sum() < 0.1 * found.sum()
 
@@ -226,7 +229,8 @@ def test_nearly_empty_months_neither_hide_a_rise_nor_make_a_peak(posts, rebuild)
 
 def test_a_term_that_was_not_tracked_is_judged_as_the_tracked_ones_are(built, change):
     store = Posts(built[0].folder.parent / "posts")
-    bars = json.loads((change.folder / "change.json").read_text())["bars"]
+    summary = json.loads((change.folder / "change.json").read_text())
+    bars = Mix.from_lists(summary["mix"]), *summary["bars"]
     for term in ("glorpy", "oldhat", "threadword", "rizzle", "touch grass"):
         [own], [tracked] = records_of(Uses.of(store, term), *bars).terms, change.tables["terms"][[change.number(term)]]
         for field in ("uses", "posts", "first_day", "first_community", "communities", "status", "takeoff"):

@@ -39,6 +39,7 @@ def track_change(
     return Change.save(
         folder,
         corpus.calendar,
+        cells.mix,
         cells.names,
         tracked.texts,
         tracked.bars,

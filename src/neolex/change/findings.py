@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+
+Start = date | datetime
+"""Of a period. It has a time of day, in UTC, only if the periods are hours."""
 
 STATUSES = ("too little data", "established", "emerging", "fading")
 TOO_LITTLE_DATA, ESTABLISHED, EMERGING, FADING = range(4)
@@ -19,7 +22,7 @@ COMPARISONS = ("time", "community", "builtin", "wordnet")
 class Period:
     """One period that has posts; nearly empty ones are pooled with their neighbours. Rates are per million words."""
 
-    start: date
+    start: Start
     uses: int
     rate: float
     low: float  # the 95% interval of `rate`; repeats within a post or a burst don't narrow it
@@ -31,13 +34,13 @@ class Period:
 @dataclass(frozen=True)
 class Trend:
     first_seen: date
-    takeoff: date | None  # the first day of the period in which a significant rise began
-    peak: date | None  # None with too little data
+    takeoff: Start | None  # the start of the period in which a significant rise began
+    peak: Start | None  # None with too little data
     status: str  # one of STATUSES
     rate: float  # per million words, over the whole span
     recent_rate: float  # the same over the last eighth of the periods
     growth: float | None  # how many times as common it was during the rise as before
-    unit: str  # day, week, month, quarter or year
+    unit: str  # hour, day, week, month, quarter or year
     sparkline: str
     summary: str  # one sentence for people
     periods: tuple[Period, ...] = ()
@@ -68,7 +71,7 @@ class Spread:
 class Share:
     """A sense's share of the sampled uses from `start` until the next share's start."""
 
-    start: date
+    start: Start
     share: float
     uses: int  # sampled uses of the word, in any sense
 
@@ -90,7 +93,7 @@ class Shift:
     word: str
     against: str  # one of COMPARISONS
     score: float  # comparable among shifts with the same `against`, and between builtin and wordnet
-    since: date | None  # against time
+    since: Start | None  # against time
     community: str | None  # against community
     related: tuple[str, ...]  # what the word is used like now, or here
     usual: tuple[str, ...]  # and what before, or elsewhere

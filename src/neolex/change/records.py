@@ -21,6 +21,9 @@ ERAS = 10
 
 Z_95 = 1.96
 
+FEWEST_AUTHORS = 5
+"""A corpus or large community with fewer is about those very people, so one of them can make a trend in it."""
+
 FAIR_SHARES = 3.0
 """A cell counts for at most this many times its share of the period's posts with the term, and always for one post."""
 FEW_POSTS = 10  # the share is taken of at least this many, so a corpus of a few large communities is barely damped

@@ -2,7 +2,7 @@
 
 A rise is the stretch of periods that differs most from everything before it, by a Poisson likelihood ratio. The ratio
 is divided by the term's own burstiness, and a period that towers over both its neighbours is cut down first.
-A fall is a rise in reversed time.
+A fall is a rise in reversed time. Each row of counts has its own row of volumes, which `change.mix` explains.
 
 `scan` is plain Python, which is quick enough for one term. `change.significance` compiles it for a build.
 """
@@ -26,6 +26,7 @@ _LEAD_IN_EVIDENCE = 5.0  # for an earlier, slower start of a rise that is alread
 _LEAD_IN_RATE = 0.12  # and the share of the rise's rate that it must reach,
 _SHORT_LEAD_IN = 12  # unless it holds the very first uses and lasts at most so many periods
 _SHORTEST = 2  # periods, both in a rise and before it
+_THIN = 0.5  # of a period's volume; a thinner neighbour is no contrast to it
 _ABOVE_EARLIER = 1.5  # times any earlier stretch as long, or it is only the season come round again
 
 _FADED = 0.5  # of the rate during the rise
@@ -44,41 +45,47 @@ def can_be_tested(counts: np.ndarray) -> np.ndarray:
     return (counts.sum(axis=1) >= FEWEST_POSTS) & (counts.shape[1] >= FEWEST_PERIODS)
 
 
-def find_changes(counts: np.ndarray, words: np.ndarray, compiled: Scan | None = None) -> np.ndarray:
+def find_changes(counts: np.ndarray, volumes: np.ndarray, compiled: Scan | None = None) -> np.ndarray:
     """A CHANGE record for each row of (terms, periods) counts, with every rise and fall that might be significant."""
-    order = np.tile(np.arange(len(words)), (len(counts), 1))
+    order = np.tile(np.arange(counts.shape[1]), (len(counts), 1))
     rise, fall = (
-        (compiled or scan)(np.ascontiguousarray(counts[:, ::way], np.float32), words[::way].astype(np.float64), order)
+        (compiled or scan)(np.ascontiguousarray(counts[:, ::way], np.float32), volumes[:, ::way].copy(), order)
         for way in (1, -1)
     )
     return np.rec.fromarrays([*rise.T, fall[:, 0]], CHANGE)
 
 
 def record(
-    terms: np.ndarray, counts: np.ndarray, calendar: Calendar, changes: np.ndarray, rise_bar: float, fall_bar: float
+    terms: np.ndarray,
+    counts: np.ndarray,
+    volumes: np.ndarray,
+    calendar: Calendar,
+    changes: np.ndarray,
+    rise_bar: float,
+    fall_bar: float,
 ) -> None:
     """Enters the changes with this much evidence into their TERM records."""
     changes, rose = changes.copy(), changes["rise"] >= rise_bar
     changes["rise"] *= rose
     changes["fall"] *= changes["fall"] >= fall_bar
-    terms["status"] = statuses(counts, calendar, changes)
+    terms["status"] = statuses(counts, volumes, calendar, changes)
     terms["takeoff"] = np.where(rose, changes["start"], NONE)
     terms["growth"], terms["rise"], terms["fall"] = changes["growth"] * rose, changes["rise"], changes["fall"]
 
 
-def statuses(counts: np.ndarray, calendar: Calendar, changes: np.ndarray) -> np.ndarray:
+def statuses(counts: np.ndarray, volumes: np.ndarray, calendar: Calendar, changes: np.ndarray) -> np.ndarray:
     """Emerging: took off, and not long ago. Fading: fell, or is down to half the rate of its rise."""
     status = np.where(changes["fall"] > 0, FADING, ESTABLISHED)
     rose = np.flatnonzero(changes["rise"])
     start, recent, rows = changes["start"][rose], calendar.recent, np.arange(len(rose))
     posts = np.pad(np.cumsum(counts[rose], axis=1), ((0, 0), (1, 0)))
-    words = np.append(0, np.cumsum(calendar.words))
+    words = np.pad(np.cumsum(volumes[rose], axis=1), ((0, 0), (1, 0)))
     now = posts[:, -1] - posts[:, recent]
 
     def expected_now(end: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
         """Recent posts at the rate from the takeoff up to `end`, and whether those seen clearly differ."""
         end = np.maximum(end, start + 1)
-        scale = (words[-1] - words[recent]) / (words[end] - words[start])
+        scale = (words[:, -1] - words[:, recent]) / (words[rows, end] - words[rows, start])
         expected = (posts[rows, end] - posts[rows, start]) * scale
         return expected, (start < recent) & (abs(now - expected) > _CLEARLY * np.sqrt(expected * (1 + scale)))
 
@@ -91,16 +98,16 @@ def statuses(counts: np.ndarray, calendar: Calendar, changes: np.ndarray) -> np.
     return status
 
 
-def peaks(counts: np.ndarray, words: np.ndarray) -> np.ndarray:
+def peaks(counts: np.ndarray, volumes: np.ndarray) -> np.ndarray:
     """The best period of the best three running, each judged by its rate less a standard error."""
 
     def floor(posts: np.ndarray, volume: np.ndarray) -> np.ndarray:
-        return (posts - np.sqrt(posts) / 2) / volume.astype(np.float32)
+        return np.maximum(posts - np.sqrt(posts) / 2, 0) / volume.astype(np.float32)
 
-    wide, wide_words = np.pad(counts, ((0, 0), (1, 1))), np.pad(words, 1)
-    running = floor(wide[:, :-2] + counts + wide[:, 2:], wide_words[:-2] + words + wide_words[2:])
-    near = (running.argmax(axis=1)[:, None] + np.arange(-1, 2)).clip(0, len(words) - 1)
-    best = floor(np.take_along_axis(counts, near, axis=1), words[near]).argmax(axis=1)
+    wide, words = np.pad(counts, ((0, 0), (1, 1))), np.pad(volumes, ((0, 0), (1, 1)))
+    running = floor(wide[:, :-2] + counts + wide[:, 2:], words[:, :-2] + volumes + words[:, 2:])
+    near = (running.argmax(axis=1)[:, None] + np.arange(-1, 2)).clip(0, counts.shape[1] - 1)
+    best = floor(np.take_along_axis(counts, near, axis=1), np.take_along_axis(volumes, near, axis=1)).argmax(axis=1)
     return near[np.arange(len(near)), best]
 
 
@@ -114,21 +121,40 @@ def rise_evidence(posts: np.ndarray, words: np.ndarray, start: int, end: int) ->
     return evidence + before * np.log(before / (posts[end] * share)) if before > 0 else evidence
 
 
-def scan(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray) -> np.ndarray:
+def neighbour(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray, at: int, step: int) -> tuple[float, float]:
+    """The posts and volume next to a period: of as many periods as it takes, since a thin one would excuse any spike.
+
+    Beyond either end, the periods are taken from the other side.
+    """
+    posts = volume = 0.0
+    last = len(order) - 1
+    for distance in range(1, len(order)):
+        place = abs(at + step * distance)
+        place = min(place, 2 * last - place)
+        if place != at:
+            posts, volume = posts + counts[order[place]], volume + volumes[order[place]]
+        if volume >= _THIN * volumes[order[at]]:
+            break
+    return posts, max(volume, _THIN * volumes[order[at]])
+
+
+def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Each row's best rise as (evidence, start, end, growth), with its periods taken in the order given."""
-    periods = len(volumes)
+    periods = counts.shape[1]
     found = np.zeros((len(counts), 4))
     posts, words = np.zeros(periods + 1), np.zeros(periods + 1)
     for row in range(len(counts)):
+        volumes = all_volumes[row]
         jumps = largest = second = pairs = 0.0
         for at in range(periods):
             period, volume = order[row, at], volumes[order[row, at]]
-            left, right = order[row, abs(at - 1)], order[row, at + 1 if at + 1 < periods else at - 1]
-            beside = max((counts[row, left] + 1) / volumes[left], (counts[row, right] + 1) / volumes[right])
-            count, last = counts[row, period], counts[row, left]
+            count = counts[row, period]
+            last, last_volume = neighbour(counts[row], volumes, order[row], at, -1)
+            following, next_volume = neighbour(counts[row], volumes, order[row], at, 1)
+            beside = max((last + 1) / last_volume, (following + 1) / next_volume)
             posts[at + 1], words[at + 1] = posts[at] + min(count, 2 * beside * volume), words[at] + volume
-            if at and count + last > 0:
-                jump = (count * volumes[left] - last * volume) ** 2 / ((count + last) * volume * volumes[left])
+            if at and count + last > 0 and volume >= _THIN * last_volume:
+                jump = (count * last_volume - last * volume) ** 2 / ((count + last) * volume * last_volume)
                 second, largest = max(second, min(largest, jump)), max(largest, jump)
                 jumps, pairs = jumps + jump, pairs + 1
         # The mean chi-square between neighbours, less the two largest, which may be the two ends of the rise itself.

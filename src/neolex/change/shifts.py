@@ -103,7 +103,7 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Gains:
     if len(calendar) < FEWEST_PERIODS:
         return Gains(np.zeros(0, SHIFT), hints, np.zeros(0))
     edges = np.unique(np.linspace(0, len(calendar), _SPLITS + 1).round().astype(np.int16))
-    gained = _gained_share(history.series_of(ids), calendar.words, edges)
+    gained = _gained_share(history.series_of(ids), history.volumes_of(ids), edges)
 
     def scores(periods: np.ndarray) -> tuple[np.ndarray, Contrast]:
         later = _sums(batch, (periods[:, None, :] >= edges[:-1, None]) * batch.weights[:, None, :])
@@ -138,12 +138,12 @@ def with_doubt(records: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
 def _gained_share(series: np.ndarray, volumes: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """For each split, the share of later posts that the earlier rate doesn't account for, less a standard error."""
     posts = np.pad(np.cumsum(series, axis=1), ((0, 0), (1, 0)))[:, edges]
-    words = np.append(0, np.cumsum(volumes))[edges]
+    words = np.pad(np.cumsum(volumes, axis=1), ((0, 0), (1, 0)))[:, edges]
     at, growths = np.arange(1, len(edges) - 1), []
     for reach in (_NEARBY, len(edges)):
         first, last = np.maximum(at - reach, 0), np.minimum(at + reach, len(edges) - 1)
         before, after = posts[:, at] - posts[:, first] + 1, posts[:, last] - posts[:, at] + 1
-        ratio = after / before * (words[at] - words[first]) / (words[last] - words[at])
+        ratio = after / before * (words[:, at] - words[:, first]) / (words[:, last] - words[:, at])
         growths.append(np.log(ratio) - np.sqrt(1 / before + 1 / after))
     return -np.expm1(-np.minimum(*growths))
 

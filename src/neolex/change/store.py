@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, datetime, time
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -25,10 +25,11 @@ from neolex.change.findings import (
     Trend,
     Usage,
 )
+from neolex.change.mix import Mix
 from neolex.change.records import ERAS, NONE, Records, by_period
 from neolex.change.untracked import records_of
 from neolex.corpus.communities import Communities
-from neolex.corpus.periods import UNDATED, Calendar, date_of, day_of
+from neolex.corpus.periods import HOUR, UNDATED, Calendar, date_of, day_of
 from neolex.corpus.posts import Posts
 from neolex.corpus.search import Uses
 from neolex.corpus.store import NO_DATE
@@ -48,7 +49,8 @@ class Change:
         """With the model's store, trends and communities are known for any term."""
         self.folder, self._store = folder, store
         summary = json.loads((folder / "change.json").read_bytes())
-        self.calendar = Calendar(summary["unit"], *(np.array(summary[name], np.int64) for name in ("starts", "words")))
+        self.calendar = Calendar.from_summary(summary)
+        self._mix = Mix.from_lists(summary["mix"]) if "mix" in summary else Mix.pooled(self.calendar.words)
         self.community_names: list[str] = summary["communities"]  # largest first
         self._named = Communities(self.community_names)
         self._narrowed: dict[int, Records] = {}
@@ -64,14 +66,15 @@ class Change:
         cls,
         folder: Path,
         calendar: Calendar,
+        mix: Mix,
         communities: list[str],
         texts: list[str],
         bars: Sequence[float],
         **tables: np.ndarray,
     ) -> Change:
         """Tables other than `terms` and `counts` must be in order of term, except that expressions are ranked."""
-        summary = {"unit": calendar.unit, "starts": calendar.starts.tolist(), "words": calendar.words.tolist()}
-        (folder / "change.json").write_text(json.dumps(summary | {"communities": communities, "bars": bars}))
+        summary = calendar.summary() | {"communities": communities, "bars": bars, "mix": mix.as_lists()}
+        (folder / "change.json").write_text(json.dumps(summary))
         (folder / "terms.txt").write_bytes("".join(f"{text}\n" for text in texts).encode())
         np.save(folder / "order.npy", np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int32))
         for name in TABLES:
@@ -102,11 +105,11 @@ class Change:
         return 0 if term == NONE else int(self.tables["terms"]["uses"][term])
 
     def _untracked(self, word: str) -> Records | None:
-        return records_of(Uses.of(self._store, word), *self._bars) if self._store else None
+        return records_of(Uses.of(self._store, word), self._mix, *self._bars) if self._store else None
 
     def history_of(self, uses: Uses) -> bytes:
         """When and where these uses were written, packed for `trend_in`, `spread_in` and `narrow`."""
-        records = records_of(uses, *self._bars)
+        records = records_of(uses, self._mix, *self._bars)
         return records.packed() if records else b""
 
     def narrow(self, histories: Mapping[str, bytes]) -> None:
@@ -168,8 +171,9 @@ class Change:
         trends = []
         for row, (first_day, takeoff_period, peak_period, status_number, growth) in enumerate(records):
             first_seen, status, growth = date_of(first_day), STATUSES[status_number], round(growth, 1) or None
+            earliest = datetime.combine(first_seen, time()) if calendar.unit == HOUR else first_seen
             takeoff, peak = (
-                None if at == NONE else max(calendar.dates[at], first_seen) for at in (takeoff_period, peak_period)
+                None if at == NONE else max(calendar.dates[at], earliest) for at in (takeoff_period, peak_period)
             )
             summary = summaries.of_trend(first_seen, takeoff, peak, status, growth, calendar)
             history = self._periods(counts[row]) if periods else ()

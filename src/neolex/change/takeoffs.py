@@ -11,7 +11,7 @@ from neolex.change import rises, significance, wording
 from neolex.change.cells import Cells
 from neolex.change.expressions import new_expressions, trimmed
 from neolex.change.history import History
-from neolex.change.records import EXPRESSION, NONE
+from neolex.change.records import EXPRESSION, FEWEST_AUTHORS, NONE
 from neolex.change.recounting import recounted
 from neolex.change.spill import spill
 from neolex.change.tally import MOST_TERMS
@@ -41,9 +41,9 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
     vocabulary, calendar, workers = corpus.vocabulary, cells.calendar, settings.workers
     words, kept = len(vocabulary), len(vocabulary) + len(phrases)
     runs = _words_and_pairs(corpus, phrases, len(calendar) > 0, settings)
-    with spill(scratch, (np.float32, (len(calendar),))) as tested:
+    with spill(scratch, (np.float32, (len(calendar) + len(cells.mix.totals) + 1,))) as tested:
         history = History.of(corpus, cells, runs, kept, scratch, workers, tested)
-        rise_bar, fall_bar = significance.bars(history.changes, tested, calendar.words, settings.seed, workers)
+        rise_bar, fall_bar = significance.bars(history.changes, tested, cells.mix, settings.seed, workers)
     history.record(rise_bar, fall_bar)
     samples = _review(corpus, cells, history, settings)
 
@@ -53,7 +53,7 @@ def track_terms(corpus: Corpus, phrases: Phrases, cells: Cells, settings: Settin
         # A longer run has only some of the uses of the pair whose rise is already significant.
         more.record(wording.FIXED * rise_bar, fall_bar)
         samples |= {term + len(history.terms): uses for term, uses in _review(corpus, cells, more, settings).items()}
-        history = History.joined([history, more], calendar)
+        history = History.joined([history, more], cells)
 
     terms, english = history.terms, vocabulary.english > _ENGLISH * vocabulary.counts
     chosen = new_expressions(_plain_runs(set(whole), history, samples, vocabulary, english), history, vocabulary)
@@ -95,7 +95,7 @@ def _not_among(runs: np.ndarray, pairs: np.ndarray) -> np.ndarray:
 
 
 def _review(corpus: Corpus, cells: Cells, history: History, settings: Settings) -> dict[int, Uses]:
-    """Reads some uses of each term that rose or fell, marks names, and withdraws the changes that bots made.
+    """Reads some uses of each term that rose or fell, marks names, and withdraws what a bot or one person made.
 
     Returns the uses of the terms whose changes stand.
     """
@@ -107,9 +107,12 @@ def _review(corpus: Corpus, cells: Cells, history: History, settings: Settings) 
     uses = sample_uses(corpus, cells, wanted, chances, settings.seed, settings.workers)
     uses = uses[uses.periods >= terms["takeoff"][changed][uses.terms]]
     bounds, counted, samples = uses.bounds(len(changed)), is_word(corpus.vocabulary), {}
+    authors = np.concatenate([shard.authors for shard in corpus.shards])
+    is_crowd = authors.max() + 1 >= FEWEST_AUTHORS
     for term, first, stop in zip(changed.tolist(), bounds, bounds[1:], strict=False):
         sample, length = uses[first:stop], len(history.run(term))
-        if wording.is_formula(sample, length, counted, len(cells.names) > 1):
+        is_one_persons = is_crowd and cells.mix.is_one_persons(authors[sample.posts], sample.communities)
+        if is_one_persons or wording.is_formula(sample, length, counted, len(cells.names) > 1):
             history.withdraw(term)
         else:
             terms["name"][term], samples[term] = wording.is_name(sample, length), sample

@@ -9,7 +9,8 @@ import numpy as np
 from neolex.change import rises
 from neolex.change.communities import Reach, characteristic
 from neolex.change.findings import TOO_LITTLE_DATA
-from neolex.change.records import BURST, COUNT, FAIR_SHARES, FEW_POSTS, NONE, TERM, Records, Tally
+from neolex.change.mix import Mix
+from neolex.change.records import BURST, COUNT, FAIR_SHARES, FEW_POSTS, FEWEST_AUTHORS, NONE, TERM, Records, Tally
 from neolex.corpus.posts import REPEATS, Posts
 from neolex.corpus.search import Uses
 from neolex.corpus.store import NO_DATE
@@ -19,12 +20,12 @@ _CELL_WORDS: WeakKeyDictionary[Posts, tuple[np.ndarray, np.ndarray]] = WeakKeyDi
 _REACH: WeakKeyDictionary[Posts, Reach] = WeakKeyDictionary()
 
 
-def records_of(uses: Uses, rise_bar: float, fall_bar: float) -> Records | None:
+def records_of(uses: Uses, mix: Mix, rise_bar: float, fall_bar: float) -> Records | None:
     """None if the term is never used. A change needs the evidence that the build asked of tracked terms."""
     store, calendar = uses.store, uses.store.calendar
     if not len(uses):
         return None
-    tally = _tally(uses)
+    tally = _tally(uses, mix)
     terms = np.zeros(1, TERM)
     terms["uses"], terms["posts"] = tally.total_uses, tally.total_posts
     terms["first_day"], terms["first_community"] = tally.first_days, tally.first_communities
@@ -32,16 +33,27 @@ def records_of(uses: Uses, rise_bar: float, fall_bar: float) -> Records | None:
     terms["dissemination"] = len(tally.local_posts) / _reach(store)(tally.local_posts.sum())
     terms["status"], terms["takeoff"], terms["peak"] = TOO_LITTLE_DATA, NONE, NONE
     if rises.can_be_tested(tally.damped)[0]:
-        terms["peak"] = rises.peaks(tally.damped, calendar.words)
-        changes = rises.find_changes(tally.damped, calendar.words)
-        rises.record(terms, tally.damped, calendar, changes, rise_bar, fall_bar)
+        judged, volumes = terms.copy(), mix.volumes(mix.leanings(tally))
+        judged["peak"] = rises.peaks(tally.damped, volumes)
+        changes = rises.find_changes(tally.damped, volumes)
+        rises.record(judged, tally.damped, volumes, calendar, changes, rise_bar, fall_bar)
+        if not _is_one_persons_change(uses, mix, judged[0]):
+            terms = judged
     counts = np.zeros((1, len(calendar)), COUNT)
     counts["uses"], counts["damped"] = tally.uses, tally.damped
     counts["communities"] = np.minimum(tally.communities, 0xFFFF)
     return Records(terms, counts, characteristic(tally, store.community_words))
 
 
-def _tally(uses: Uses) -> Tally:
+def _is_one_persons_change(uses: Uses, mix: Mix, record: np.void) -> bool:
+    store, posts = uses.store, uses.posts[uses.firsts]
+    if not (store.has_authors and (record["rise"] or record["fall"])) or store.authors.max() + 1 < FEWEST_AUTHORS:
+        return False
+    posts = posts[store.periods(posts) >= record["takeoff"]]
+    return mix.is_one_persons(store.authors[posts], store.communities[posts])
+
+
+def _tally(uses: Uses, mix: Mix) -> Tally:
     store, periods = uses.store, len(uses.store.calendar)
     posts = uses.posts[uses.firsts]
     dated = posts[store.days[posts] != NO_DATE] if periods else posts[:0]
@@ -55,8 +67,8 @@ def _tally(uses: Uses) -> Tally:
         total_posts=np.array([len(posts)]),
         first_days=np.append(days[first], NO_DATE)[:1],
         first_communities=np.append(communities[first], NONE)[:1],
-        uses=np.bincount(store.calendar.period_of(uses.days[np.isin(uses.posts, dated)]), minlength=periods)[None],
-        damped=_damped(store, dated[store.flaws[dated] & REPEATS == 0])[None],
+        uses=np.bincount(store.periods(uses.posts[np.isin(uses.posts, dated)]), minlength=periods)[None],
+        damped=_damped(store, mix, dated[store.flaws[dated] & REPEATS == 0])[None],
         communities=np.bincount(placed, minlength=periods)[None],
         local_terms=np.zeros(np.count_nonzero(local != NONE), np.int64),
         local_communities=local[local != NONE],
@@ -66,8 +78,7 @@ def _tally(uses: Uses) -> Tally:
 
 def _cells(store: Posts, posts: np.ndarray) -> np.ndarray:
     """Each dated post's community and period as one number."""
-    calendar = store.calendar
-    return (store.communities[posts].astype(np.int64) + 1) * len(calendar) + calendar.period_of(store.days[posts])
+    return (store.communities[posts].astype(np.int64) + 1) * len(store.calendar) + store.periods(posts)
 
 
 def _cell_words(store: Posts) -> tuple[np.ndarray, np.ndarray]:
@@ -85,7 +96,7 @@ def _reach(store: Posts) -> Reach:
     return _REACH[store]
 
 
-def _damped(store: Posts, posts: np.ndarray) -> np.ndarray:
+def _damped(store: Posts, mix: Mix, posts: np.ndarray) -> np.ndarray:
     """These dated posts by period, with each community's bursts capped as `tally` caps them."""
     calendar = store.calendar
     if not len(posts):
@@ -93,7 +104,7 @@ def _damped(store: Posts, posts: np.ndarray) -> np.ndarray:
     cells, counts = np.unique(_cells(store, posts), return_counts=True)
     communities, periods = np.divmod(cells, len(calendar))
     damped = counts.astype(np.float64)
-    if (busy := (counts > 1) & (communities > 0)).any():
+    if (busy := (counts > 1) & (communities > 0) & ~np.isin(communities - 1, mix.communities)).any():
         known, words = _cell_words(store)
         shares = words[known.searchsorted(cells[busy])] / calendar.words[periods[busy]]
         in_period, ever = (

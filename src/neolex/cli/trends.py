@@ -59,11 +59,13 @@ def _table_of(row: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
 
 
 def _for_people(row: dict[str, Any], unit: str) -> dict[str, Any]:
-    from datetime import date
+    from datetime import datetime
 
     from neolex.corpus.periods import label
 
-    dates = {name: label(date.fromisoformat(row[name]), unit) for name in ("takeoff", "peak", "since") if row.get(name)}
+    dates = {
+        name: label(datetime.fromisoformat(row[name]), unit) for name in ("takeoff", "peak", "since") if row.get(name)
+    }
     lists = {name: ", ".join(row[name][:4]) for name in ("related", "usual") if name in row}
     numbers = {shown: round(row[name]) for shown, name in _WHOLE_NUMBERS.items() if row.get(name) is not None}
     return row | dates | lists | numbers

@@ -37,13 +37,7 @@ def write_posts(corpus: Corpus, settings: Settings, folder: Path) -> Posts:
     _write_strings(corpus, "text", folder / "texts", settings.workers)
     if any(shard.posts()["id"].null_count < len(shard) for shard in corpus.shards):
         _write_strings(corpus, "id", folder / "ids", settings.workers)
-    calendar = corpus.calendar
-    summary = {
-        "segments": _write_index(corpus, folder),
-        "unit": calendar.unit,
-        "starts": calendar.starts.tolist(),
-        "words": calendar.words.tolist(),
-    }
+    summary = {"segments": _write_index(corpus, folder)} | corpus.calendar.summary()
     (folder / "posts.json").write_text(json.dumps(summary))
     return Posts(folder)
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from calendar import monthrange
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from neolex.errors import InputError
 
+HOUR = "hour"
 UNITS = ("day", "week", "month", "quarter", "year")
 
 UNDATED = "the posts have no dates; if they have a column for them, build again with --date-field"
@@ -22,6 +25,8 @@ FEWEST_PERIODS = 6
 _MOST_PERIODS = 200  # sixteen years of months
 # For a longer unit to be worth its fuller periods
 _ENOUGH_PERIODS = {"week": 12, "month": 12, "quarter": 24, "year": 24}
+_MOST_HOURLY_DAYS = 8  # a week, with part of a day at either end
+_FULL_HOUR = 200  # posts in the mean hour, for hours to be chosen where there are enough days too
 _FILLED = 0.6  # the share of periods that must have posts: one day a month is monthly data, not daily
 _THIN_POSTS = 1000  # in a smaller period, most words have no use at all
 _THIN_SHARE = 0.2  # of the mean period's words
@@ -53,9 +58,16 @@ def day_of(when: date | str | int, last: bool = False) -> int:
 
 def label(start: date, unit: str) -> str:
     """A period's name, no more exact than the period."""
+    if unit == HOUR and isinstance(start, datetime):
+        return f"{start:%Y-%m-%d %H}:00"
     if unit == "quarter":
         return f"{start.year} Q{(start.month + 2) // 3}"
     return start.isoformat()[: {"year": 4, "month": 7}.get(unit, 10)]
+
+
+def hours_of(days: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """Hours since 1970, in UTC. A post with no time of day counts towards its day's first hour."""
+    return 24 * days.astype(np.int64) + np.maximum(seconds, 0) // 3600
 
 
 def ordinals(days: np.ndarray, unit: str) -> np.ndarray:
@@ -125,6 +137,7 @@ class Calendar:
     unit: str
     starts: np.ndarray  # each period's first day
     words: np.ndarray  # and how many words were written in it
+    hours: np.ndarray = field(default_factory=lambda: np.zeros(0, np.int64))  # since 1970, if the periods are hours
 
     @classmethod
     def of(cls, days: np.ndarray, posts: np.ndarray, words: np.ndarray) -> Calendar:
@@ -134,14 +147,44 @@ class Calendar:
         starts = first_days(numbers, unit)[_pool(np.bincount(period, words))]
         return cls(unit, starts, np.bincount(_period_of(starts, days), words).astype(np.int64))
 
-    def period_of(self, days: np.ndarray) -> np.ndarray:
-        return _period_of(self.starts, days)
+    @classmethod
+    def of_timed(cls, hours: np.ndarray, posts: np.ndarray, words: np.ndarray) -> Calendar:
+        """The same for rising hours, if the posts have times of day. A short span is divided into hours."""
+        days, day = np.unique(hours // 24, return_inverse=True)
+        daily = cls.of(days, np.bincount(day, posts), np.bincount(day, words))
+        if daily.unit != "day" or not len(daily) or daily.span >= _MOST_HOURLY_DAYS:
+            return daily
+        # Every hour of a chat's busy spells stands alone, or a flood in one of them would pool all the others.
+        starts = hours[_pool(np.minimum(words, np.median(words)))]
+        is_fuller = len(daily) < FEWEST_PERIODS or posts.sum() >= _FULL_HOUR * len(starts)
+        if is_fuller and max(FEWEST_PERIODS, len(days) + 1) <= len(starts) <= _MOST_PERIODS:
+            return cls(HOUR, starts // 24, np.bincount(_period_of(starts, hours), words).astype(np.int64), starts)
+        return daily
+
+    @classmethod
+    def from_summary(cls, summary: Mapping[str, Any]) -> Calendar:
+        arrays = (np.array(summary.get(name, ()), np.int64) for name in ("starts", "words", "hours"))
+        return cls(summary["unit"], *arrays)
+
+    def summary(self) -> dict[str, object]:
+        """For a JSON file."""
+        return {"unit": self.unit} | {name: getattr(self, name).tolist() for name in ("starts", "words", "hours")}
+
+    def moments(self, days: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+        """When some posts were written, as exactly as this calendar needs it: as hours since 1970, or else days."""
+        return hours_of(days, seconds) if self.unit == HOUR else days
+
+    def period_of(self, moments: np.ndarray) -> np.ndarray:
+        return _period_of(self.hours if self.unit == HOUR else self.starts, moments)
 
     def __len__(self) -> int:
         return len(self.starts)
 
     @cached_property
     def dates(self) -> list[date]:
+        """Each period's start, which is a datetime in UTC if the periods are hours."""
+        if self.unit == HOUR:
+            return [datetime(1970, 1, 1) + timedelta(hours=hour) for hour in self.hours.tolist()]
         return [date_of(day) for day in self.starts.tolist()]
 
     @property
@@ -158,7 +201,7 @@ class Calendar:
         """Each period's place among at most so many equal stretches of time."""
         if not len(self):
             return np.zeros(0, np.int64)
-        numbers = ordinals(self.starts, self.unit)
+        numbers = self.hours if self.unit == HOUR else ordinals(self.starts, self.unit)
         length = np.ptp(numbers) + 1
         return (numbers - numbers[0]) * min(most, length) // length
 

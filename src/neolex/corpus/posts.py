@@ -53,7 +53,7 @@ class Posts:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         summary = json.loads((folder / "posts.json").read_bytes())
-        self.calendar = Calendar(summary["unit"], *(np.array(summary[name], np.int64) for name in ("starts", "words")))
+        self.calendar = Calendar.from_summary(summary)
         self.words = Words(folder)
         self.starts = mapped(folder / "starts.npy")  # each post's first token, then the number of tokens
         self.sizes = mapped(folder / "sizes.npy")  # in words
@@ -108,6 +108,10 @@ class Posts:
         bounds = [*self._first_posts, len(self)]
         for (start, segment), first, stop in zip(self._segments, bounds, bounds[1:], strict=False):
             yield Tokens(first, segment.ids(), self.starts[first : stop + 1] - start)
+
+    def periods(self, posts: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The period of the calendar that each of these dated posts falls in."""
+        return self.calendar.period_of(self.calendar.moments(self.days[posts], self.seconds[posts]))
 
     def within(
         self,

@@ -12,14 +12,14 @@ import numpy as np
 from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
 
 from neolex.corpus.communities import NO_COMMUNITIES
-from neolex.corpus.periods import UNDATED, UNITS, date_of, first_days, label, ordinals
+from neolex.corpus.periods import HOUR, UNDATED, UNITS, Calendar, date_of, first_days, hours_of, label, ordinals
 from neolex.corpus.posts import NONE, REBUILT, Posts, When
 from neolex.corpus.query import Query
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
 from neolex.text import display
 
-GROUPINGS = ("community", "period", *UNITS)
+GROUPINGS = ("community", "period", HOUR, *UNITS)
 
 _USES_AT_ONCE = 1000
 _SHUFFLE = np.uint32(0x9E3779B1)  # odd, so multiplying by it gives each post a place of its own
@@ -178,7 +178,7 @@ class Uses(Sequence[Use]):
         return np.lexsort((self.seconds, days, days == NO_DATE))
 
     def by(self, grouping: str) -> list[Count]:
-        """Counts by "community", by the model's own "period", or by "day", "week", "month", "quarter" or "year".
+        """Counts by "community", by the model's own "period", or by "hour", "day", "week", "month" and so on.
 
         Communities without a use are left out. Periods without one are given, unless they have no posts at all.
         """
@@ -238,10 +238,13 @@ def periods_of(store: Posts, unit: str) -> tuple[np.ndarray, Sequence[str], Sequ
     calendar, dated = store.calendar, store.days != NO_DATE
     if not len(calendar):
         raise InputError(UNDATED)
-    if unit == "period":
-        unit, starts = calendar.unit, calendar.starts
-    else:
+    if unit == HOUR:
+        if (store.seconds == NONE).all():
+            raise InputError("the posts have dates but no times of day, so they can't be counted by hour")
+        hours = np.unique(hours_of(store.days, store.seconds)[dated])
+        calendar = Calendar(unit, hours // 24, np.zeros(len(hours)), hours)
+    elif unit != "period":
         starts = first_days(np.unique(ordinals(np.unique(store.days[dated]).astype(np.int64), unit)), unit)
-    groups = np.maximum(starts.searchsorted(store.days, "right") - 1, 0)
-    dates = [date_of(start) for start in starts.tolist()]
-    return np.where(dated, groups, NONE), [label(start, unit) for start in dates], dates
+        calendar = Calendar(unit, starts, np.zeros(len(starts)))
+    groups = calendar.period_of(calendar.moments(store.days, store.seconds))
+    return np.where(dated, groups, NONE), [label(start, calendar.unit) for start in calendar.dates], calendar.dates

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from neolex.corpus.blocks import mapped
-from neolex.corpus.periods import Calendar
+from neolex.corpus.periods import Calendar, hours_of
 from neolex.corpus.totals import Counts, add_up
 from neolex.corpus.vocabulary import END, Vocabulary, WholeVocabulary
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER
@@ -79,6 +79,14 @@ class Shard:
         return self._array("days")
 
     @property
+    def seconds(self) -> np.ndarray:
+        return self.posts()["second"].to_numpy().copy()
+
+    @property
+    def authors(self) -> np.ndarray:
+        return self.posts()["author"].to_numpy().copy()
+
+    @property
     def communities(self) -> np.ndarray:
         return self._array("communities")
 
@@ -132,8 +140,8 @@ class Corpus:
     @cached_property
     def calendar(self) -> Calendar:
         """The periods, with the words of their whole posts."""
-        days, sizes = add_up([(np.zeros(0, np.int32), np.zeros((0, 2))), *map(_day_sizes, self.shards)])
-        return Calendar.of(days, *sizes.T)
+        hours, sizes = add_up([(np.zeros(0, np.int64), np.zeros((0, 2))), *map(_hour_sizes, self.shards)])
+        return Calendar.of_timed(hours, *sizes.T)
 
     @cached_property
     def largest_first(self) -> np.ndarray:
@@ -156,9 +164,9 @@ class Corpus:
         return shard.texts()[int(local[0])].as_py()
 
 
-def _day_sizes(shard: Shard) -> Counts:
-    """The shard's posts and words on each day."""
+def _hour_sizes(shard: Shard) -> Counts:
+    """The shard's posts and words in each hour."""
     sizes, days = shard.sizes, shard.days
     dated = (days != NO_DATE) & (sizes > 0)
-    dates, day, posts = np.unique(days[dated], return_inverse=True, return_counts=True)
-    return dates, np.column_stack([posts, np.bincount(day, sizes[dated])])
+    hours, hour, posts = np.unique(hours_of(days, shard.seconds)[dated], return_inverse=True, return_counts=True)
+    return hours, np.column_stack([posts, np.bincount(hour, sizes[dated])])

@@ -11,7 +11,8 @@ from neolex.meanings.meaning import Meaning
 
 if TYPE_CHECKING:
     from neolex.clusters.cluster import Cluster
-    from neolex.corpus.examples import Example
+    from neolex.corpus.periods import date_of, day_of
+from neolex.corpus.examples import Example
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class EntryRow:
             other_meanings="; ".join(meaning.text for meaning in self.meanings[1:]),
             related=", ".join(self.related),
             first_seen=self.trend.first_seen if self.trend else None,
-            takeoff=self.trend.takeoff if self.trend else None,
+            takeoff=date_of(day_of(self.trend.takeoff)) if self.trend and self.trend.takeoff else None,
             status=self.trend.status if self.trend else None,
             example=self.examples[0].text if self.examples else None,
         )

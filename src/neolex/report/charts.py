@@ -12,7 +12,7 @@ from neolex.corpus.periods import label
 _DATE_LABELS = 4  # what fits on a phone
 _HEADROOM = 1.5  # an interval may rise this far above the highest rate; thin periods have huge ones
 _BRIDGED = 0.05  # of the span: the line breaks only at a longer stretch without posts
-_UNIT_DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
+_UNIT_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
 
 
 def sparkline_path(sparkline: str) -> str:
@@ -36,19 +36,19 @@ def trend_chart(trend: Trend) -> TrendChart | None:
     periods = trend.periods
     if len(periods) < 2:
         return None
-    first, span = periods[0].start, (periods[-1].start - periods[0].start).days
+    first, span = periods[0].start, periods[-1].start - periods[0].start
     step = _round_step(min(max(p.high for p in periods), _HEADROOM * max(p.rate for p in periods)) / 4)
     top = 4 * step
 
     def x(day: datetime.date) -> float:
-        return round(100 * min((day - first).days / span, 1), 1)
+        return round(100 * min((day - first) / span, 1), 1)
 
     def point(day: datetime.date, rate: float) -> str:
         return f"{10 * x(day):.0f} {1000 * (1 - min(rate / top, 1)):.0f}"
 
     runs = [[periods[0]]]
     for period in periods[1:]:
-        if (period.start - runs[-1][-1].start).days > max(_UNIT_DAYS[trend.unit], _BRIDGED * span):
+        if period.start - runs[-1][-1].start > max(datetime.timedelta(_UNIT_DAYS[trend.unit]), _BRIDGED * span):
             runs.append([])
         runs[-1].append(period)
     line = band = ""

@@ -72,4 +72,4 @@ def _counted(count: int | None, one: str, many: str = "") -> str:
 
 
 def _period(day: datetime.date | str | None, unit: str) -> str:
-    return label(datetime.date.fromisoformat(str(day)), unit) if day else ""
+    return label(datetime.datetime.fromisoformat(str(day)), unit) if day else ""
