@@ -15,6 +15,7 @@ from benchmarks import (
     calls,
     clustering,
     commands,
+    comparing,
     normalizing,
     publishing,
     scaling,
@@ -31,6 +32,7 @@ PARTS = {
     "skipgram": skipgram.table,
     "normalizing": normalizing.table,
     "searching": searching.table,
+    "comparing": comparing.table,
     "clustering": clustering.table,
     "commands": commands.table,
     "python": calls.table,
@@ -52,6 +54,7 @@ def main():
     file("--men", "the MEN word similarity set, in lemma form")
     file("--wcluster", "the binary of percyliang/brown-cluster; without it, that row is left out", required=False)
     file("--scratch", "where to work; default: the system's temporary folder", required=False)
+    parser.add_argument("--sides", nargs=2, default=["nba", "nfl"], help="two communities of --posts, to compare")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--times", type=int, default=10, help="how many times larger the corpus of `scaling` is")

@@ -91,7 +91,7 @@ def _show_terms(comparison: Comparison, all: bool, limit: int) -> None:
     if max(comparison.a.authors or 0, comparison.b.authors or 0) > 1:
         columns[5:5] = ["authors_a", "authors_b"]
     for side, rows in zip((comparison.a, comparison.b), comparison.top(), strict=True):
-        rows = [row for row in rows if all or row["distinctive"]]
+        rows = [row for row in rows if all or (row["distinctive"] and not row["part_of"])]
         if rows:
             title = f"More in {side.name} ({min(limit, len(rows)):,} of {len(rows):,})"
             typer.echo()

@@ -36,7 +36,7 @@ def trend_chart(trend: Trend) -> TrendChart | None:
     periods = trend.periods
     if len(periods) < 2:
         return None
-    first, span = periods[0].start, periods[-1].start - periods[0].start
+    first, span = periods[0].start, _between(periods[0].start, periods[-1].start)
     step = _round_step(min(max(p.high for p in periods), _HEADROOM * max(p.rate for p in periods)) / 4)
     top = 4 * step
 
@@ -48,7 +48,9 @@ def trend_chart(trend: Trend) -> TrendChart | None:
 
     runs = [[periods[0]]]
     for period in periods[1:]:
-        if period.start - runs[-1][-1].start > max(datetime.timedelta(_UNIT_DAYS[trend.unit]), _BRIDGED * span):
+        if _between(runs[-1][-1].start, period.start) > max(
+            datetime.timedelta(_UNIT_DAYS[trend.unit]), _BRIDGED * span
+        ):
             runs.append([])
         runs[-1].append(period)
     line = band = ""
@@ -63,6 +65,11 @@ def trend_chart(trend: Trend) -> TrendChart | None:
         [(x(day), label(day, trend.unit)) for day in _spaced([period.start for period in periods])],
         x(max(p.start for p in periods if p.start <= max(trend.takeoff, first))) if trend.takeoff else None,
     )
+
+
+def _between(start: datetime.date, end: datetime.date) -> datetime.timedelta:
+    """Both are dates, or with hourly periods both are datetimes."""
+    return end - start
 
 
 def _spaced(days: list[datetime.date]) -> list[datetime.date]:

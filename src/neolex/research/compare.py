@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
@@ -15,7 +15,7 @@ from neolex.lexicon.frames import column_types, frame
 from neolex.research.compare_odds import Z_95, Odds, Tally, odds, tally
 from neolex.research.compare_senses import SenseDifference, different_senses
 from neolex.research.compare_sides import Side, Text, texts_of
-from neolex.research.compare_terms import Terms, common_terms, unpasted
+from neolex.research.compare_terms import FRAGMENT, Terms, common_terms, unpasted
 from neolex.settings import FilePath
 from neolex.text import display
 from neolex.text.tokens import EMOJI, HASHTAG, PUNCT
@@ -47,6 +47,7 @@ class Difference(TypedDict):
     z: float
     q: float  # the false discovery rate at which the term would just be listed
     distinctive: bool  # always true, unless all terms were asked for
+    part_of: str | None  # the listed phrase that most of a word's uses are in; tables and labels show only that
 
 
 class Comparison(list[Difference]):
@@ -121,6 +122,7 @@ def compare(
     distinctive &= (counts[:, 0, 0] / a.words > counts[:, 1, 0] / b.words) == (result.z > 0)
     order = order[distinctive[order] | all]
     rows = [_row(terms, term, (a, b), counts[term].tolist(), result, distinctive[term]) for term in order.tolist()]
+    _mark_parts([row for row in rows if row["distinctive"]])
 
     def senses() -> list[SenseDifference]:
         return [
@@ -153,6 +155,15 @@ def _echoes(
         else:
             covered[spans] = True
     return echoes
+
+
+def _mark_parts(rows: list[Difference]) -> None:
+    by_word = {row["word"]: row for row in rows}
+    for phrase in (row for row in rows if row["kind"] == "phrase"):
+        count: Literal["count_a", "count_b"] = "count_a" if phrase["z"] > 0 else "count_b"
+        for part in filter(None, map(by_word.get, phrase["word"].split())):
+            if part["z"] * phrase["z"] > 0 and phrase[count] >= FRAGMENT * part[count]:
+                part["part_of"] = phrase["word"]
 
 
 def _true_counts(
@@ -204,4 +215,5 @@ def _row(
         z=round(float(result.z[term]), 3),
         q=float(f"{result.q[term]:.3g}"),
         distinctive=bool(distinctive),
+        part_of=None,
     )

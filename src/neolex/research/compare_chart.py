@@ -55,7 +55,9 @@ def scatter_plot(comparison: Comparison, labels: int) -> Figure:
 
     figure.draw_without_rendering()
     figure.set_layout_engine("none")  # labels are placed by where things are now
-    in_turn = chain.from_iterable(zip_longest(*(rows[:labels] for rows in sides)))
+    in_turn = chain.from_iterable(
+        zip_longest(*([row for row in rows if not row["part_of"]][:labels] for rows in sides))
+    )
     _label(axes, [row for row in in_turn if row], _points(sides[0] + sides[1]))
     return figure
 
@@ -74,7 +76,7 @@ def _label(axes: Axes, rows: Sequence[Difference], marks: np.ndarray) -> None:
     axes.autoscale(False)
     for row, anchor in zip(rows, anchors, strict=True):
         text = axes.text(0, 0, drawable(row["word"], 30), fontsize=8, ha="center", va="center", zorder=5)
-        half = text.get_window_extent().size / 2 + _MARGIN
+        half = np.array(text.get_window_extent().size) / 2 + _MARGIN
         ends = anchor + directions * distances[:, None]
         centres = ends + np.sign(directions) * half
         boxes = np.hstack([centres - half, centres + half])
@@ -98,4 +100,5 @@ def _label(axes: Axes, rows: Sequence[Difference], marks: np.ndarray) -> None:
 
 
 def _overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return ((boxes[:, None, :2] < others[:, 2:]) & (boxes[:, None, 2:] > others[:, :2])).all(axis=2)
+    meet = (boxes[:, None, :2] < others[:, 2:]) & (boxes[:, None, 2:] > others[:, :2])
+    return meet[..., 0] & meet[..., 1]

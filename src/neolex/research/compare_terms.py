@@ -14,10 +14,11 @@ from neolex.text.tokens import ALNUM, CODE, EMOJI, HASHTAG, HYPHENATED, WORD
 
 FEWEST_USES = 5
 LONGEST_PHRASE = 4
+FRAGMENT = 0.8
+"""A term with this share of its uses inside one longer phrase is a fragment of that."""
 
 _SHORTEST_PASTE = 6  # words; people type the same shorter sentence by chance, and each of them counts
 _COHESION = 4.0  # a phrase is this many times as common as chance would make it, wherever it is cut in two
-_FRAGMENT = 0.8  # a phrase with this share of its uses inside one longer phrase is a fragment of that
 _IN_PHRASES = (WORD, ALNUM, HYPHENATED, CODE)
 _ALONE = (*_IN_PHRASES, HASHTAG, EMOJI)
 _STOPS = (".", "!", "?", "...")
@@ -127,13 +128,10 @@ def common_terms(words: Words, ids: np.ndarray, only: Collection[str] | None = N
         for cut in range(1, length):
             left, right = starting[cut - 1][examples], starting[length - cut - 1][examples + cut]
             holds &= uses >= _COHESION * counts[left] * (counts[right] / len(ids))
-        for size in range(1, length):
+        for size in range(2, length):
             for offset in range(length - size + 1):
                 part = starting[size - 1][examples + offset]
-                fragments = part[holds & (uses >= _FRAGMENT * counts[part])]
-                if size == 1:  # a word with a meaning of its own is always tested
-                    fragments = fragments[np.isin(tokens[fragments, 0], _ids_of(words, function_words("empty")))]
-                whole[fragments] = False
+                whole[part[holds & (uses >= FRAGMENT * counts[part])]] = False
         all_keys.append(keys)
         tokens, counts, whole = np.vstack([tokens, longer]), np.append(counts, uses), np.append(whole, holds)
     if only is not None:
@@ -144,7 +142,7 @@ def common_terms(words: Words, ids: np.ndarray, only: Collection[str] | None = N
 
 def _edges(words: Words) -> tuple[np.ndarray, np.ndarray]:
     """Whether each word can open a phrase, and close one: "i was here" and "lock her up", but not "the wall is"."""
-    empty = function_words("empty")
+    empty = function_words("empty") | function_words("preposition")
     opening = function_words("opens_expression") | function_words("subject")
     closing = function_words("closes_expression") | function_words("closes_slogan")
     opens, closes = np.ones((2, len(words)), bool)

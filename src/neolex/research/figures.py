@@ -61,5 +61,5 @@ def _spelt_out(letter: str) -> str:
 
 
 @cache
-def _glyphs() -> dict[int, int]:
-    return font_manager.get_font(font_manager.findfont(STYLE["font.family"])).get_charmap()
+def _glyphs() -> set[int]:
+    return set(font_manager.get_font(font_manager.findfont(STYLE["font.family"])).get_charmap())

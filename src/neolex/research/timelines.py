@@ -61,9 +61,11 @@ def timelines(
     if by not in GROUPINGS or by == "community":
         raise InputError(f"can't follow terms over time by {by!r}; choose one of {', '.join(GROUPINGS[1:])}")
     periods, labels, starts = periods_of(store, by)
-    names = [store.named.names[number] for number in dict.fromkeys(store.named.numbers(communities or ()))]
+    names: list[str | None] = [
+        store.named.names[number] for number in dict.fromkeys(store.named.numbers(communities or ()))
+    ]
     rows = Timelines()
-    for name in [*names] or [None]:
+    for name in names or [None]:
         mask = store.within([name] if name else None, since, until) & (periods != NONE)
         side = Side.of(store, f"{name or 'the model'} for those dates", mask)
         words = np.bincount(periods[mask], store.sizes[mask], len(labels)).astype(np.int64)
