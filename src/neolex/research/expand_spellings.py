@@ -9,19 +9,24 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
 from neolex.corpus.posts import Posts, Tokens
+from neolex.corpus.query import Query
 from neolex.english.wordlists import wordlists
 from neolex.spelling.automaton import DEAD, START, Automaton
-from neolex.spelling.disguises import Disguise, Finder
+from neolex.spelling.disguises import LONGEST, Disguise, Finder
 
 _MOST_TOKENS = 80  # in one disguise
 _POSTS_AT_ONCE = 20_000
 _HANDLE = "<user>"  # also the token that "@m" becomes in "sc@m"
 _ACCEPTED = -1
+_STARS = re.compile(r"\*+")
+_LETTERS = re.compile(r"^[^\W_]*")
 _LATER_PART = re.compile(r"[-_/#$.*]")
 
 
@@ -37,49 +42,60 @@ def spellings(store: Posts, finder: Finder) -> dict[str, Spelling]:
     """By the form in lower case."""
     if not finder.words:
         return {}
-    keys = store.words.all()
-    walks = [_Walk(finder, keys, starred) for starred in (False, True)]
-    found: list[list[np.ndarray]] = [[np.zeros(0, np.int64)], [np.zeros(0, np.int64)]]
-    for tokens in store.tokens():
-        for posts, walk in zip(found, walks, strict=True):
-            posts.append(walk.posts(tokens))
-    likely, if_starred = (np.unique(np.concatenate(posts)) for posts in found)
-
+    walk = _Walk(finder, store.words.all())
+    candidates = [walk.posts(tokens) for tokens in store.tokens()] + [_with_dropped_stars(store, finder)]
     forms: dict[str, Spelling] = {}
-    candidates = np.union1d(likely, if_starred)
-    for first in range(0, len(candidates), _POSTS_AT_ONCE):
-        posts = candidates[first : first + _POSTS_AT_ONCE]
-        for post, is_likely, text in zip(
-            posts.tolist(), np.isin(posts, likely).tolist(), store.texts(posts), strict=True
-        ):
-            for start, end, disguise in finder.find(text) if is_likely or "*" in text else ():
-                forms.setdefault(text[start:end].lower(), Spelling(disguise)).uses.append((post, start, end))
+    for post, text in _texts(store, candidates):
+        for start, end, disguise in finder.find(text):
+            forms.setdefault(text[start:end].lower(), Spelling(disguise)).uses.append((post, start, end))
     return forms
 
 
-class _Walk:
-    """The automaton over whole tokens. A `starred` walk supposes that stars were dropped around each of them."""
+def _texts(store: Posts, groups: list[np.ndarray]) -> Iterator[tuple[int, str]]:
+    """Each post of these groups once, in order."""
+    posts = np.unique(np.concatenate([np.zeros(0, np.int64), *groups]))
+    for first in range(0, len(posts), _POSTS_AT_ONCE):
+        some = posts[first : first + _POSTS_AT_ONCE]
+        yield from zip(some.tolist(), store.texts(some), strict=True)
 
-    def __init__(self, finder: Finder, keys: list[str], starred: bool) -> None:
-        self._automaton, self._keys, self._starred = finder.automaton, keys, starred
+
+def _with_dropped_stars(store: Posts, finder: Finder) -> np.ndarray:
+    r"""The posts with a form such as f*** or f\*ck, of which only the letters around the stars became tokens."""
+    forms = set(finder.starred())
+    queries = [Query("", tuple((key,) for key in form if key)) for form in forms]
+    texts = _texts(store, [store.posts_at(store.find(query)) for query in queries])
+    return np.array(
+        [post for post, text in texts if "*" in text and not forms.isdisjoint(_around_stars(text))], np.int64
+    )
+
+
+def _around_stars(text: str) -> Iterator[tuple[str, str]]:
+    """The letters just before and after each run of stars."""
+    pieces = _STARS.split(text.replace("\\*", "*").lower())
+    for before, after in pairwise(pieces):
+        yield _LETTERS.findall(before[: -LONGEST - 1 : -1])[0][::-1], _LETTERS.findall(after[:LONGEST])[0]
+
+
+class _Walk:
+    """The automaton over whole tokens."""
+
+    def __init__(self, finder: Finder, keys: list[str]) -> None:
+        self._automaton, self._keys = finder.automaton, keys
         self._steps: dict[tuple[int, int], int] = {}
-        automaton = self._automaton
-        opening = automaton.union([START, automaton.step(START, "*")]) if starred else START
 
         self._inner = np.zeros(len(keys), bool)  # the tokens that can go on with some word
-        self._inner[_readable(automaton, automaton.anywhere(), keys)] = True
+        self._inner[_readable(self._automaton, self._automaton.anywhere(), keys)] = True
         handle = bisect_left(keys, _HANDLE)
         self._inner[handle : handle + 1] = True
 
         self._first = np.zeros(len(keys), np.int32)  # the state after each token that a word can start with
         for word in np.flatnonzero(self._inner).tolist():
-            if (key := keys[word]) and key != _HANDLE and not (starred and key in finder.words):
-                is_innocent = key in finder.words or len(key) > 1 and key in wordlists().standard
-                self._first[word] = self._read(START if is_innocent else opening, key, may_end=not is_innocent)
-        if not starred:
-            self._add_later_parts(finder)
+            if (key := keys[word]) and key != _HANDLE and key not in finder.words:
+                is_ordinary = len(key) > 1 and key in wordlists().standard
+                self._first[word] = self._automaton.read(START, key) if is_ordinary else self._read(START, key)
+        self._add_later_parts()
 
-    def _add_later_parts(self, finder: Finder) -> None:
+    def _add_later_parts(self) -> None:
         """A word may start inside a token, as in #sc4m and crypto-sc4m."""
         holders = defaultdict(list)
         for word, key in enumerate(self._keys):
@@ -112,28 +128,19 @@ class _Walk:
         if (state, word) not in self._steps:
             automaton, key = self._automaton, self._keys[word]
             if key == _HANDLE:
-                after = self._settled(automaton.skip_letters(state, "aeiou"))
+                after = automaton.skip_letters(state, "aeiou")
+                self._steps[state, word] = _ACCEPTED if automaton.spelt[after] else after
             else:
-                ways = [state, automaton.step(state, " ")]
-                if self._starred:
-                    ways.append(automaton.skip_letters(state))
-                after = self._read(automaton.union(ways), key or "\n")
-            self._steps[state, word] = after
+                self._steps[state, word] = self._read(automaton.union([state, automaton.step(state, " ")]), key or "\n")
         return self._steps[state, word]
 
-    def _read(self, state: int, key: str, may_end: bool = True) -> int:
+    def _read(self, state: int, key: str) -> int:
         automaton = self._automaton
         for at, character in enumerate(key, 1):
             state = automaton.step(state, character)
-            if may_end and automaton.spelt[state] and not key[at : at + 1].isalnum():
+            if automaton.spelt[state] and not key[at : at + 1].isalnum():
                 return _ACCEPTED
-        if not may_end:
-            return DEAD if automaton.spelt[state] else state
-        ends_in_stars = self._starred and key.isalnum() and key not in wordlists().standard or key in ("a", "i")
-        return _ACCEPTED if self._starred and ends_in_stars and automaton.skip_letters(state) else state
-
-    def _settled(self, state: int) -> int:
-        return _ACCEPTED if self._automaton.spelt[state] else state
+        return state
 
 
 def _readable(automaton: Automaton, state: int, keys: list[str]) -> list[int]:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from string import ascii_lowercase
 from threading import Lock
 
 from neolex.spelling.lookalikes import PAIRS, Trick, gap_trick, letters_for
@@ -57,12 +56,12 @@ class Automaton:
         pendings = ("", *(pair[1] for pair in PAIRS))
         return self._state((w[:end], pending) for w in self._words for end in range(len(w) + 1) for pending in pendings)
 
-    def skip_letters(self, state: int, before: str = ascii_lowercase) -> int:
-        """The state after one or more letters that can't be seen, the first of which is one of `before`."""
+    def skip_letters(self, state: int, first: str) -> int:
+        """The state after one or more letters that can't be seen, the first of which is one of `first`."""
         found = set()
         for prefix, pending in self._places[state]:
             for word in self._starting(prefix) if pending in ("", _IN_A_GAP) else ():
-                if word[len(prefix) : len(prefix) + 1] in before:
+                if word[len(prefix) : len(prefix) + 1] in first:
                     found.update((word[:end], "") for end in range(len(prefix) + 1, len(word) + 1))
         return self._state(found)
 
@@ -76,7 +75,7 @@ class Automaton:
             if gap and prefix:
                 yield prefix, pending if gap == Trick.INVISIBLE else _IN_A_GAP
             for letter, trick in letters.items():
-                if self._begins(prefix + letter):
+                if (prefix or trick != Trick.STAR or character == "*") and self._begins(prefix + letter):
                     yield prefix + letter, ""
                 if prefix.endswith(letter) and trick not in (Trick.STAR, Trick.RESPELT) and not pending:
                     yield prefix, ""

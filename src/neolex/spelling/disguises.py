@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import combinations, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ SHORTEST, LONGEST = 3, 40
 _TABOO = (Path(__file__).parent / "data" / "taboo.txt", DATA / "sensitive.txt")
 _LONGEST_WRITTEN = 160  # characters
 _WIDEST_GAP = 3
+_MOST_STARS = 6
 _KNOWN = 2.5  # Zipf: a string as common as this has a life of its own
 _COMMON = 4.5
 _OFFENSIVE_ODDS = 300  # how much likelier people are to hide an offensive word's letters than another's
@@ -42,6 +43,7 @@ _QUANTITY = re.compile(
 )
 _MODEL_NUMBER = re.compile(r"(?![a-z]{2}(\d)\1$)[a-z]{1,2}\d+\+?|[a-z]{1,3}\d{3,}[a-z]?\+?")  # but fr33 is none
 _STARTS = re.compile(r"(?<![^\W_])(?<![^\W_]['’])\S")
+_EMPHASIS = re.compile(r"(?<!\S)\*+\w[^*]*$")
 _LETTERS_BEFORE = re.compile(r"(?<!\w)(?:[^\W\d_][^\w\n]){1,20}$")
 _LETTERS_AFTER = re.compile(r"(?:[^\w\n'’][^\W\d_](?![\w'’])){1,20}")
 
@@ -107,6 +109,13 @@ class Finder:
                     break
         return found
 
+    def starred(self) -> Iterator[tuple[str, str]]:
+        """The letters before and after the stars, for each way to disguise a word with one run of them."""
+        for word in self._terms:
+            for start, end in combinations(range(len(word) + 1), 2):
+                if end - start <= _MOST_STARS and _tricks(word[:start] + "*" * (end - start) + word[end:], word):
+                    yield word[:start], word[end:]
+
     def _ends(self, text: str, start: int) -> Iterator[tuple[int, tuple[str, ...]]]:
         automaton, state = self.automaton, START
         for end in range(start + 1, min(start + _LONGEST_WRITTEN, len(text)) + 1):
@@ -134,6 +143,8 @@ def _stands_alone(text: str, start: int, end: int, disguise: Disguise) -> bool:
     """Whether what is around a match leaves it a disguise: it isn't emphasis, part of a longer word, or Russian."""
     written, before, after = text[start:end], text[max(start - 60, 0) : start], text[end : end + 60]
     if "*" in (written[0], written[-1]) and ("*" in before[-1:] + after[:1] or written[0] == written[-1]):
+        return False
+    if written[-1] == "*" and _EMPHASIS.search(before):
         return False
     if any(trick in _GAPS for trick in disguise.tricks):
         left, right = _LETTERS_BEFORE.search(before), _LETTERS_AFTER.match(after)
@@ -254,7 +265,7 @@ def _is_code(written: str, word: str, steps: _Steps) -> bool:
 def _is_word(written: str, tricks: tuple[Trick, ...]) -> bool:
     """Whether the form is a word, name or code in its own right, or a word with a footnote's star."""
     lists, bare = wordlists(), written.replace("’", "'").strip("*\\")
-    if lists.is_standard(bare) and len(bare) > 1:
+    if len(bare) > 1 and lists.is_standard(bare) or len(bare) > 3 and bare != written and lists.name_level(bare):
         return True
     if written.isalpha() and not is_stretched(written) and Trick.STYLED not in tricks:
         if lists.level(written) or lists.name_level(written) or lists.foreign_zipf(written):
@@ -269,6 +280,8 @@ def _shows_too_little(steps: _Steps, word: str) -> bool:
     seen, hidden = sum(trick in _SEEN for trick in tricks), tricks.count(Trick.STAR)
     if hidden and is_offensive(word) and tricks[0] in _SEEN and not set(tricks) - {*_SEEN, Trick.STAR}:
         return False
+    if tricks[0] == Trick.STAR and (hidden > 1 or seen < 3):  # as Markdown's stars often leave
+        return True
     if len(word) < 5 and word not in _taboo() and any(t == Trick.STAR and piece in "-_&?" for piece, t in steps):
         return True
     if hidden or Trick.SPACE in tricks or Trick.DOT in tricks:
@@ -299,9 +312,17 @@ def _is_several_words(steps: _Steps, tricks: tuple[Trick, ...]) -> bool:
     is_dashed = any(trick == Trick.STAR and piece in "-_&?" for piece, trick in steps)
     if Trick.RESPELT in tricks or is_dashed and any(trick in _GAPS for trick in tricks):
         return True
+    if (
+        len(pieces) == SHORTEST
+        and len(set(gaps)) > 1
+        or gaps[0] == " "
+        and pieces[0] in ("a", "the")
+        and len(pieces) == 2
+    ):
+        return True
     if not is_dashed and (max(map(len, pieces)) == 1 or sum(len(piece) == 1 for piece in pieces) > _WIDEST_GAP):
         return False
-    if Trick.STRETCH in tricks or any(piece.isdigit() for piece in pieces):
+    if Trick.STRETCH in tricks or Trick.STAR in tricks and not is_dashed or any(piece.isdigit() for piece in pieces):
         return True
     is_spaced = Trick.SPACE in tricks
     if is_spaced and (len(tricks) > 1 or "\n" in "".join(gaps)) and not _are_its_words(pieces):
@@ -315,7 +336,7 @@ def _is_several_words(steps: _Steps, tricks: tuple[Trick, ...]) -> bool:
 
 def _are_its_words(pieces: list[str]) -> bool:
     """Whether spaces part the words of a phrase, and not the letters of a word."""
-    return min(map(len, pieces)) > 1 and all(piece[-1].isalnum() for piece in pieces)
+    return min(map(len, pieces)) > 1 and len("".join(pieces)) > 6 and all(piece[-1].isalnum() for piece in pieces)
 
 
 def _is_common(piece: str) -> bool:
