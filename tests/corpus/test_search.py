@@ -4,6 +4,8 @@ import json
 import random
 import re
 import shutil
+import subprocess
+import sys
 from collections import Counter
 from datetime import date
 
@@ -65,6 +67,12 @@ def test_a_search_finds_what_a_scan_does(store, rows, query):
     assert [(use.id, use.text, use.start, use.end) for use in uses] == [(r["id"], r["text"], *s) for r, *s in expected]
     assert first_page == list(uses)[:20]
     assert "*" in query or store.count(query) == len(expected)
+
+
+def test_common_phrases_are_found_by_a_table_of_positions(store, rows, monkeypatch):
+    monkeypatch.setattr("neolex.corpus.index._SEARCHED_ONE_BY_ONE", 0)
+    for query in ("of the no", "no * cap"):
+        assert [use.id for use in search(store, query)] == [row["id"] for row, _, _ in scan(rows, query)]
 
 
 def test_a_use_has_its_date_and_community(store, rows):
@@ -211,3 +219,12 @@ def test_repeated_and_quoted_text_is_counted_everywhere_but_makes_no_entry(tmp_p
         entry = model.explain(term)
         assert entry.count == len(model.search(term)) == sum(period.uses for period in entry.trend.periods) == count
         assert entry.communities.count == 2 and entry.trend.takeoff is None
+
+
+def test_searching_imports_nothing_heavy(demo_path):
+    code = (
+        f"import sys, neolex; model = neolex.load({str(demo_path)!r}); uses = model.search('no *', since=2020);"
+        "assert list(uses) and uses.by('period') and model.change.trend('of the');"
+        "assert not {'numba', 'scipy', 'pyarrow'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

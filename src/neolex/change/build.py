@@ -11,7 +11,7 @@ from neolex.change.cells import Cells
 from neolex.change.history import History
 from neolex.change.norms import against_norms, used_like
 from neolex.change.profiles import Profiles
-from neolex.change.records import NONE, RELATED, SENSE, SHIFT
+from neolex.change.records import NONE, RELATED, SENSE, SHIFT, narrowed
 from neolex.change.senses import group_senses
 from neolex.change.shifts import Gains, by_community, over_time, with_doubt
 from neolex.change.store import Change
@@ -44,7 +44,7 @@ def track_change(
         tracked.texts,
         tracked.bars,
         terms=history.terms,
-        counts=history.counts,
+        counts=narrowed(history.counts),
         usages=history.usages[np.lexsort((-history.usages["score"], history.usages["term"]))],
         expressions=tracked.expressions,
         senses=senses,

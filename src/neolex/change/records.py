@@ -108,6 +108,12 @@ class Records(NamedTuple):
         return cls(np.frombuffer(terms, TERM), np.frombuffer(counts, COUNT)[None], np.frombuffer(usages, USAGE))
 
 
+def narrowed(counts: np.ndarray) -> np.ndarray:
+    """COUNT records with the smallest integers that hold them, since a large corpus has millions."""
+    whole = [(name, np.min_scalar_type(counts[name].max(initial=0))) for name in ("period", "communities", "uses")]
+    return counts.astype([*whole, ("damped", COUNT["damped"])])
+
+
 def by_period(records: np.ndarray, counts: np.ndarray, terms: np.ndarray, periods: int) -> np.ndarray:
     """From the TERM and COUNT tables, these terms' COUNT records as (terms, periods), zero where there is none."""
     ends = records["last_count"]

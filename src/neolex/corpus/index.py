@@ -15,7 +15,8 @@ import zstandard
 from neolex.corpus.blocks import Blocks, mapped, write_blocks
 
 _BLOCK = 4096  # keys
-_BLOCKS_AT_ONCE = 64  # so that the work stays in the processor's cache
+_SEARCHED_ONE_BY_ONE = 100_000  # positions; for more, a table of all the segment's is quicker
+_BLOCKS_AT_ONCE = 16  # so that the work stays in the processor's cache
 
 
 def write_segment(path: Path, ids: np.ndarray) -> None:
@@ -54,8 +55,11 @@ class Segment:
         closed = np.bincount(self._block_of(starts + self.tokens - 1) + 1, minlength=len(self._blocks) + 1)
         found = [np.zeros(0, np.int64)]
         for keys in self._batches(np.flatnonzero(np.cumsum(opened - closed))):
-            word, position = np.divmod(keys, self.tokens)
-            found.append(position[words.take(words.searchsorted(word), mode="clip") == word])
+            near = starts[slice(*starts.searchsorted([keys[0] - self.tokens, keys[-1]], "right"))]
+            firsts, stops = keys.searchsorted(near), keys.searchsorted(near + self.tokens)
+            counts = stops - firsts
+            places = np.arange(counts.sum()) + np.repeat(stops - counts.cumsum(), counts)
+            found.append(keys[places] - np.repeat(near, counts))
         return np.sort(np.concatenate(found))
 
     def first_positions(self, word: int, limit: int) -> np.ndarray:
@@ -67,13 +71,17 @@ class Segment:
     def holds(self, words: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Whether one of these words stands at each of these rising positions."""
         if len(words) == 1:
-            wanted = int(words[0]) * self.tokens + positions
-            found = self._keys(np.unique(self._block_of(wanted)))
+            start = int(words[0]) * self.tokens
+            bounds = positions.searchsorted(self._firsts - start)
+            found = self._keys(np.flatnonzero(np.diff(bounds, append=len(positions)))) - start
+            found = found[slice(*found.searchsorted([0, self.tokens]))]
         else:
-            wanted, found = positions, self.positions(words)
-        if not len(found):
-            return np.zeros(len(positions), bool)
-        return found.take(found.searchsorted(wanted), mode="clip") == wanted
+            found = self.positions(words)
+        if len(positions) < _SEARCHED_ONE_BY_ONE:
+            return found.searchsorted(positions, "right") > found.searchsorted(positions)
+        is_there = np.zeros(self.tokens, bool)
+        is_there[found] = True
+        return is_there[positions]
 
     def ids(self) -> np.ndarray:
         """The word id of each token."""
@@ -95,11 +103,12 @@ class Segment:
         keys, size = np.empty(len(blocks) * _BLOCK, np.int64), 0
         for block, data in zip(blocks.tolist(), self._blocks.read(blocks.tolist()), strict=True):
             count = min(_BLOCK, self.tokens - block * _BLOCK)
-            gaps = np.zeros((count, 8), np.uint8)
-            for byte, plane in enumerate(np.frombuffer(data, np.uint8).reshape(-1, count)):
-                gaps[:, byte] = plane
-            steps = gaps.view("<i8").ravel()
-            steps[0] = self._firsts[block]
-            steps.cumsum(out=keys[size : size + count])
+            planes, gaps = np.frombuffer(data, np.uint8).reshape(-1, count), keys[size : size + count]
+            gaps[:] = planes[-1]
+            for plane in planes[-2::-1]:
+                gaps <<= 8
+                gaps |= plane
+            gaps[0] = self._firsts[block]
+            gaps.cumsum(out=gaps)
             size += count
         return keys[:size]

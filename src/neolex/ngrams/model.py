@@ -21,7 +21,7 @@ NEVER = -99 * np.log(10)
 
 _SORT_FROM = 2_000  # queries; beyond this, sorting them first saves more in cache misses than it costs
 
-_HALF_PRECISION_BEYOND = 1_000_000
+_LARGE = 1_000_000
 """N-grams of one order. So many take megabytes, and 16 bits keep a probability to within 1%."""
 
 
@@ -119,13 +119,15 @@ class LanguageModel:
         arrays = {"frequencies": self.frequencies, "1.logprobs": self.unigrams.logprobs}
         arrays["1.backoffs"] = self.unigrams.backoffs
         for order, below, level in (2, self.unigrams, self.bigrams), (3, self.bigrams, self.trigrams):
-            precision = np.float16 if packed or len(level.keys) > _HALF_PRECISION_BEYOND else np.float32
+            is_large = len(level.keys) > _LARGE
+            precision = np.float16 if packed or is_large else np.float32
             arrays[f"{order}.logprobs"] = level.logprobs.astype(precision)
             arrays[f"{order}.backoffs"] = level.backoffs.astype(precision)
-            if packed:
+            if packed or (is_large and order == 2):  # bigrams have few contexts, so this halves their keys
                 contexts, words = np.divmod(level.keys, len(self.words))
-                arrays[f"{order}.words"] = words.astype(np.uint16)
-                arrays[f"{order}.sizes"] = np.bincount(contexts, minlength=len(below.keys)).astype(np.uint16)
+                narrow = np.min_scalar_type(max(len(self.words), 0xFFFF))
+                arrays[f"{order}.words"] = words.astype(narrow)
+                arrays[f"{order}.sizes"] = np.bincount(contexts, minlength=len(below.keys)).astype(narrow)
             else:
                 arrays[f"{order}.keys"] = level.keys
         for stale in folder.glob("*.npy"):
