@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict
 
 from neolex.change.findings import Share, Shift, Spread, Trend
+from neolex.corpus.periods import date_of, day_of
 from neolex.meanings.meaning import Meaning
 
 if TYPE_CHECKING:
     from neolex.clusters.cluster import Cluster
-    from neolex.corpus.periods import date_of, day_of
 from neolex.corpus.examples import Example
 
 
