@@ -12,7 +12,7 @@ from neolex.meanings.meaning import Meaning
 
 if TYPE_CHECKING:
     from neolex.clusters.cluster import Cluster
-from neolex.corpus.examples import Example
+    from neolex.corpus.examples import Example
 
 
 @dataclass(frozen=True)
