@@ -34,6 +34,22 @@ def _is_acronym(original: str, meaning: Meaning) -> bool:
     return original.rstrip("s'’").isupper() and (meaning.kind == "initialism" or " " in meaning.text)
 
 
+def narrowed(text: str, start: int, end: int, replacement: str) -> tuple[int, int, str]:
+    """The edit of a phrase, without the words at either end that it leaves as they are.
+
+    >>> narrowed("u mad", 0, 5, "you mad")
+    (0, 1, 'you')
+    """
+    old, new = text[start:end].split(" "), replacement.split(" ")
+    while len(old) > 1 and len(new) > 1 and old[0] == new[0]:
+        start += len(old.pop(0)) + 1
+        del new[0]
+    while len(old) > 1 and len(new) > 1 and old[-1] == new[-1]:
+        end -= len(old.pop()) + 1
+        del new[-1]
+    return start, end, " ".join(new)
+
+
 def article_before(text: str, start: int, replacement: str) -> tuple[int, str] | None:
     """Where the *a* or *an* before a replacement starts, and what it must become, if it no longer agrees."""
     if not text.endswith(("a ", "n ", "A ", "N "), 0, start):

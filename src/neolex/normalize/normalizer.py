@@ -137,7 +137,9 @@ class Normalizer:
             replacement = grammar.as_written(text, reading, meaning)
             if grammar.has_own_dot(text, reading, meaning, self.language_model):
                 end += 1
-        if replacement == text[start:end]:
+            elif " " in reading.term.word:
+                start, end, replacement = grammar.narrowed(text, start, end, replacement)
+        if key_of(replacement) == key_of(text[start:end]):
             return None
         evidence = meaning.evidence + _BY_CONTEXT if reading.term.is_ordinary else meaning.evidence
         confidence = round(reading.confidence, 4)

@@ -66,6 +66,7 @@ class Adjustment:
         count, uses, kept, rule, replaces, ordinary = questions.matrix(
             [f"tuned_{name}" for name in ("count", "uses", "kept", "rule", "replaces", "ordinary")]
         ).T
+        rule = np.where(ordinary, 0, rule)  # few rules are safe on dictionary words, so the trees must vouch for those
         odds = np.exp(scores.clip(-30, 30)) / _staying(questions, scores)
         total = 1 + np.bincount(questions.owners, odds * replaces)[questions.owners]
         untuned, stays = odds / total * replaces, np.maximum(1 / total, _LEAST_CHANCE)

@@ -18,10 +18,12 @@ from neolex.normalize.tuning.rules import LEAST_SUPPORT, Rewriter, Rule
 from neolex.normalize.tuning.store import Tuning
 from neolex.senses.candidates import Candidate, Term
 from neolex.senses.reader import Sources
+from neolex.spelling.speller import speller
 from neolex.spelling.stretching import unstretched
 
 _LEAST_PRECISION = 0.08  # of a rule, for its rewrites to be worth reading
 _UNTRIED = 0.02  # the confidence, before the user's counts are weighed, in a candidate that the model didn't propose
+_SETTLED = 3  # uses that the user left as written, after which nothing more is proposed for a word
 _REMEMBERED = 1 << 16
 
 
@@ -60,22 +62,32 @@ class TunedCandidates:
         known = term or Term(word, "standard", 0.0)
         if word in self._word_list:
             return self._listed(known)
-        candidates = {candidate.meaning.text.lower(): candidate for candidate in known.candidates[::-1]}
+        ours = {candidate.meaning.text.lower(): candidate for candidate in known.candidates[::-1]}
         counts = self.conventions.normals.get(word, {})
+        replacing = [text for text, candidate in ours.items() if candidate.can_replace]
         texts = [*counts, *self.by_rule(word)]
-        if word not in wordlists().standard:
-            texts += [form for form in unstretched(word) if form in self.conventions.normals]
+        if word not in wordlists().standard and counts.get(word, 0) < _SETTLED:
+            texts += self._passed_over(known)
         # The user may have a convention for a candidate itself.
-        proposed = [*texts, *(text for text, candidate in candidates.items() if candidate.can_replace)]
-        texts += [usual for text in proposed if (usual := self.usual(text)) != text]
-        added = {}
-        for text in texts:
-            if text != word and allowed(word, text) and (text in counts or text not in candidates):
-                added[text] = self._candidate(known, text, candidates.get(text))
-        if not added:
+        texts += [usual for text in (*texts, *replacing) if (usual := self.usual(text)) != text]
+        wanted = [text for text in dict.fromkeys(texts) if text != word and allowed(word, text)]
+        changed = {text: self._candidate(known, text, ours.get(text)) for text in wanted if text in counts}
+        added = [self._candidate(known, text, None) for text in wanted if text not in counts and text not in replacing]
+        if not changed and not added:
             return term
-        ours = [added.pop(candidate.meaning.text.lower(), candidate) for candidate in known.candidates]
-        return msgspec.structs.replace(known, candidates=(*ours, *added.values()))
+        kept = [changed.pop(candidate.meaning.text.lower(), candidate) for candidate in known.candidates]
+        return msgspec.structs.replace(known, candidates=(*kept, *changed.values(), *added))
+
+    def _passed_over(self, term: Term) -> list[str]:
+        """What the untuned reader never writes for a word, but a user's conventions may want."""
+        word, standard = term.word, wordlists().standard
+        texts = [
+            candidate.meaning.text.lower() for candidate in term.candidates if "established" in candidate.meaning.labels
+        ]
+        texts += [form for form in unstretched(word) if form in standard or form in self.conventions.normals]
+        if all(halves := speller().halves(word)):
+            texts.append(" ".join(halves))
+        return texts
 
     def usual(self, text: str) -> str:
         return " ".join(map(self.conventions.usual, text.split()))

@@ -25,7 +25,7 @@ from neolex.vectors.space import Space
 
 _FOLDS = 10
 _DEPTH = 5
-_MOST_TREES = 200
+_MOST_TREES = 300
 _ROWS_PER_TREE = 20  # so that a handful of examples leaves the prior nearly as it is
 
 
