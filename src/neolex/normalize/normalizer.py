@@ -14,6 +14,7 @@ from neolex.ngrams.model import LanguageModel
 from neolex.normalize import grammar
 from neolex.normalize.edits import Edit, Result
 from neolex.normalize.lattice import sentence_lattices
+from neolex.senses.established import is_noun_in_capitals
 from neolex.senses.reader import Reading
 from neolex.text.case import match_case
 from neolex.text.tokens import key_of
@@ -115,7 +116,7 @@ class Normalizer:
     def _edits(self, text: str, readings: list[Reading], request: _Request) -> list[Edit]:
         edits: list[Edit] = []
         for reading in readings:
-            if _is_wanted(reading, request) and (edit := self._edit(text, reading, request.gloss)):
+            if _is_wanted(text, reading, request) and (edit := self._edit(text, reading, request.gloss)):
                 article = None if request.gloss else grammar.article_before(text, edit.start, edit.replacement)
                 if article and not (edits and edits[-1].end > article[0]):
                     start, end = article[0], edit.start - 1
@@ -174,7 +175,7 @@ def batches(texts: Iterable[str], community: Communities, characters: int) -> It
     yield batch
 
 
-def _is_wanted(reading: Reading, request: _Request) -> bool:
+def _is_wanted(text: str, reading: Reading, request: _Request) -> bool:
     candidate, word = reading.candidate, reading.term.word
     meaning = candidate.meaning
     if reading.confidence < request.min_confidence or not meaning.text or meaning.text.lower() == word:
@@ -185,7 +186,11 @@ def _is_wanted(reading: Reading, request: _Request) -> bool:
         return False
     if candidate.is_rival:
         return request.gloss and candidate.category == "name" and meaning.kind in ("initialism", "nickname")
-    return candidate.can_replace or request.explains and "noise" not in meaning.labels
+    if request.explains:
+        return "noise" not in meaning.labels
+    return candidate.can_replace and (
+        reading.shouted or not is_noun_in_capitals(text[reading.start : reading.end], meaning)
+    )
 
 
 def _apart(readings: list[Reading]) -> list[Reading]:
