@@ -20,7 +20,7 @@ from neolex.senses import labelled, reader, trust
 from neolex.senses.candidates import Candidate, Meaning
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER, case_of
 
-TREES, DEPTH = 500, 6
+TREES, DEPTH, STEP = 600, 7, 0.15
 WITHOUT_GLOSSARY = 0.4  # the share of the labels that are also read with the glossary off
 UNLABELLED = 0.3  # the share that are read as if their word had no other label
 PRIOR_USES = 10  # what a usage's overall share counts for, in one of its cells
@@ -112,7 +112,7 @@ def main():
         parts.append(examples)
     examples = joined(parts)
     print(f"{examples.questions[-1] + 1:,} questions, {len(examples.rows):,} candidates and {len(names)} signals")
-    fit(names, examples, TREES, DEPTH, seed=0).save(reader.FOREST)
+    fit(names, examples, TREES, DEPTH, STEP, seed=0).save(reader.FOREST)
 
 
 if __name__ == "__main__":

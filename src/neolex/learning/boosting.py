@@ -10,7 +10,6 @@ import numpy as np
 from neolex.learning.forests import Forest
 
 _BORDERS = 31
-_STEP = 0.1
 _DAMPING = 3.0  # L2 on leaf values: a leaf needs a few real examples before it moves
 _COLUMNS_TRIED = 0.3  # the share at each level, which makes the trees differ
 _ROWS_TRIED = 0.5
@@ -34,7 +33,7 @@ def chances(scores: np.ndarray, questions: np.ndarray) -> np.ndarray:
     return odds / (1 + np.bincount(questions, odds))[questions]
 
 
-def fit(names: Sequence[str], examples: Examples, trees: int, depth: int, seed: int) -> Forest:
+def fit(names: Sequence[str], examples: Examples, trees: int, depth: int, step: float, seed: int) -> Forest:
     """Trees whose scores, added to the priors, make the right rows likeliest."""
     rows, priors, questions, right = examples
     random = np.random.default_rng(seed)
@@ -61,7 +60,7 @@ def fit(names: Sequence[str], examples: Examples, trees: int, depth: int, seed: 
             borders[level, tree] = cuts[column][cut]
             leaf += (bins[column] > cut).astype(np.int64) << level
         slope, curvature = (np.bincount(leaf, values, 2**depth) for values in (slopes, curvatures))
-        leaves[tree, :, 0] = _STEP * slope / (curvature + _DAMPING)
+        leaves[tree, :, 0] = step * slope / (curvature + _DAMPING)
         scores += leaves[tree, leaf, 0]
     return Forest(tuple(names), features, borders, leaves)
 

@@ -15,7 +15,9 @@ from neolex.normalize.tuning.store import Tuning
 from neolex.paper.decoding import Decoder
 from neolex.paper.scores import three_scores
 from neolex.paper.weights import fit_weights, with_weights
+from neolex.settings import Settings
 
+_EDIT_CONFIDENCE = 0.7  # a wrong edit does more harm than a wrong meaning on a page, so its default bar is higher
 _TUNED_CONFIDENCE = 0.5  # a model tuned on posts edits when that is likelier right than wrong
 
 
@@ -31,7 +33,10 @@ class Trained:
             return tuned_reader(self.lexicon.sources(explains), parts.language_model, parts.space, explains, tuning)
 
         least = parts.settings.min_confidence
-        least = min(least, _TUNED_CONFIDENCE) if tuning.conventions.normals else least
+        if tuning.conventions.normals:
+            least = min(least, _TUNED_CONFIDENCE)
+        elif least == Settings.min_confidence:
+            least = _EDIT_CONFIDENCE
         return Normalizer(reader, parts.language_model, parts.settings.paraphrase, least)
 
     def tune(self, annotated: Sequence[Annotated]) -> Tuning:

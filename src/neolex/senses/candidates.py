@@ -12,6 +12,8 @@ from neolex.english.wordlists import wordlists
 from neolex.labels import INFORMAL, PARAPHRASES
 from neolex.meanings.meaning import Meaning
 
+_ONLY_EXPLAINED = frozenset(("noise", "emote", "established"))
+
 
 class Candidate(Struct, frozen=True, gc=False):
     """One proposed sense. Its meaning's confidence is the chance of that sense when nothing is known of the use."""
@@ -34,7 +36,8 @@ class Candidate(Struct, frozen=True, gc=False):
     def can_replace(self) -> bool:
         """Whether its text is a standard spelling of the word, and not only an explanation."""
         meaning = self.meaning
-        explains = meaning.kind in PARAPHRASES or "noise" in meaning.labels or "established" in meaning.labels
+        explains = meaning.kind in PARAPHRASES or not _ONLY_EXPLAINED.isdisjoint(meaning.labels)
+        explains = explains or meaning.kind == "nickname" and "insult" in meaning.labels  # the name lacks the insult
         return bool(meaning.text) and not self.is_rival and not explains
 
 

@@ -18,7 +18,7 @@ _LEFT, _RIGHT = REACH - 1, REACH
 _NEAR = slice(REACH - 3, REACH + 3)
 _BEFORE, _AFTER = np.arange(-REACH, 0), np.arange(1, REACH + 1)
 _COUNTED = TRAITS[: TRAITS.index("pause")]
-_WORD, _DICTIONARY, _SOCIAL = map(TRAITS.index, ("word", "dictionary", "social"))
+_WORD, _DICTIONARY, _SOCIAL, _PLURAL = map(TRAITS.index, ("word", "dictionary", "social", "plural"))
 _SHARES = ("english", "casual", "unlisted", "foreign", "abroad")
 _SHARE_COLUMNS = list(map(TRAITS.index, _SHARES))
 
@@ -28,11 +28,11 @@ USE_SIGNALS = (
     *(f"share_{trait}" for trait in _SHARES),
     *("title", "upper", "mixed", "opens", "shouted", "among_titles", "left_capital", "right_capital", "marked_capital"),
     *("capitals", "lower_openings", "touches_left", "touches_right", "repeated", "topic_words"),
-    *("phrase_left", "phrase_right"),
+    *("phrase_left", "phrase_right", "phrase_ahead", "plural_ahead"),
 )
 FIT_SIGNALS = (
     *("left_fit", "right_fit", "fit", "own_fit", "fit_lead", "fit_gap", "case_agrees", "case_differs"),
-    *("cue_hits", "cue_gap", "topic", "topic_gap", "topic_lead", "meaning_around"),
+    *("cue_hits", "cue_gap", "cue_beside", "rival_cue_beside", "topic", "topic_gap", "topic_lead", "meaning_around"),
 )
 OPENS, SHOUTED = USE_SIGNALS.index("opens"), USE_SIGNALS.index("shouted")
 
@@ -90,6 +90,7 @@ class Windows:
             (self.keys == spans.keys[:, None]).sum(axis=1),
             (self._topic_ids >= 0).sum(axis=1),
             *self._in_phrases(),
+            traits[:, _RIGHT + 1, _PLURAL],
         ]
         parts = [traits[:, _LEFT], traits[:, _RIGHT], around[:, : len(_COUNTED)], shares, np.array(own).T]
         return np.concatenate(parts, axis=1, dtype=np.float32)
@@ -105,9 +106,10 @@ class Windows:
         fit = left + right
         case = self._tokens.cases[self._spans.firsts][owners]
         cues = described.cues.rows.take(rows, axis=0)
-        hits = np.zeros(len(rows), np.float32)
+        hits, beside = np.zeros((2, len(rows)), np.float32)
         cued = np.flatnonzero(cues[:, 0] >= 0)
-        hits[cued] = (cues[cued, :, None] == self._topic_ids[owners[cued], None, :]).any(axis=2).sum(axis=1)
+        met = cues[cued, :, None] == self._topic_ids[owners[cued], None, :]
+        hits[cued], beside[cued] = met.any(axis=2).sum(axis=1), met[:, :, _LEFT : _RIGHT + 1].any(axis=(1, 2))
         post_topics, own_topic = self._topics()
         topic = np.einsum("ij,ij->i", described.topics.rows.take(rows, axis=0), post_topics.take(owners, axis=0))
         ids = self._vocabulary.keys.rows["id"].take(self.keys)
@@ -122,6 +124,8 @@ class Windows:
             "case_differs": (links["case"] != case) & (links["case"] != ANY_CASE),
             "cue_hits": hits,
             "cue_gap": gap(hits),
+            "cue_beside": beside,
+            "rival_cue_beside": gap(beside),
             "topic": topic,
             "topic_gap": gap(topic),
             "topic_lead": topic - own_topic[owners],
@@ -129,12 +133,15 @@ class Windows:
         }
         return np.array([signals[name] for name in FIT_SIGNALS], np.float32).T
 
-    def _in_phrases(self) -> tuple[list[bool], list[bool]]:
-        """Whether each span, as written, makes one of the model's phrases with the token before it, and after it."""
+    def _in_phrases(self) -> list[list[bool]]:
+        """Whether the model has a phrase of each span and the token before, of it and the next, and of the next two."""
         words, phrases = self._vocabulary.words, self._vocabulary.space.index
-        keys = list(zip(*self.neighbours.T.tolist(), self._spans.keys.tolist(), strict=True))
-        with_left = [f"{words[left]} {words[own]}" in phrases for left, _, own in keys]
-        return with_left, [f"{words[own]} {words[right]}" in phrases for _, right, own in keys]
+        left, right, beyond = self.keys[:, _LEFT : _RIGHT + 2].T.tolist()
+        own = self._spans.keys.tolist()
+        return [
+            [f"{words[first]} {words[second]}" in phrases for first, second in zip(*pair, strict=True)]
+            for pair in ((left, own), (own, right), (right, beyond))
+        ]
 
     def _topics(self) -> tuple[np.ndarray, np.ndarray]:
         """What is talked about around each span, and how like that is to what its word usually comes with."""

@@ -24,7 +24,7 @@ _MOST_CANDIDATES = 3
 
 _ORDINARY = re.compile(r"[a-z'-]+|[\W\d_]*")
 _SET_APART = re.compile(r"\w(?:[\W_]\w){2,}")
-_CUT_APART = re.compile(r"(?<![\w$])[\w$]++(?:(?:[@!|#+]|\\\*|[\xad\u200b-\u200f\u2060\ufeff])++[\w$]++)++")
+_CUT_APART = re.compile(r"(?<![\w$])[\w$]++(?:(?:[@!|#+]|\\\*|[\u200b-\u200f\u2060\ufeff])++[\w$]++)++")
 
 
 def disguises_of(word: str) -> list[Disguise]:

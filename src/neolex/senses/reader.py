@@ -16,6 +16,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from msgspec import Struct
 
+from neolex.corpus.communities import community_key
+from neolex.english.wordlists import wordlists
 from neolex.learning.boosting import chances
 from neolex.learning.forests import Forest
 from neolex.ngrams.model import LanguageModel
@@ -255,7 +257,7 @@ def _localize(questions: Questions, communities: Sequence[str | None]) -> None:
     """Where a use's community has senses of its own, start from their confidence there."""
     first = 0
     for post, term in zip(questions.posts.tolist(), questions.terms, strict=True):
-        name = (communities[post] or "").lower().removeprefix("r/")
+        name = community_key(communities[post] or "")
         local = [candidate.communities.get(name, 0.0) for candidate in term.candidates]
         if any(local):
             left = max(1 - sum(local), _LEAST_CHANCE)
@@ -271,5 +273,11 @@ def _localize(questions: Questions, communities: Sequence[str | None]) -> None:
 
 
 def _is_unbroken(written: str, term: Term) -> bool:
-    """Whether only spaces part a term's tokens, so that replacing them loses no markup."""
+    """Whether only spaces part a term's tokens, so that replacing them loses no markup.
+
+    A whole word and its clitic (*we 're*) are as a tokenizer left them, and either stands well alone.
+    """
+    first, _, rest = written.partition(" ")
+    if " ' " in term.word and rest[:1] in "'’" and " " not in rest and first.lower() in wordlists().standard:
+        return False
     return "  " not in written and len(written.replace(" ", "")) == len(term.word.replace(" ", ""))

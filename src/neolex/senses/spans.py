@@ -18,7 +18,7 @@ from neolex.ngrams.walker import Walker
 from neolex.senses.candidates import Candidate, Term
 from neolex.senses.joining import Joinable, residues_of
 from neolex.senses.vocabulary import CLOSED, OPEN, UNSEEN, Terms, Tokens, Vocabulary
-from neolex.text.case import LOWER
+from neolex.text.case import LOWER, UPPER
 from neolex.text.language import are_foreign
 from neolex.text.tokens import HYPHENATED
 
@@ -65,12 +65,13 @@ class SpanFinder:
         return Spans(*rows[rows[:, 0].argsort(kind="stable")].T)
 
     def _open_words(self, tokens: Tokens, english: np.ndarray) -> np.ndarray:
-        """A word that has no entry and is capitalized in mid-sentence is taken for a name."""
+        """A word that has no entry and is capitalized in mid-sentence is taken for a name, unless it is shouted."""
         vocabulary = self._vocabulary
         keys = vocabulary.keys.rows
         at = np.flatnonzero((keys["state"].take(tokens.keys) != CLOSED) & english)
         opens = (at == 0) | (tokens.posts[at - 1] != tokens.posts[at]) | keys["stops"][tokens.keys[at - 1]]
-        at = at[(tokens.cases[at] == LOWER) | opens | ~keys["guessed"][tokens.keys[at]]]
+        shouted = (tokens.cases[at] == UPPER) & (tokens.cases[at - 1] != LOWER)
+        at = at[(tokens.cases[at] == LOWER) | opens | shouted | ~keys["guessed"][tokens.keys[at]]]
         unseen = sorted(set(tokens.keys[at][keys["state"][tokens.keys[at]] == UNSEEN].tolist()))
         if not unseen:
             return at

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neolex.english.function_words import function_words
-from neolex.english.wordlists import FOREIGN_ZIPF, ZIPF, wordlists
+from neolex.english.wordlists import FOREIGN_ZIPF, NAME_LEVEL, ZIPF, wordlists
 from neolex.ngrams.model import END, NOTHING, UNKNOWN, LanguageModel
 from neolex.senses.candidates import Term
 from neolex.senses.disguised import disguises_of, tokens_with_disguises
@@ -45,7 +45,7 @@ CLOSED, OPEN, UNSEEN = range(3)
 GRAMMAR = ("article", "the", "determiner", "preposition", "subject", "auxiliary", "to", "intensifier", "verb", "object")
 TRAITS = (
     *("word", "dictionary", "english", "casual", "aae", "unlisted", "foreign", "abroad", "letter", "apostrophe"),
-    *("name", "number", "symbol", "social", "pause", "quote", "edge", *GRAMMAR),
+    *("name", "number", "code", "plural", "symbol", "social", "pause", "quote", "edge", *GRAMMAR),
 )
 """What a token can be. `abroad` is a word that is at least as common in some other language as in English."""
 
@@ -218,6 +218,7 @@ def _traits(
     standard, pause = among(wordlists().standard), among(_PAUSES)
     is_word, lead = types == WORD, facts[:, ZIPF] - facts[:, FOREIGN_ZIPF]
     roles = np.fromiter(map(_grammar_bits().get, words, repeat(0)), np.int32, len(words))
+    is_name = [term is not None and term.category == "name" for term in terms]
     chat = [term.candidates[0] if term and _is_chat(term) else None for term in terms]
     return {
         "word": is_word,
@@ -229,9 +230,13 @@ def _traits(
         "abroad": is_word & (lead <= 0) & (facts[:, FOREIGN_ZIPF] > 0),
         "letter": is_word & ~standard & np.array([len(word) == 1 for word in words]),
         "apostrophe": is_word & np.array(["'" in word for word in words]),
-        "name": is_word & ~standard & np.array([term.category == "name" if term else False for term in terms]),
+        "name": is_word & ~standard & np.where([term is None for term in terms], facts[:, NAME_LEVEL] > 0, is_name),
         "quote": among(_QUOTES),
-        "number": (types == NUMBER) | (types == ALNUM),
+        "number": types == NUMBER,
+        "code": types == ALNUM,
+        "plural": standard
+        & (roles == 0)
+        & np.array([word[-1] == "s" and word[-2:] not in ("ss", "'s") for word in words]),
         "symbol": (types == CODE) | (types == PUNCT) & ~pause & ~among(_QUOTES),
         "social": (types == HANDLE) | (types == HASHTAG) | (types == EMOJI),
         "pause": pause,

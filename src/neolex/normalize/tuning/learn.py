@@ -25,6 +25,7 @@ from neolex.vectors.space import Space
 
 _FOLDS = 10
 _DEPTH = 5
+_STEP = 0.1
 _MOST_TREES = 300
 _ROWS_PER_TREE = 20  # so that a handful of examples leaves the prior nearly as it is
 
@@ -85,7 +86,7 @@ def learn(sources: Sources, model: LanguageModel, space: Space, annotated: Seque
     forest = None
     if folds:
         examples = Examples(*map(np.concatenate, zip(*folds, strict=True)))
-        forest = fit(names, examples, min(_MOST_TREES, 1 + len(examples.rows) // _ROWS_PER_TREE), _DEPTH, seed)
+        forest = fit(names, examples, min(_MOST_TREES, 1 + len(examples.rows) // _ROWS_PER_TREE), _DEPTH, _STEP, seed)
     conventions = Conventions.of((use for its in uses for use in its), rewrites)
     return Tuning(_word_list(annotated), rules, conventions, forest)
 
