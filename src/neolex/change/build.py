@@ -69,7 +69,7 @@ def _find_senses(
         return group_senses(profiles, batch, gained.hints), gained, by_community(profiles, batch)
 
     groups, gains, local = zip(*in_order(examine, profiles.groups(), settings.workers), strict=True)
-    gained = with_doubt(np.concatenate([g.records for g in gains]), np.concatenate([g.by_chance for g in gains]))
+    gained = with_doubt(gains)
     senses = np.concatenate(groups)
     shifts = np.concatenate([gained, *local, against_norms(profiles, alike, space, base)])
     return senses[np.argsort(senses["term"], kind="stable")], shifts[np.lexsort((shifts["against"], shifts["term"]))]

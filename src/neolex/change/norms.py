@@ -31,9 +31,11 @@ _MEANING = 0.5  # the weight of a like vector, beside like contexts
 _CLEAR = 0.6  # cosine of a word's contexts and those of the words used like it; below it, they are no description
 _INFORMAL = 0.3  # added to the score if all the words used like it are themselves outside the dictionary
 _LEAST_SCORE = 0.33  # the gap in cosine, with that addition
+_LEAST_FORMAL_SCORE = 0.52  # if they are all dictionary words, a smaller gap is mostly one in the norm itself
 
 _UNRELATED = 0.4  # cosine in the built-in model
 _EXPECTED = 12  # of a word's neighbours in the built-in model; the two that fit best are what it is held to
+_STILL_RELATED = 0.4  # cosine here with those neighbours: *carry* is unlike *concealed* in use, but still goes with it
 _LEAST_BASE_GAP = 0.3  # in cosine of contexts
 _BASE_WEIGHT = 0.7  # contexts' cosines spread wider than vectors', and the two kinds of gap are ranked together
 _COMMON_WORDS = 20_000  # of the built-in model, among which a word's usual company is named
@@ -58,6 +60,7 @@ def against_norms(profiles: Profiles, alike: np.ndarray, space: Space, base: Spa
     plain &= profiles.vocabulary.english[profiles.ids] >= _ENGLISH * profiles.vocabulary.counts[profiles.ids]
     words = np.intersect1d(np.flatnonzero(plain), profiles.models)
     words = words[cosines(profiles.typical, words, alike[words]).mean(axis=1) >= _CLEAR]
+    words = words[[not _lacks_an_apostrophe(profiles, word, alike[word]) for word in words.tolist()]]
     alike = alike[words]
     informal = (~profiles.vocabulary.standard[profiles.ids] & _mostly_lower_case(profiles))[alike].mean(axis=1)
     found = {
@@ -67,7 +70,7 @@ def against_norms(profiles: Profiles, alike: np.ndarray, space: Space, base: Spa
     records = []
     for against, gaps in found.items():
         for at, gap, usual in gaps:
-            if (score := gap + _INFORMAL * informal[at]) >= _LEAST_SCORE:
+            if (score := gap + _INFORMAL * informal[at]) >= (_LEAST_SCORE if informal[at] else _LEAST_FORMAL_SCORE):
                 evidence = profiles.ids[alike[at]], (usual + [""] * RELATED)[:RELATED], [NONE] * EXAMPLES
                 records.append((profiles.ids[words[at]], COMPARISONS.index(against), score, 0, NONE, *evidence))
     return np.array(records, SHIFT)
@@ -88,7 +91,10 @@ def _against_base(profiles: Profiles, base: Space, words: np.ndarray, alike: np.
     for at in np.flatnonzero(known[words] & (2 * known[alike].sum(axis=1) >= RELATED) & surprising).tolist():
         word = words[at]
         likeness = np.where(profiles.stems[models] == profiles.stems[word], -1, model_rows @ rows[word])
-        fits = profiles.typical[models[np.argsort(-likeness)[:_EXPECTED]]] @ profiles.typical[word]
+        expected = models[np.argsort(-likeness)[:_EXPECTED]]
+        if np.sort(profiles.vectors[expected] @ profiles.vectors[word])[-2:].mean() >= _STILL_RELATED:
+            continue
+        fits = profiles.typical[expected] @ profiles.typical[word]
         gap = (profiles.typical[alike[at]] @ profiles.typical[word]).mean() - np.sort(fits)[-2:].mean()
         if gap >= _LEAST_BASE_GAP:
             found.append((at, _BASE_WEIGHT * float(gap)))
@@ -139,6 +145,11 @@ def _against_wordnet(profiles: Profiles, space: Space, words: np.ndarray, alike:
             if len(named) >= _FEWEST_RELATIVES:
                 found.append((at, float(gap), named))
     return found
+
+
+def _lacks_an_apostrophe(profiles: Profiles, word: int, alike: np.ndarray) -> bool:
+    """*Wont* is used like *won't* because it is that word, misspelt."""
+    return any(profiles.words[other].replace("'", "") == profiles.words[word] for other in alike.tolist())
 
 
 def _mostly_lower_case(profiles: Profiles) -> np.ndarray:

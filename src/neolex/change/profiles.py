@@ -18,6 +18,7 @@ from neolex.english.wordlists import stem
 from neolex.parallel.compiling import njit
 from neolex.parallel.workers import in_order
 from neolex.settings import Settings
+from neolex.text import language
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
 
@@ -66,6 +67,7 @@ class Profiles:
     ) -> None:
         self.ids, self.calendar, self.vocabulary, self._uses = ids, cells.calendar, corpus.vocabulary, uses
         self.words = [corpus.vocabulary.words[word] for word in ids.tolist()]
+        self.languages = language.votes(corpus.vocabulary.words)
         self._firsts, self.sizes = spans[0], spans[1] - spans[0]
         self._frequencies = (corpus.vocabulary.counts / corpus.vocabulary.counts.sum()).astype(np.float32)
         shares = cells.community_words / max(cells.community_words.sum(), 1)

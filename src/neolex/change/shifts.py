@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from neolex.change import vetting
 from neolex.change.findings import COMPARISONS
 from neolex.change.history import History
+from neolex.change.mix import Mix
 from neolex.change.profiles import Batch, Profiles
 from neolex.change.records import NONE, RELATED, SHIFT
 from neolex.change.uses import REACH
@@ -22,6 +25,8 @@ _NEARBY = 5  # splits on either side, over which the word must also have become 
 _FEWEST_USES = 5.0  # weighted, on each side
 _LEAST_Z = 2.5  # low, since shuffled dates then show how far to trust each score
 _LEAST_SCORE = 0.5
+_LEAST_WEIGHTED_SCORE = 0.2
+_NOVEL_SHARE = 0.25  # of the later uses, those most like the new contexts, stand for the new sense
 _BASE_SHARE = 0.03  # so that a word which changed without becoming commoner can still rank, on strong evidence
 _HIDDEN_SHARE = 0.1  # dilution misses about this much, since even unrelated senses have some contexts in common
 _HALF_TRUSTED = 15.0  # uses on the smaller side; a few uses may share a thread or a writer
@@ -32,6 +37,7 @@ _AFTER_ARTICLE = 0.1  # of its later uses: a name has become a common noun ("a K
 _COMMUNITIES = 3  # tried for each word
 _FEWEST_LOCAL_USES = 10
 _LEAST_LOCAL_Z = 8.0  # high, since nothing here measures the false ones
+_LEAST_LOCAL_SCORE = 1.8
 _MOST_LOCAL_COSINE = 0.45  # a community's topic alone moves a word's contexts less than this
 _LEAST_NOVELTY = 0.4  # of the word's more varied uses, or the community's are mostly one formula
 
@@ -87,6 +93,7 @@ class Contrast:
 @dataclass(frozen=True)
 class Gains:
     records: np.ndarray  # SHIFT
+    weights: np.ndarray  # for each record, how much it looks like a sense
     hints: np.ndarray  # for each word of the batch, the context of its new sense, or zero
     by_chance: np.ndarray  # the scores that came of giving the uses one another's dates
 
@@ -101,7 +108,8 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Gains:
     calendar, hints = profiles.calendar, np.zeros_like(batch.contexts[:, 0])
     ids = profiles.ids[batch.words]
     if len(calendar) < FEWEST_PERIODS:
-        return Gains(np.zeros(0, SHIFT), hints, np.zeros(0))
+        return Gains(np.zeros(0, SHIFT), np.zeros(0), hints, np.zeros(0))
+    batch = _at_one_mix(batch, history.mix)
     edges = np.unique(np.linspace(0, len(calendar), _SPLITS + 1).round().astype(np.int16))
     gained = _gained_share(history.series_of(ids), history.volumes_of(ids), edges)
 
@@ -114,8 +122,8 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Gains:
         return score * (contrast.z >= _LEAST_Z) * (contrast.more_capitals < _MORE_CAPITALS), contrast
 
     score, contrast = scores(batch.uses.periods)
-    standard, records = profiles.vocabulary.standard[ids], []
-    for row in np.flatnonzero(score.max(axis=1) >= _LEAST_SCORE).tolist():
+    standard, has_meaning, records, weights = profiles.vocabulary.standard[ids], _has_meaning(profiles, batch), [], []
+    for row in np.flatnonzero(has_meaning & (score.max(axis=1) >= _LEAST_SCORE)).tolist():
         split = int(score[row].argmax())
         hints[row] = contrast.novel(row, split)
         since = _onset(batch, row, contrast.other[row, split] - contrast.usual[row, split], edges[split : split + 3])
@@ -123,16 +131,43 @@ def over_time(profiles: Profiles, batch: Batch, history: History) -> Gains:
         if standard[row] or _became_noun(profiles, batch, row, later):
             place = "time", score[row, split], since
             records.append(_record(profiles, batch, row, place, hints[row], contrast.usual[row, split], later))
+            [related] = profiles.nearest(batch.words[[row]], hints[[row]], _MEANING, RELATED)
+            novel = _most_like(batch, row, hints[row], later)
+            weights.append(vetting.new_sense_weight(profiles, batch, row, novel, ~later, related))
     by_chance, _ = scores(batch.uses.periods[:, ::-1])  # uses are in random order, so reversing shuffles their dates
-    return Gains(np.array(records, SHIFT), hints, by_chance.max(axis=1)[standard])
+    return Gains(np.array(records, SHIFT), np.array(weights), hints, by_chance.max(axis=1)[standard & has_meaning])
 
 
-def with_doubt(records: np.ndarray, by_chance: np.ndarray) -> np.ndarray:
-    """Enters each record's q-value, and drops those from where shuffled dates yield half as many."""
-    records = records[np.argsort(-records["score"], kind="stable")]
+def _has_meaning(profiles: Profiles, batch: Batch) -> np.ndarray:
+    """A function word's contexts change with every change of style or topic."""
+    closed = function_words("empty") | function_words("outside_wordnet")
+    return np.array([profiles.words[word] not in closed for word in batch.words.tolist()])
+
+
+def _at_one_mix(batch: Batch, mix: Mix) -> Batch:
+    """Moves each large community's uses of a word to the word's mean context, leaving only change within them."""
+    members = np.eye(len(mix.totals), dtype=np.float32)[mix.strata(batch.uses.communities)]
+    weights = members.transpose(0, 2, 1) * batch.weights[:, None, :]
+    sums, sizes = weights @ batch.contexts, weights.sum(axis=2, keepdims=True)
+    offsets = sums / np.maximum(sizes, 1e-9) - sums.sum(axis=1, keepdims=True) / sizes.sum(axis=1, keepdims=True)
+    return replace(batch, contexts=unit(batch.contexts - members @ offsets))
+
+
+def _most_like(batch: Batch, row: int, context: np.ndarray, among: np.ndarray) -> np.ndarray:
+    at = np.flatnonzero(among)
+    return at[np.argsort(-(batch.contexts[row, at] @ context))[: max(_FEWEST_LOCAL_USES, int(_NOVEL_SHARE * len(at)))]]
+
+
+def with_doubt(gains: Sequence[Gains]) -> np.ndarray:
+    """The records with their q-values, up to where shuffled dates yield half as many. Scores are then weighted."""
+    records, weights = np.concatenate([g.records for g in gains]), np.concatenate([g.weights for g in gains])
+    by_chance = np.concatenate([g.by_chance for g in gains])
+    order = np.argsort(-records["score"], kind="stable")
+    records, weights = records[order], weights[order]
     false = np.sort(-by_chance).searchsorted(-records["score"], side="right")
     records["doubt"] = np.minimum.accumulate((false / np.arange(1, len(records) + 1))[::-1])[::-1]
-    return records[records["doubt"] <= _MOST_DOUBT]
+    records["score"] *= weights
+    return records[(records["doubt"] <= _MOST_DOUBT) & (records["score"] >= _LEAST_WEIGHTED_SCORE)]
 
 
 def _gained_share(series: np.ndarray, volumes: np.ndarray, edges: np.ndarray) -> np.ndarray:
@@ -172,9 +207,8 @@ def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
     ranked = np.sort(batch.uses.communities, axis=1)
     ahead = ranked[:, _FEWEST_LOCAL_USES - 1 :]
     enough = (ahead == ranked[:, : ahead.shape[1]]) & (ahead != NONE)
-    for row in np.flatnonzero(enough.any(axis=1) & profiles.vocabulary.standard[profiles.ids[batch.words]]).tolist():
-        if profiles.words[batch.words[row]] in function_words("empty"):
-            continue
+    examined = profiles.vocabulary.standard[profiles.ids[batch.words]] & _has_meaning(profiles, batch)
+    for row in np.flatnonzero(enough.any(axis=1) & examined).tolist():
         names, counts = np.unique(ahead[row, enough[row]], return_counts=True)
         tried[row, : len(names)] = names[np.argsort(-counts, kind="stable")[:_COMMUNITIES]]
     inside = batch.uses.communities[:, None, :] == tried[:, :, None]
@@ -191,10 +225,14 @@ def by_community(profiles: Profiles, batch: Batch) -> np.ndarray:
     scores = np.sqrt(contrast.z.clip(0)) * (1 - cosine.clip(0)) * novelty**2
     records = []
     for row, at in np.argwhere(differs).tolist():
+        here, elsewhere = batch.uses[row][inside[row, at]], batch.uses[row][~inside[row, at]]
+        if not vetting.is_running_text(profiles, here) or vetting.is_new_name(here, elsewhere):
+            continue
         place = "community", scores[row, at], tried[row, at]
         contexts = contrast.other[row, at], contrast.usual[row, at]
         records.append(_record(profiles, batch, row, place, *contexts, inside[row, at]))
-    return np.array(records, SHIFT)
+    found = np.array(records, SHIFT)
+    return found[found["score"] >= _LEAST_LOCAL_SCORE]
 
 
 def _record(
@@ -208,8 +246,8 @@ def _record(
 ) -> tuple[object, ...]:
     word, (against, score, where) = batch.words[row], place
     now, before = profiles.nearest(np.array([word, word]), np.stack([context, usual]), _MEANING, RELATED)
-    if against == "time":  # if the new contexts suggest the same substitutes as the old, only the topic has changed
-        score *= 1 - max(0, unit(profiles.vectors[now].sum(axis=0)) @ unit(profiles.vectors[before].sum(axis=0)))
+    # If both sets of contexts suggest the same substitutes, only the topic differs.
+    score *= 1 - max(0, unit(profiles.vectors[now].sum(axis=0)) @ unit(profiles.vectors[before].sum(axis=0)))
     examples = batch.examples(row, batch.contexts[row] @ unit(context), among)
     named = [profiles.words[other] for other in before.tolist()]
     return profiles.ids[word], COMPARISONS.index(against), score, 0, where, profiles.ids[now], named, examples

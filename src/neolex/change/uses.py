@@ -40,12 +40,12 @@ class Uses:
     def capitalized(self, offset: int | np.ndarray = 0) -> np.ndarray:
         return (self.capitals >> (REACH + offset) & 1).astype(bool)
 
-    def __getitem__(self, which: np.ndarray | slice) -> Uses:
+    def __getitem__(self, which: np.ndarray | slice | int) -> Uses:
         return Uses(*(_rows(getattr(self, field.name), which) for field in fields(self)))
 
 
-def _rows(array: np.ndarray, which: np.ndarray | slice) -> np.ndarray:
-    return array[which] if isinstance(which, slice) or which.dtype == bool else array.take(which, axis=0)
+def _rows(array: np.ndarray, which: np.ndarray | slice | int) -> np.ndarray:
+    return array[which] if isinstance(which, slice | int) or which.dtype == bool else array.take(which, axis=0)
 
 
 def sample_uses(corpus: Corpus, cells: Cells, terms: Terms, chances: np.ndarray, seed: int, workers: int) -> Uses:
