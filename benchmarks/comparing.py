@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 import pandas
+import spacy
 from scipy.stats import spearmanr
 
 import neolex
@@ -12,7 +13,7 @@ from benchmarks.publishing import table_of
 
 
 def table(bench):
-    return table_of([in_new_process(measure, bench.large.model, *bench.given.sides)])
+    return table_of(in_new_process(measure, bench.large.model, *bench.given.sides))
 
 
 def measure(path, a, b):
@@ -23,14 +24,20 @@ def measure(path, a, b):
     posts = np.flatnonzero(comparison.a.mask | comparison.b.mask)
     frame = pandas.DataFrame({"side": np.where(comparison.a.mask[posts], a, b), "text": model.posts.texts(posts)})
 
-    def peer():
-        corpus = scattertext.CorpusFromPandas(frame, "side", "text", nlp=scattertext.whitespace_nlp).build()
+    def peer(nlp):
+        corpus = scattertext.CorpusFromPandas(frame, "side", "text", nlp=nlp).build()
         counts = corpus.get_term_freq_df("")
         scorer = scattertext.LogOddsRatioUninformativeDirichletPrior(alpha_w=1)
         return pandas.Series(scorer.get_zeta_i_j_given_separate_counts(counts[a], counts[b]), counts.index)
 
-    theirs, scores = timed(peer, clock=time.process_time)
+    tokenizer = spacy.blank("en")
+    tokenizer.add_pipe("sentencizer")
+    with_spacy, _ = timed(peer, tokenizer, clock=time.process_time)
+    theirs, scores = timed(peer, scattertext.whitespace_nlp, clock=time.process_time)
     shared = [row for row in model.compare(a, b, all=True) if row["kind"] == "word" and row["word"] in scores.index]
     agreement = spearmanr([row["z"] for row in shared], scores[[row["word"] for row in shared]]).statistic
     note = f"{len(posts):,} posts; the z-scores of {len(shared):,} words have a rank correlation of {agreement:.2f}"
-    return Race("Comparing two communities", "Scattertext", ours, theirs, 5, note)
+    return [
+        Race("Comparing two communities", "Scattertext with spaCy's tokenizer", ours, with_spacy, 5),
+        Race("Comparing, the peer at its quickest", "Scattertext with its whitespace tokenizer", ours, theirs, 5, note),
+    ]

@@ -285,3 +285,12 @@ def test_comparing_imports_nothing_heavy(debate):
     code = "import sys, neolex; neolex.load(sys.argv[1]).compare('tramnow').senses; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code, debate.path], capture_output=True, text=True, check=True)
     assert not {"numba", "scipy", "pyarrow", "matplotlib"} & set(loaded.stdout.split())
+
+
+@pytest.mark.parametrize("share", [0.02, 0.6])
+def test_the_tokens_of_some_posts_are_those_of_their_texts(debate, share):
+    store = debate.posts
+    chosen = np.random.default_rng(0).random(len(store)) < share
+    [(ids, posts)] = store.tokens_of(chosen)
+    found = [[store.words[word] for word in ids[posts == post] if word] for post in np.flatnonzero(chosen)]
+    assert found == store.keys(np.flatnonzero(chosen))

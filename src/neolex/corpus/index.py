@@ -17,6 +17,8 @@ from neolex.corpus.blocks import Blocks, mapped, write_blocks
 _BLOCK = 4096  # keys
 _SEARCHED_ONE_BY_ONE = 100_000  # positions; for more, a table of all the segment's is quicker
 _BLOCKS_AT_ONCE = 16  # so that the work stays in the processor's cache
+_FEW = 20  # one token in so many
+_COARSE = 5  # bits of a position
 
 
 def write_segment(path: Path, ids: np.ndarray) -> None:
@@ -83,13 +85,26 @@ class Segment:
         is_there[found] = True
         return is_there[positions]
 
-    def ids(self) -> np.ndarray:
-        """The word id of each token."""
+    def ids(self, wanted: np.ndarray | None = None) -> np.ndarray:
+        """The word id of each token, or of those that are marked as wanted."""
+        if wanted is not None and _FEW * np.count_nonzero(wanted) < self.tokens:
+            return self._few_ids(wanted)
         ids = np.empty(self.tokens, np.int32)
         for keys in self._batches(np.arange(len(self._blocks))):
             words = keys // self.tokens
             ids[keys - words * self.tokens] = words
-        return ids
+        return ids if wanted is None else ids[wanted]
+
+    def _few_ids(self, wanted: np.ndarray) -> np.ndarray:
+        """Putting every token in its place misses the cache each time. A coarse map of the wanted ones stays in it."""
+        near = np.zeros((self.tokens >> _COARSE) + 1, bool)
+        near[np.flatnonzero(wanted) >> _COARSE] = True
+        found = [np.zeros(0, np.int64)]
+        for keys in self._batches(np.arange(len(self._blocks))):
+            positions = keys - keys // self.tokens * self.tokens
+            found.append(keys[near.take(positions >> _COARSE)])
+        words, positions = np.divmod(np.concatenate(found), self.tokens)
+        return np.sort((positions << 32 | words)[wanted[positions]]).astype(np.int32)
 
     def _block_of(self, keys: np.ndarray) -> np.ndarray:
         return np.maximum(self._firsts.searchsorted(keys, "right") - 1, 0)

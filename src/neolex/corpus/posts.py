@@ -109,6 +109,15 @@ class Posts:
         for (start, segment), first, stop in zip(self._segments, bounds, bounds[1:], strict=False):
             yield Tokens(first, segment.ids(), self.starts[first : stop + 1] - start)
 
+    def tokens_of(self, chosen: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """A pass over the token ids of the posts that are marked, with each token's post."""
+        bounds = [*self._first_posts, len(self)]
+        for (_, segment), first, stop in zip(self._segments, bounds, bounds[1:], strict=False):
+            own, lengths = chosen[first:stop], np.diff(self.starts[first : stop + 1])
+            if own.any():
+                posts = (first + np.flatnonzero(own)).astype(np.int32)
+                yield segment.ids(np.repeat(own, lengths)), np.repeat(posts, lengths[own])
+
     def periods(self, posts: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The period of the calendar that each of these dated posts falls in."""
         return self.calendar.period_of(self.calendar.moments(self.days[posts], self.seconds[posts]))

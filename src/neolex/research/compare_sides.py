@@ -70,11 +70,7 @@ class Text:
 
 def texts_of(store: Posts, mask: np.ndarray) -> Iterator[Text]:
     """The tokens of these posts, some millions at a time."""
-    for tokens in store.tokens():
-        lengths = np.diff(tokens.starts)
-        chosen = mask[tokens.first_post : tokens.first_post + len(lengths)]
-        numbers = (tokens.first_post + np.flatnonzero(chosen)).astype(np.int32)
-        yield Text(tokens.ids[np.repeat(chosen, lengths)], np.repeat(numbers, lengths[chosen]))
+    return (Text(ids, posts) for ids, posts in store.tokens_of(mask))
 
 
 def choose_sides(store: Posts, a: str | Sequence[str], b: str | Sequence[str] | None) -> tuple[Side, Side]:
