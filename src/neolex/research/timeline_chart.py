@@ -77,7 +77,7 @@ def _line(points: Sequence[Point], term: str, community: str | None) -> list[Poi
 def _draw(axes: Axes, points: Sequence[Point], style: dict, bars: bool, dodge: float) -> None:
     starts = dates.date2num(np.array([point["start"] for point in points], "datetime64[s]"))
     table = np.column_stack([starts, [(point["rate"], point["low"], point["high"]) for point in points]])
-    step = np.median(np.diff(starts)) if len(starts) > 1 else 0
+    step = np.quantile(np.diff(starts), 0.25) if len(starts) > 1 else 0
     table[:, 0] += bars * dodge * step
     when, rate, low, high = np.insert(table, np.flatnonzero(np.diff(starts) > _GAP * step) + 1, np.nan, axis=0).T
     gaps = np.pad(np.isnan(when), 1, constant_values=True)
