@@ -14,6 +14,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import minimize
@@ -25,6 +26,7 @@ from neolex.learning.boosting import chances
 from neolex.metrics.matching import relaxed
 from neolex.senses.communities import read_communities
 from neolex.senses.initialisms import FEWEST_POSTS, WEIGHTS, Proposer
+from neolex.senses.store import LocalMeaning
 from neolex.senses.topics import Topics
 from neolex.text.case import MIXED, UPPER
 
@@ -38,6 +40,7 @@ class Example:
     subreddit: str
     word: str
     accepted: set[str]
+    texts: list[str]
     rows: np.ndarray
     right: np.ndarray
     is_own: bool  # from the subreddit's glossary
@@ -108,8 +111,9 @@ def gather(model, corpus, terms):
             }
             for word, accepted in (own or sample.get(name, {})).items():
                 rows = np.flatnonzero(proposals.words[proposals.owners] == vocabulary.index.get(word))
-                right = [relaxed(proposer.text(phrase)) in accepted for phrase in proposals.phrases[rows]]
-                examples.append(Example(name, word, accepted, table[rows], np.array(right, bool), word in own))
+                texts = [proposer.text(phrase) for phrase in proposals.phrases[rows]]
+                right = [relaxed(text) in accepted for text in texts]
+                examples.append(Example(name, word, accepted, texts, table[rows], np.array(right, bool), word in own))
     return examples, names
 
 
@@ -139,6 +143,18 @@ def folds(examples):
         yield held, fit([example for example in examples if example.subreddit not in held])
 
 
+def answer_in_a_post(model, example, confidences):
+    """What `explain` says of a use in the subreddit, if the model had these confidences in place of its own."""
+    uses = model.search(example.word, community=example.subreddit)
+    some = uses.take(uses.best(50))
+    use = next((use for use in some if not use.text[use.start : use.end].islower()), some[0])
+    ranked = sorted(zip(confidences.tolist(), example.texts, strict=True), reverse=True)[:3]
+    held_out = {example.subreddit: [LocalMeaning(text, chance, "initialism", 1) for chance, text in ranked]}
+    with patch.object(model.parts.senses, "local", return_value={example.word: held_out} if ranked else {}):
+        meanings = model.explain(example.word, use.text, example.subreddit).meanings
+    return (meanings[0].confidence, relaxed(meanings[0].text) in example.accepted) if meanings else (0, False)
+
+
 def report(title, answers, sure):
     """`answers` are the confidence and the verdict of each first answer."""
     confidence, right = np.array(answers, float).T
@@ -161,13 +177,15 @@ def main():
         corpus = stored_corpus(model.folder, Path(scratch))
         examples, names = gather(model, corpus, read_glossaries(arguments.glossaries))
 
-    answers = defaultdict(list)
+    answers, with_glossary = defaultdict(list), neolex.load(arguments.model)
     for held, weights in folds(examples):
         for example in (example for example in examples if example.subreddit in held):
             confidences = chances(example.rows @ weights, np.zeros(len(example.rows), int))
             answer = general_answer(model, example)
             if example.is_own:
                 answers["Own initialisms, without the community"].append(answer)
+                answers["Own initialisms, in a post"].append(answer_in_a_post(model, example, confidences))
+                answers["The same with the glossary"].append(answer_in_a_post(with_glossary, example, confidences))
             if len(confidences):
                 answer = confidences.max(), example.right[confidences.argmax()]
             answers["Own initialisms" if example.is_own else "Sampled words (model-labelled)"].append(answer)
