@@ -32,6 +32,9 @@ class Communities:
     def _numbers(self) -> dict[str, int]:
         return {community_key(name): number for number, name in enumerate(self.names)}
 
+    def __contains__(self, name: str) -> bool:
+        return community_key(name) in self._numbers
+
     def numbers(self, names: str | Sequence[str]) -> list[int]:
         """A string that isn't one community's name may list several, with commas between them."""
         if isinstance(names, str):

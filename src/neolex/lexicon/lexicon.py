@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from neolex.corpus.communities import community_key
@@ -16,6 +17,7 @@ from neolex.lexicon.parts import Parts
 from neolex.lexicon.senses import reviewed_senses
 from neolex.lexicon.store import Record, pack
 from neolex.lexicon.terms import Glossary, glossary_senses, meanings_of, settle, with_general_review, worth_reading
+from neolex.lexicon.uses import uses_to_read
 from neolex.meanings.drafts import Drafts
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
@@ -24,7 +26,7 @@ from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term
 from neolex.senses.proposals import in_community, with_senses
 from neolex.senses.store import GENERAL
-from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, find_keys, key_of, tokenize, type_of
+from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
 
 if TYPE_CHECKING:
     from neolex.corpus.examples import Example
@@ -65,28 +67,31 @@ class Lexicon:
         return self._in_use(entry, record, context, community) if self._reads_uses and (context or community) else entry
 
     def _in_use(self, entry: Entry, record: Record, context: str | None, community: str | None) -> Entry:
-        """The entry for a community, and for its term's first use in a post.
+        """The entry for its term's first use in a post, or without one for its uses in a community.
 
         A word that has no stored entry was already judged by that post.
         """
-        from neolex.senses.reader import Reader, Use
+        from neolex.senses.reader import Reader
 
         [term] = self.terms([entry.word])
         if term and term.reviewed:
             return entry
         local = self._in_community(term or settle(record, self.glossary, None)[1], community) if community else None
-        span = find_keys(context, [token.key for token in tokenize(entry.word)] or [entry.word]) if context else None
-        if context and span and (term or local):
+        if not (term := local or term) or not term.candidates:
+            return entry
+        opinions: list[Sequence[float]] = []
+        if uses := uses_to_read(self.parts.posts, entry.word, context, community):
             reader = self.reader
             if local:
                 sources = self.sources(explains=True)._replace(terms=partial(self._terms_with, local))
                 reader = Reader(sources, self.parts.language_model, self.parts.space)
-            if reading := reader.read([Use(context, *span)])[0]:
-                return _as_read(entry, reading)
-        if not local or not local.candidates:
-            return entry
-        chances = [candidate.meaning.confidence for candidate in local.candidates]
-        return _with_chances(entry, local, chances, f"That is its usual sense in {community}.")
+            if readings := [reading for reading in reader.read(uses) if reading]:
+                term = readings[0].term
+                opinions.append(_means([reading.chances for reading in readings]))
+        if local:  # the reader doubts short words that it has no label for, which the community's model was fitted on
+            opinions.append([candidate.meaning.confidence for candidate in local.candidates])
+        reason = "The given context has this sense of it." if context else f"That is its usual sense in {community}."
+        return _with_chances(entry, term, _means(opinions), reason) if opinions else entry
 
     def _in_community(self, term: Term, community: str) -> Term | None:
         """None if the community isn't known to use the term in its own way."""
@@ -257,6 +262,10 @@ class Lexicon:
 
 def _as_read(entry: Entry, reading: Reading) -> Entry:
     return _with_chances(entry, reading.term, reading.chances, "The given context has this sense of it.")
+
+
+def _means(rows: Sequence[Sequence[float]]) -> list[float]:
+    return [fmean(column) for column in zip(*rows, strict=True)]
 
 
 def _with_chances(entry: Entry, term: Term, chances: Sequence[float], reason: str) -> Entry:

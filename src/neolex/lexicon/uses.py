@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from neolex.meanings.meaning import Meaning
 from neolex.senses.candidates import Candidate
+from neolex.text.tokens import find_keys, tokenize
 
 if TYPE_CHECKING:
     import numpy as np
 
     from neolex.corpus.examples import Example
+    from neolex.corpus.posts import Posts
     from neolex.corpus.search import Uses
-    from neolex.senses.reader import Reading
+    from neolex.senses.reader import Reading, Use
 
 Read = Callable[[Sequence["Example"]], Sequence["Reading | None"]]
 
@@ -23,6 +25,7 @@ MOST_POSTS = 1_500
 """Of one term, that are read while someone waits. A commoner term's senses are estimated from a sample."""
 
 _SAMPLE = 600
+_COMMUNITY_POSTS = 30
 _FEWEST_POSTS = 2
 _WORTH_KEEPING = 0.05
 
@@ -34,6 +37,21 @@ class ReadGroup(NamedTuple):
     confidence: float  # the mean over its posts
     uses: Uses
     posts: list[int]  # the surest first
+
+
+def uses_to_read(store: Posts | None, word: str, context: str | None, community: str | None) -> list[Use]:
+    """The word's first use in the context, or without one some of its uses in the community, if the store has any."""
+    from neolex.corpus.query import Query
+    from neolex.corpus.search import Uses
+    from neolex.senses.reader import Use
+
+    if context:
+        span = find_keys(context, [token.key for token in tokenize(word)] or [word])
+        return [Use(context, *span)] if span else []
+    if not store or not community or community not in store.named:
+        return []
+    uses = Uses(store, Query.literal(word), [community])
+    return [Use(use.text, use.start, use.end) for use in uses.take(uses.best(_COMMUNITY_POSTS))]
 
 
 def meanings_in(examples: Sequence[Example], read: Read) -> tuple[Meaning, ...]:

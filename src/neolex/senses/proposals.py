@@ -55,10 +55,10 @@ def in_community(term: Term, meanings: Sequence[LocalMeaning] | None, community:
             )
     if meanings is not None:
         candidates = _by_community(candidates, {key: meanings})
-    left = max(1 - sum(candidate.communities.get(key, 0.0) for candidate in candidates), 0.0)
+    taken = sum(candidate.communities.get(key, 0.0) for candidate in candidates)
     here = []
     for candidate in candidates:
-        confidence = candidate.communities.get(key, left * candidate.meaning.confidence)
+        confidence = candidate.communities.get(key, max(1 - taken, 0.0) * candidate.meaning.confidence) / max(taken, 1)
         here.append(msgspec.structs.replace(with_confidence(candidate, confidence), communities={}))
     return msgspec.structs.replace(term, candidates=by_confidence(here))
 
@@ -100,7 +100,10 @@ def _by_community(candidates: Sequence[Candidate], local: Local) -> list[Candida
         for candidate, text, prior, found in zip(candidates, texts, priors, communities, strict=True):
             if text in here and candidate.meaning.source != "reviewed":
                 found[key] = round(
-                    1 - (1 - prior) * (1 - here[text]) if prior else _against(here[text], max(priors)), 3
+                    1 - (1 - prior) * (1 - here[text])
+                    if prior
+                    else _against(here[text], min(sum(priors), _MOST_ADDED)),
+                    3,
                 )
             elif not prior and not candidate.is_rival:
                 found[key] = _UNLIKELY
@@ -108,7 +111,7 @@ def _by_community(candidates: Sequence[Candidate], local: Local) -> list[Candida
 
 
 def _against(confidence: float, other: float) -> float:
-    """A meaning's chance when another source is this sure of a different one: their odds are divided."""
+    """A meaning's chance when another source is this sure of different ones: their odds are divided."""
     if other <= 0.5:
         return confidence
     return confidence * (1 - other) / max(confidence * (1 - other) + (1 - confidence) * other, 1e-9)
