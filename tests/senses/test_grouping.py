@@ -158,6 +158,7 @@ def test_a_review_of_one_sense_leaves_the_others(own, cli):
     own.reviews.define("glizz", "charm")
     assert [sense.meaning and sense.meaning.text for sense in own.explain("glizz").senses] == ["charm", None]
     own.reviews.undo(id=1)
+    cli("reviews", "set", own.path, "glizz", "--sense", "name", "--accept")
     assert own.explain("glizz").senses[1].category == "name"
     with pytest.raises(neolex.InputError, match="choose one of general, name"):
         own.reviews.reject("glizz", sense="verb")

@@ -15,6 +15,7 @@ from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
+    from neolex.lexicon.senses import Sense
 
 reviews = typer.Typer(no_args_is_help=True, help="Correct the lexicon, here or in a spreadsheet.")
 
@@ -33,8 +34,13 @@ def _name(reviewer: str | None) -> str:
         return ""
 
 
+def _sense_of(entry: Entry, key: str) -> Entry | Sense:
+    """The entry itself if no sense is named."""
+    return next((sense for sense in entry.senses if sense.key == key.strip().lower()), entry) if key else entry
+
+
 def _state(whole: Entry, sense: str) -> str:
-    entry = next((its for its in whole.senses if its.key == sense.strip().lower()), whole) if sense else whole
+    entry = _sense_of(whole, sense)
     name = f"{whole.word} [{sense}]" if sense else whole.word
     if not (meaning := entry.meaning):
         return f"{name}: {entry.category}, with no sure meaning."
@@ -116,9 +122,10 @@ def set_(
         entry = loaded.explain(word)
         if entry.word != word:
             raise neolex.InputError(f"the model reads {word!r} as {entry.word!r}; accept that, or give --meaning")
-        category, meaning, kind = category or entry.category, None, None
-        if entry.meaning:
-            meaning, kind = entry.meaning.text, entry.meaning.kind
+        seen = _sense_of(entry, sense)
+        category, meaning, kind = category or seen.category, None, None
+        if seen.meaning:
+            meaning, kind = seen.meaning.text, seen.meaning.kind
     loaded.reviews.decide(word, actions[0], category, meaning or wrong, kind, _name(reviewer), note, sense)
     say(_state(loaded.explain(word), sense))
 
