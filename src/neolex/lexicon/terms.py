@@ -11,12 +11,13 @@ import msgspec
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
 from neolex.labels import INFORMAL, LISTED
-from neolex.lexicon.store import Record
+from neolex.lexicon.store import Record, pack
 from neolex.meanings.chains import followed
 from neolex.meanings.glossary import GlossarySense
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import Review
 from neolex.senses.candidates import Candidate, Term
+from neolex.senses.disguised import meanings_behind, reason_for
 from neolex.senses.drafted import with_draft
 from neolex.senses.established import is_established
 from neolex.senses.trust import with_glossary
@@ -28,6 +29,7 @@ _LIKELY = 0.5
 _REVIEWED_SENSE = 0.95  # some uses are always in a sense that the build didn't find
 _NEGLIGIBLE = 0.03
 _MOST_GUESSES = 4
+_USES_OF_A_NAME = 5  # from which the detector can tell a name like Mang0 from a disguise
 _WITH_ENDING = re.compile(r"(.+)('(?:s|d|ll|re|ve|ed|ing|n|em))")
 _TAKES_ENDING = {"'s": ("noun", "name"), **dict.fromkeys(("'d", "'ll", "'re", "'ve"), ("pronoun",))}
 
@@ -36,6 +38,7 @@ def settle(
     record: Record, glossary: Glossary, review: Review | None, draft: Meaning | None = None
 ) -> tuple[Record, Term]:
     """The record with the category that stands in the end, and the term's candidates."""
+    record = _as_disguise(record, glossary)
     term = inferred_term(record, glossary)
     if draft:
         term = with_draft(term, draft)
@@ -74,6 +77,17 @@ def worth_reading(term: Term) -> Term:
         or (not is_plain and rank < _MOST_GUESSES and candidate.inferred >= _NEGLIGIBLE)
     ]
     return term if len(kept) == len(term.candidates) else msgspec.structs.replace(term, candidates=tuple(kept))
+
+
+def _as_disguise(record: Record, glossary: Glossary) -> Record:
+    """The ranker looks for slips and shortenings, so what it makes of a form like sc*m gives way."""
+    word = record.word
+    if word in glossary or record.category == "name" and record.uses >= _USES_OF_A_NAME:
+        return record
+    if not (reason := reason_for(word)):
+        return record
+    meanings = pack(meanings_behind(word))
+    return record._replace(category="variant", reason=reason, informal=1.0, packed_meanings=meanings)
 
 
 def inferred_term(record: Record, glossary: Glossary) -> Term:

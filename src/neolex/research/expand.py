@@ -6,7 +6,7 @@ docs/expand.md explains the method.
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -24,7 +24,8 @@ from neolex.errors import InputError
 from neolex.lexicon.frames import column_types, frame
 from neolex.lexicon.lexicon import Lexicon
 from neolex.research.expand_flags import Flag, Watchlist
-from neolex.research.expand_related import Field
+from neolex.research.expand_related import LEAST_SCORE, Field
+from neolex.research.expand_senses import CodedSense, coded_senses
 from neolex.research.expand_spellings import Spelling, spellings
 from neolex.spelling.disguises import Finder, unmask
 from neolex.text import display
@@ -139,12 +140,8 @@ def expand(
     unwanted = [term for term in rejected if term not in disguised]  # a wrong spelling says nothing of the field
     field = Field(lexicon.parts.space, store, sorted(plain), unwanted)
     passed_over = {*wanted, *rejected, *disguised, *_forms(unwanted, ()).keys() - forms.keys()}
-    related = (
-        _use_of(store, word, plain[seed], "related", score, f"used like “{seed}”")
-        for word, seed, score in field.related()
-        if word not in passed_over
-    )
-    found += islice((finding for finding in related if len(finding.posts)), limit)
+    related = (finding for finding in _related(lexicon, store, field, passed_over) if len(finding.posts))
+    found += (finding._replace(seed=plain[finding.seed]) for finding in islice(related, limit))
     unknown = [term for term in wanted if _undisguised(term) not in field.seeds]
     return Expansion([_row(lexicon, store, finding) for finding in found], wanted, rejected, unknown)
 
@@ -197,9 +194,17 @@ def _disguise(store: Posts, word: str, seed: str, spelling: Spelling) -> _Findin
     return _Finding(word, seed, "spelling", disguise.chance, f"“{disguise.word}” with {disguise.how}", posts, citations)
 
 
-def _use_of(store: Posts, word: str, seed: str, relation: str, score: float, reason: str) -> _Finding:
-    uses = Uses.of(store, word)
-    return _Finding(word, seed, relation, score, reason, uses.posts, uses.take(uses.best(CITATIONS)))
+def _related(lexicon: Lexicon, store: Posts, field: Field, passed_over: Collection[str]) -> Iterator[_Finding]:
+    """Best first. A term that is found both as a whole and by one of its senses keeps the better score."""
+    best: dict[str, CodedSense] = {sense.word: sense for sense in coded_senses(lexicon, store, field)}
+    for word, seed, score in field.related():
+        if word not in best or score > best[word].score:
+            best[word] = CodedSense(word, seed, score, f"used like “{seed}”", [])
+    for word, seed, score, reason, cited in sorted(best.values(), key=lambda sense: (-sense.score, sense.word)):
+        if word not in passed_over and score >= LEAST_SCORE:
+            uses = Uses.of(store, word)
+            citations = cited[:CITATIONS] or uses.take(uses.best(CITATIONS))
+            yield _Finding(word, seed, "related", score, reason, uses.posts, citations)
 
 
 def _row(lexicon: Lexicon, store: Posts, finding: _Finding) -> Suggestion:

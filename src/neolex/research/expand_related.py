@@ -88,6 +88,12 @@ class Field:
             scores -= (1 - _REJECTION) / 2 * np.maximum(nearest_rejected - likeness, 0)
         return scores, cosines.argmax(axis=1)
 
+    def scores_of(self, terms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The same by key. A term without a vector scores 0."""
+        ids = self._space.ids(terms)
+        scores, seeds = self.scores(np.maximum(ids, 0))
+        return np.where(ids >= 0, scores, 0), seeds
+
     def _used(self) -> np.ndarray | None:
         """The keys that occur in the posts. A small corpus's space has the built-in model's words too."""
         space = self._space

@@ -90,8 +90,8 @@ class _Walk:
 
         self._first = np.zeros(len(keys), np.int32)  # the state after each token that a word can start with
         for word in np.flatnonzero(self._inner).tolist():
-            if (key := keys[word]) and key != _HANDLE and key not in finder.words:
-                is_ordinary = len(key) > 1 and key in wordlists().standard
+            if (key := keys[word]) and key != _HANDLE:
+                is_ordinary = key in finder.words or len(key) > 1 and key in wordlists().standard
                 self._first[word] = self._automaton.read(START, key) if is_ordinary else self._read(START, key)
         self._add_later_parts()
 

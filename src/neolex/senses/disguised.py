@@ -22,7 +22,7 @@ _LIKELY = 0.5
 _WORTH_READING = 0.03
 _MOST_CANDIDATES = 3
 
-_ORDINARY = re.compile(r"[a-z'-]+|[\W\d_]*")
+_ORDINARY = re.compile(r"[a-z' -]+|[\W\d_]*")
 _SET_APART = re.compile(r"\w(?:[\W_]\w){2,}")
 _CUT_APART = re.compile(r"(?<![\w$])[\w$]++(?:(?:[@!|#+]|\\\*|[\u200b-\u200f\u2060\ufeff])++[\w$]++)++")
 
