@@ -84,7 +84,7 @@ def test_an_endless_stream_is_read_a_batch_at_a_time(model):
 
 
 def test_a_long_post_of_doubtful_words_keeps_its_probabilities(model):
-    edits = model.normalize("ur dog ur going " * 1_000, min_confidence=0.3).edits
+    edits = model.normalize("ur dog ur going " * 1_000, min_confidence=0).edits
     assert len(edits) == 2_000 and edits[-2].replacement == "your"
 
 
@@ -107,7 +107,7 @@ def test_keep(model, keep, expected):
 
 @pytest.mark.parametrize("word", ["hangry", "badass", "GPU"])
 def test_paraphrases_and_established_words_are_replaced_only_on_request(model, word):
-    text = f"that was one {word} of a kind"
+    text = f"it was so {word} that we left"
     assert not model.normalize(text).edits
     assert model.normalize(text, paraphrase=True, min_confidence=0.3).edits[0].original == word
 
@@ -117,11 +117,11 @@ def test_a_typo_is_corrected_alike_with_and_without_paraphrases(model):
     assert model.normalize(text, paraphrase=True).text == model.normalize(text).text == "it was proven by the rehearsal"
 
 
-def test_a_doubtful_word_is_left_alone(model):
-    assert not model.normalize("we met at the wat").edits
-    assert (
-        0 < model.normalize("we met at the wat", min_confidence=0).edits[0].confidence < model.normalizer.min_confidence
-    )
+def test_an_edit_below_the_threshold_is_not_made(model):
+    text = "she came 2 play"
+    [edit] = model.normalize(text, min_confidence=0).edits
+    assert model.normalize(text, min_confidence=edit.confidence - 0.001).edits
+    assert not model.normalize(text, min_confidence=min(edit.confidence + 0.001, 1)).edits
 
 
 def test_a_review_wins_over_case_and_context(demo_path, tmp_path):

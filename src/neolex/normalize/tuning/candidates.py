@@ -13,7 +13,7 @@ from neolex.english.wordlists import wordlists
 from neolex.labels import INFORMAL, PARAPHRASES
 from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.ngrams.model import LanguageModel
-from neolex.normalize.tuning.conventions import rule_names
+from neolex.normalize.tuning.conventions import rule_name
 from neolex.normalize.tuning.rules import LEAST_SUPPORT, Rewriter, Rule
 from neolex.normalize.tuning.store import Tuning
 from neolex.senses.candidates import Candidate, Term
@@ -35,9 +35,14 @@ def rewriter(rules: Sequence[Rule], model: LanguageModel) -> Rewriter:
 class TunedCandidates:
     def __init__(self, tuning: Tuning, model: LanguageModel) -> None:
         self._word_list, self.conventions = tuning.word_list, tuning.conventions
-        useful = {int(name.split()[0]) for name in self.conventions.rules if self._rating(name)[0] >= _LEAST_PRECISION}
-        self._rule_numbers = sorted(useful)
-        self._rewriter = rewriter([tuning.rules[number] for number in self._rule_numbers], model)
+        ratings = {
+            name: rating for name in self.conventions.rules if (rating := self._rating(name))[0] >= _LEAST_PRECISION
+        }
+        self._rules = {}  # for dictionary words and for others: the rules that are worth trying, and their ratings
+        for is_standard in False, True:
+            useful = [number for number in range(len(tuning.rules)) if rule_name(number, is_standard) in ratings]
+            its_ratings = [ratings[rule_name(number, is_standard)] for number in useful]
+            self._rules[is_standard] = rewriter([tuning.rules[number] for number in useful], model), its_ratings
         self.by_rule = lru_cache(_REMEMBERED)(self._by_rule)
 
     def added_to(self, sources: Sources) -> Sources:
@@ -124,12 +129,8 @@ class TunedCandidates:
 
     def _by_rule(self, word: str) -> dict[str, tuple[float, int]]:
         """What the rules make of a word, each with the precision and support of the best rule that does."""
-        found = {}
-        for text, numbers in self._rewriter.rewrites(word).items():
-            rating = max(map(self._rating, rule_names(word, (self._rule_numbers[number] for number in numbers))))
-            if rating[0] >= _LEAST_PRECISION:
-                found[text] = rating
-        return found
+        rules, ratings = self._rules[word in wordlists().standard]
+        return {text: max(ratings[number] for number in numbers) for text, numbers in rules.rewrites(word).items()}
 
     def _rating(self, name: str) -> tuple[float, int]:
         right, applied = self.conventions.rules.get(name, (0, 0))

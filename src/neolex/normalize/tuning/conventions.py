@@ -41,7 +41,7 @@ class Conventions:
         right, applied = Counter[str](), Counter[str]()
         for key, counts in normals.items():
             for text, numbers in rewrites(key).items():
-                names = rule_names(key, numbers)
+                names = [rule_name(number, key in wordlists().standard) for number in numbers]
                 applied.update(names)
                 right.update(names if text == max(counts, key=counts.__getitem__) else ())
         written = Counter(word for use in uses for word in use.normal.split())
@@ -57,10 +57,9 @@ def settings_of(key: str, before: str, after: str) -> tuple[str, str]:
     return f"{before}\t{key}\t", f"\t{key}\t{after}"
 
 
-def rule_names(key: str, numbers: Iterable[int]) -> list[str]:
+def rule_name(number: int, is_standard: bool) -> str:
     """A rule is judged apart on dictionary words, where few rules are safe."""
-    standard = int(key in wordlists().standard)
-    return [f"{number} {standard}" for number in numbers]
+    return f"{number} {int(is_standard)}"
 
 
 def as_neighbour(key: str, kind: int) -> str:

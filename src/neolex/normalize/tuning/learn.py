@@ -26,7 +26,7 @@ from neolex.vectors.space import Space
 _FOLDS = 10
 _DEPTH = 5
 _STEP = 0.1
-_MOST_TREES = 300
+_MOST_TREES = 200
 _ROWS_PER_TREE = 20  # so that a handful of examples leaves the prior nearly as it is
 
 

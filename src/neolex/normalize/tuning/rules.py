@@ -14,7 +14,6 @@ Rule = tuple[str, str]
 LEAST_SUPPORT = 2  # distinct words
 _CONTEXTS = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 1))  # letters kept to the left and right of a change
 _LONGEST_CHANGE = 3
-_LONGEST_PATTERN = _LONGEST_CHANGE + 3
 _MOST_CHANGES = 2
 
 
@@ -43,12 +42,15 @@ class Rewriter:
         self._by_pattern: dict[str, list[tuple[int, str]]] = {}
         for number, (old, new) in enumerate(self.rules):
             self._by_pattern.setdefault(old, []).append((number, new))
+        self._prefixes = {old[:size] for old in self._by_pattern for size in range(1, len(old) + 1)}
 
     def rewrites(self, key: str) -> dict[str, set[int]]:
         """The real words that one rule makes of this key, each with the numbers of the rules that do."""
         marked, found = f"^{key}$", dict[str, set[int]]()
         for start in range(len(marked)):
-            for end in range(start + 1, min(start + _LONGEST_PATTERN, len(marked)) + 1):
+            for end in range(start + 1, len(marked) + 1):
+                if marked[start:end] not in self._prefixes:
+                    break
                 for number, new in self._by_pattern.get(marked[start:end], ()):
                     text = (marked[:start] + new + marked[end:])[1:-1]
                     if text != key and all(map(self._is_word, text.split(" "))):
