@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.change.store import Change
+from neolex.corpus.posts import Posts
 from neolex.corpus.store import Corpus
 from neolex.detect.detector import Detector
 from neolex.detect.reasons import THIN
 from neolex.detect.verdict import Verdict
 from neolex.english.wordlists import wordlists
-from neolex.labels import CATEGORIES, LISTED
+from neolex.expressions.finding import Finding
+from neolex.labels import CATEGORIES, LISTED, Category
 from neolex.lexicon.headwords import headwords
 from neolex.lexicon.store import Record, Store, pack
 from neolex.meanings.build import candidate_words
@@ -27,7 +28,6 @@ from neolex.vectors.space import Space
 _WORTH_A_ROW = 5  # uses; fewer are too few to overrule the glossary
 _LEAST_SMOOTHING = 0.02
 _CHANCE_USES = 3  # a word can turn up this often by accident
-_EXPRESSION_CHANCE = 0.7
 
 
 def judge_words(
@@ -57,13 +57,19 @@ def _with_repeats(reason: str, independent: int, uses: int) -> str:
     return f"{reason} The rest of its {uses:,} uses are in repeated or quoted text."
 
 
+def _repeats(word: str, meaning: Meaning) -> bool:
+    """Chat repeats its words, so "hype hype" is used just like *hype*, but it doesn't explain it."""
+    return meaning.text.replace(" ", "") in (2 * word, 3 * word, 4 * word)
+
+
 def write_lexicon(
     corpus: Corpus,
+    store: Posts,
     space: Space,
     meanings: Mapping[str, Sequence[Meaning]],
     verdicts: Mapping[str, Verdict],
     senses: Senses,
-    change: Change,
+    findings: Sequence[Finding],
     settings: Settings,
     folder: Path,
     base: tuple[Store, int] | None,
@@ -73,6 +79,9 @@ def write_lexicon(
     Words are chosen and ranked with repeated text counted once, and the counts that are stored are the true ones.
     """
     vocabulary, true_counts = corpus.vocabulary, corpus.whole.counts
+    found = {finding.term for finding in findings}
+    verdicts = {word: verdict for word, verdict in verdicts.items() if word not in found}
+    meanings = {word: [m for m in its if not _repeats(word, m)] for word, its in meanings.items()}
     counts = {word: vocabulary.count(word) for word in verdicts}
     uses = {word: int(true_counts[vocabulary.index[word]]) for word in verdicts}
     verdicts = {word: _with_senses(verdict, senses.split.get(word, ())) for word, verdict in verdicts.items()}
@@ -103,10 +112,15 @@ def write_lexicon(
         )
         for word, verdict in verdicts.items()
     ]
-    for phrase in change.expressions():
-        count, reason = change.count(phrase), "A new expression: these words took off together."
-        chance = _EXPRESSION_CHANCE
-        records.append(Record(phrase, count, "coinage", reason, chance, chance, phrase, keyness(phrase, count)))
+    for finding in findings:
+        term, chance, count = finding.term, finding.chance, store.count(finding.term)
+        given, particular = (
+            pack([finding.meaning] if finding.meaning else []),
+            keyness(term, vocabulary.count(term) or count),
+        )
+        records.append(
+            Record(term, count, Category.COINAGE.value, finding.reason, chance, chance, term, particular, given)
+        )
 
     # Rare words are left to the store of posts. Without one, those used once could all but spell out a post.
     fewest = min(settings.count_threshold(corpus.tokens), _WORTH_A_ROW) if settings.examples else 2

@@ -27,6 +27,7 @@ from neolex.corpus.posts import POSTS, Posts
 from neolex.corpus.store import Corpus
 from neolex.detect.build import check_detection
 from neolex.errors import InputError
+from neolex.expressions.build import find_expressions
 from neolex.lexicon.build import judge_words, write_lexicon
 from neolex.lexicon.store import Store
 from neolex.meanings.build import infer_meanings, load_meanings
@@ -187,11 +188,13 @@ def _run_stages(
         SENSES, Senses, lambda folder: find_senses(corpus, store, space, meanings, verdicts(), change, settings, folder)
     )
     usual = (base.parts.store, base.manifest.tokens) if base else None
-    stage(
-        "lexicon",
-        Store,
-        lambda folder: write_lexicon(corpus, space, meanings, verdicts(), senses, change, settings, folder, usual),
-    )
+
+    def lexicon(folder: Path) -> Store:
+        usual_words = general.language_model if general else None
+        found = find_expressions(corpus, store, space, detector, change, usual_words, settings)
+        return write_lexicon(corpus, store, space, meanings, verdicts(), senses, found, settings, folder, usual)
+
+    stage("lexicon", Store, lexicon)
     return _manifest(work, corpus, settings)
 
 

@@ -1,0 +1,1 @@
+"""The entries that judging single unknown words misses: phrases, nicknames, emotes and new senses."""

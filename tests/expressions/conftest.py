@@ -1,0 +1,56 @@
+"""One made-up chat about a made-up election."""
+
+import random
+
+import pytest
+
+import neolex
+
+SAID = [
+    "{name} will speak about the harbour tonight",
+    "i think that {name} is wrong about the ferry",
+    "nobody believes {name} after the debate",
+    "why would anyone vote for {name} this year",
+    "my sister met {name} on the bus today",
+]
+AFTER = ["and it shows", "if you ask me", "as usual", "once more", "for some reason", "or so they say", "", ""]
+THINGS = ["bread", "rent", "buses", "schools", "parks", "roads", "taxes", "trains", "shops", "wages", "boats", "books"]
+PEOPLE = ["Marjorie Keller", "Marjorie", "Marjorie", "Oscar Lindgren", "Oscar", "Edwin Foster", "Edwin"]
+
+
+def chat():
+    pick = random.Random(1).choice
+
+    def about(name):
+        return f"{pick(SAID).format(name=name)} {pick(AFTER)} with {pick(THINGS)} and {pick(THINGS)}"
+
+    yield from (about(pick(PEOPLE)) for _ in range(1500))
+    for name in ("Slippery Oscar", "Marjory", "Senator Foster", "Darkjorie"):
+        yield from (about(name) for _ in range(12))
+    for _ in range(150):
+        yield pick(["OtterClap", "OtterClap OtterClap OtterClap", f"nice {pick(THINGS)} OtterClap"])
+        yield pick(["LOL", "lol", "Lol"])
+    for _ in range(40):
+        yield "Wombo"
+        yield pick(["butter the moon", "Butter the moon!", f"{pick(THINGS)} again, butter the moon"])
+        yield "thank you"
+        yield f"the ferry subsidy pays for {pick(THINGS)} and {pick(THINGS)} {pick(AFTER)}"
+        yield f"claim your prize https://example.org/{pick(THINGS)}"
+        yield pick(["that film was so mid", "the album is kinda mid", "honestly so mid"]) + f", like {pick(THINGS)}"
+        yield f"the {pick(THINGS)} plan is based on the {pick(THINGS)} report {pick(AFTER)}"
+
+
+@pytest.fixture(scope="package")
+def path(tmp_path_factory):
+    posts = [{"text": text, "author": f"writer{number % 97}"} for number, text in enumerate(chat())]
+    return neolex.build(posts, tmp_path_factory.mktemp("expressions") / "model", workers=1).path
+
+
+@pytest.fixture(scope="package")
+def model(path):
+    return neolex.load(path, glossary=False)
+
+
+@pytest.fixture(scope="package")
+def listed(model):
+    return {entry.word: entry for entry in model.words()}
