@@ -23,7 +23,7 @@ class Candidate(Struct, frozen=True, gc=False):
     usage: str = ""  # the glossary's estimate, if it lists this sense
     case: str = "any"  # how the sense is mostly typed: lower, upper, title or any
     cues: tuple[str, ...] = ()  # words that tend to share a post with it
-    communities: Mapping[str, float] = {}  # its confidence in communities, by lower-case name, where that differs
+    communities: Mapping[str, float] = {}  # its confidence in communities, by their keys, where that differs
     inferred: float = 0.0  # the ranker's own confidence in it
     slip: float = 0.0  # what it costs, in nats, to mistype the meaning as this word; 0 if no speller proposed it
 
@@ -71,6 +71,11 @@ class Term(Struct, frozen=True, gc=False):
                 weighed = replace(meaning, confidence=like.meaning.confidence, pos=like.meaning.pos)
                 candidates.append(msgspec.structs.replace(like, meaning=weighed, category=category))
         return Term(self.word, self.category, self.informal, self.uses, by_confidence(candidates), True, certain)
+
+    def confidences_in(self, community: str) -> list[float]:
+        """Each candidate's confidence in a community. Those that have none of their own there share what is left."""
+        left = max(1 - sum(candidate.communities.get(community, 0.0) for candidate in self.candidates), 0.0)
+        return [c.communities.get(community, left * c.meaning.confidence) for c in self.candidates]
 
     @property
     def is_ordinary(self) -> bool:

@@ -28,6 +28,8 @@ MoreSignals = Callable[[Sequence[Term]], Signals]
 
 MOST_CUES = 10
 ANY_CASE = -1
+ONE_WORD = -2
+"""In place of the id before a meaning's last, where it has only one."""
 
 _CASES = {"lower": LOWER, "title": TITLE, "upper": UPPER, "any": ANY_CASE}
 _PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "preposition", "phrase", "interjection", "name")
@@ -35,6 +37,8 @@ _LABELS = ("aae", "established", "noise")
 _TOPICLESS = 5.5  # Zipf
 _RAREST = -20.0  # the log frequency of a word that the language model lacks
 _LEAST_CHANCE = 0.01
+_LEAST_AS_WRITTEN = 0.03
+_NO_CUE = -2  # unlike any token's topic, even a missing one
 
 _LINKS = np.dtype([("first", "i4"), ("before_last", "i4"), ("last", "i4"), ("case", "i4"), ("prior", "f4")])
 
@@ -75,9 +79,10 @@ class Descriptions:
         if not self.names:
             self.names, self.signals = list(signals), Table(np.float32, (len(signals),))
 
+        priors = [odds for term in terms for odds in log_odds([c.meaning.confidence for c in term.candidates])]
         links = [
             (its[0], its[-2] if len(its) > 1 else ONE_WORD, its[-1], _CASES[candidate.case], odds)
-            for its, (_, candidate), odds in zip(ids, pairs, _log_odds(terms), strict=True)
+            for its, (_, candidate), odds in zip(ids, pairs, priors, strict=True)
         ]
         cues = self._cue_ids(pairs, words)
         self.links.extend(np.array(links, _LINKS))
@@ -153,10 +158,6 @@ class Descriptions:
         return unit(topics.sum(axis=1))
 
 
-ONE_WORD = -2
-"""In place of the id before a meaning's last, where it has only one."""
-
-_NO_CUE = -2  # unlike any token's topic, even a missing one
 _FACTS = {"level": LEVEL, "name_level": NAME_LEVEL, "abbreviation": ABBREVIATION, "zipf": ZIPF}
 _OF_TERM = (
     *("length", "tokens", "standard", "is_number", "has_marks", "vowels", "stretched", "inflected", "derived"),
@@ -178,14 +179,11 @@ def _words(text: str) -> list[str]:
     return [token.key for token in tokenize(text.replace("-", " "))] or [text]
 
 
-def _log_odds(terms: Sequence[Term]) -> list[float]:
-    """Of each candidate, against its term's being right as written."""
-    odds = []
-    for term in terms:
-        chances = [max(candidate.meaning.confidence, _LEAST_CHANCE) for candidate in term.candidates]
-        as_written = max(1 - sum(chances), 3 * _LEAST_CHANCE)
-        odds += [log(chance / as_written) for chance in chances]
-    return odds
+def log_odds(confidences: Sequence[float]) -> list[float]:
+    """Of each of a term's candidates, against its being right as written."""
+    chances = [max(confidence, _LEAST_CHANCE) for confidence in confidences]
+    as_written = max(1 - sum(chances), _LEAST_AS_WRITTEN)
+    return [log(chance / as_written) for chance in chances]
 
 
 def _of_candidates(candidates: Sequence[Candidate]) -> Signals:

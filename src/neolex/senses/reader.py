@@ -24,7 +24,7 @@ from neolex.ngrams.model import LanguageModel
 from neolex.ngrams.walker import Walker
 from neolex.senses.candidates import Candidate, Term
 from neolex.senses.context import FIT_SIGNALS, OPENS, SHOUTED, USE_SIGNALS, Windows
-from neolex.senses.description import Descriptions, MoreSignals, Signals
+from neolex.senses.description import Descriptions, MoreSignals, Signals, log_odds
 from neolex.senses.spans import SpanFinder, Spans
 from neolex.senses.vocabulary import Terms, Vocabulary
 from neolex.text.markup import mask
@@ -35,7 +35,6 @@ FOREST = Path(__file__).parent / "data" / "reader.npz"
 
 _REMEMBERED = 1_500_000  # chunks of text and their tokens; beyond it the reader starts afresh, so memory stays flat
 _CERTAIN = 20.0  # log odds, for what a person has decided
-_LEAST_CHANCE = 0.01
 
 
 class Use(NamedTuple):
@@ -225,22 +224,17 @@ class Reader:
         return self._adjustment.scores(questions, scores, self.vocabulary) if self._adjustment else scores
 
     def _readings(self, texts: Sequence[str], questions: Questions, scores: np.ndarray, least: float) -> list[Reading]:
-        firsts = np.flatnonzero(np.diff(questions.owners, prepend=-1))
-        for first, term in zip(firsts.tolist(), questions.terms, strict=True):
-            if term.certain:
-                rows = slice(first, first + len(term.candidates))
-                scores[rows] = _CERTAIN + questions.priors[rows]
-        found = chances(scores, questions.owners)
-        kept = np.flatnonzero(np.maximum.reduceat(found, firsts) >= least)
-        columns = (kept, firsts[kept], questions.posts[kept], questions.starts[kept], questions.ends[kept])
-        flags = questions.of_uses[kept][:, [OPENS, SHOUTED]].astype(bool).tolist()
-        every, readings = found.tolist(), []
-        for use, first, post, start, end, (opens, shouted) in zip(*(c.tolist() for c in columns), flags, strict=True):
-            term = questions.terms[use]
-            if is_prose(texts[post], start, end) and (
-                " " not in term.word or _is_unbroken(texts[post][start:end], term)
-            ):
-                its = every[first : first + len(term.candidates)]
+        is_certain = np.array([term.certain for term in questions.terms])[questions.owners]
+        found = chances(np.where(is_certain, _CERTAIN + questions.priors, scores), questions.owners)
+        first_rows = np.flatnonzero(np.diff(questions.owners, prepend=-1))
+        kept = np.flatnonzero(np.maximum.reduceat(found, first_rows) >= least)
+        places = np.array([kept, first_rows[kept], questions.posts[kept], questions.starts[kept], questions.ends[kept]])
+        flags = questions.of_uses[kept][:, [OPENS, SHOUTED]] > 0
+        every_chance, readings = found.tolist(), []
+        for (use, first, post, start, end), (opens, shouted) in zip(places.T.tolist(), flags.tolist(), strict=True):
+            term, text = questions.terms[use], texts[post]
+            if is_prose(text, start, end) and (" " not in term.word or _is_unbroken(text[start:end], term)):
+                its = every_chance[first : first + len(term.candidates)]
                 readings.append(Reading(post, start, end, term, its, its.index(max(its)), opens, shouted))
         return readings
 
@@ -255,21 +249,13 @@ def _rows_of(spans: Spans, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarr
 
 def _localize(questions: Questions, communities: Sequence[str | None]) -> None:
     """Where a use's community has senses of its own, start from their confidence there."""
-    first = 0
+    first, confidence = 0, questions.names.index("confidence")
     for post, term in zip(questions.posts.tolist(), questions.terms, strict=True):
-        name = community_key(communities[post] or "")
-        local = [candidate.communities.get(name, 0.0) for candidate in term.candidates]
-        if any(local):
-            left = max(1 - sum(local), _LEAST_CHANCE)
-            here = [
-                max(own or left * c.meaning.confidence, _LEAST_CHANCE)
-                for own, c in zip(local, term.candidates, strict=True)
-            ]
-            as_written = max(1 - sum(here), 3 * _LEAST_CHANCE)
-            rows = slice(first, first + len(here))
-            questions.priors[rows] = [log(chance / as_written) for chance in here]
-            questions.rows[rows, questions.names.index("confidence")] = here
-        first += len(local)
+        rows = slice(first, first + len(term.candidates))
+        first = rows.stop
+        if (name := communities[post]) and any(candidate.communities for candidate in term.candidates):
+            local = term.confidences_in(community_key(name))
+            questions.priors[rows], questions.rows[rows, confidence] = log_odds(local), local
 
 
 def _is_unbroken(written: str, term: Term) -> bool:
