@@ -19,7 +19,13 @@ from neolex.spelling.letters import letter_signals
 from neolex.spelling.slips import Correction, corrections
 
 _NEW_WORD = log(0.03)  # about this share of tokens are words that no list has
-_CATEGORIES = {"stretched": "variant", "spoken ending": "variant", "run together": "coinage"}
+_CATEGORIES = {
+    "stretched": "variant",
+    "spoken ending": "variant",
+    "vowels left out": "variant",
+    "a habit of informal spelling": "variant",
+    "run together": "coinage",
+}
 _MOST_CANDIDATES = 3
 _WORTH_READING = 0.02
 

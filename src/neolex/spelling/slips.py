@@ -15,8 +15,10 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from neolex.english.wordlists import read_rows, wordlists
+from neolex.spelling.habits import rewritten
+from neolex.spelling.similarity import skeleton
 from neolex.spelling.speller import speller
-from neolex.spelling.stretching import is_stretched, unstretched
+from neolex.spelling.stretching import is_stretched, squeeze, unstretched
 
 SLIPS = Path(__file__).parent / "data" / "slips.tsv"
 
@@ -73,6 +75,17 @@ def corrections(word: str) -> Iterator[Correction]:
             yield Correction(text, cost + costs["stretched"], how)
     elif not forms and len(word) >= _SHORTEST and "'" not in word:
         yield from _mistyped(word, 2 if len(word) >= _TWO_SLIPS_FROM else 1)
+        yield from _deliberate(word)
+
+
+def _deliberate(word: str) -> Iterator[Correction]:
+    """Spellings that follow a habit (*hapi*), or leave out vowels (*alrdy*)."""
+    for text in wordlists().standard.intersection(rewritten(word)):
+        yield Correction(text, _costs()["habit"], "a habit of informal spelling")
+    consonants = squeeze(skeleton(word))
+    for text in speller().index.holding(word) if len(word) < _TWO_SLIPS_FROM else ():
+        if len(text) > len(word) + 1 and squeeze(skeleton(text)) == consonants:
+            yield Correction(text, _costs()["vowels left out"], "vowels left out")
 
 
 def _run_together(word: str) -> Iterator[Correction]:

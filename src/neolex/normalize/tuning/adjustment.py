@@ -15,12 +15,27 @@ from neolex.senses.description import Signals
 from neolex.senses.reader import Questions
 from neolex.senses.vocabulary import Vocabulary
 
-_OF_CANDIDATE = ("count", "uses", "kept", "written", "rule", "rule_support", "chained", "replaces", "ordinary", "fixed")
+_OF_CANDIDATE = (
+    "count",
+    "uses",
+    "kept",
+    "written",
+    "rule",
+    "rule_support",
+    "chained",
+    "replaces",
+    "ordinary",
+    "fixed",
+    "followed",
+)
 _OF_USE = ("left_for", "left_against", "right_for", "right_against")
 _LEAST_CHANCE = 0.02
 # How many of the user's examples the untuned answer is worth: more where the answer depends on the context.
 _WORTH, _WORTH_IF_ORDINARY = 0.3, 1.5
 _CONTEXT_WEIGHT = 0.5
+_MOST_CONTEXT = 6.0  # nats
+_LONG = 5  # letters
+_FAR_COMMONER = 1.5  # Zipf points
 
 
 @dataclass(frozen=True)
@@ -46,6 +61,7 @@ class Adjustment:
                         candidate.can_replace,
                         term.is_ordinary or len(counts) > 1,
                         term.reviewed,
+                        self.candidates.followed[candidate.meaning.kind],
                     )
                 )
         return {f"tuned_{name}": column for name, column in zip(_OF_CANDIDATE, np.array(rows).T, strict=True)}
@@ -63,18 +79,22 @@ class Adjustment:
 
         Here a use either gets one of its replacements or stays, for whatever reason.
         """
-        count, uses, kept, rule, replaces, ordinary = questions.matrix(
-            [f"tuned_{name}" for name in ("count", "uses", "kept", "rule", "replaces", "ordinary")]
+        count, uses, kept, rule, replaces, ordinary, followed = questions.matrix(
+            [f"tuned_{name}" for name in ("count", "uses", "kept", "rule", "replaces", "ordinary", "followed")]
         ).T
-        rule = np.where(ordinary, 0, rule)  # few rules are safe on dictionary words, so the trees must vouch for those
+        # A rule is safe by itself only if it makes a far commoner word of a long one. Trees must vouch for the rest.
+        length, zipf_gain = questions.matrix(["length", "zipf_gain"]).T
+        rule = np.where((ordinary == 0) & (length >= _LONG) & (zipf_gain >= _FAR_COMMONER), rule, 0)
         odds = np.exp(scores.clip(-30, 30)) / _staying(questions, scores)
         total = 1 + np.bincount(questions.owners, odds * replaces)[questions.owners]
-        untuned, stays = odds / total * replaces, np.maximum(1 / total, _LEAST_CHANCE)
+        untuned = odds / total * replaces
+        wanted = untuned * np.where(count > 0, 1, followed)
+        stays = np.maximum(1 - np.bincount(questions.owners, wanted)[questions.owners], _LEAST_CHANCE)
         worth = np.where(ordinary, _WORTH_IF_ORDINARY, _WORTH)
-        chance = np.maximum(np.maximum(untuned, rule), _LEAST_CHANCE)
-        stays = np.where(rule > untuned, np.minimum(stays, 1 - rule), stays)
+        chance = np.maximum(np.maximum(wanted, rule), _LEAST_CHANCE)
+        stays = np.where(rule > wanted, np.minimum(stays, 1 - rule), stays)
         priors = np.log((count + worth * chance) / (kept + worth * stays))
-        context = scores - questions.priors
+        context = (scores - questions.priors).clip(-_MOST_CONTEXT, _MOST_CONTEXT)
         priors += ordinary * _CONTEXT_WEIGHT * context * uses / (uses + worth)
         more = np.column_stack([self._beside(questions, vocabulary), untuned, context, priors]).astype(np.float32)
         names = [*questions.names, *_OF_USE, "untuned", "untuned_context", "tuned_prior"]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
 
 from neolex.english.offensive import allowed
 from neolex.english.wordlists import wordlists
-from neolex.labels import INFORMAL, PARAPHRASES
+from neolex.labels import INFORMAL, KINDS, PARAPHRASES
+from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.ngrams.model import LanguageModel
 from neolex.normalize.tuning.conventions import rule_name
@@ -24,6 +26,7 @@ from neolex.spelling.stretching import unstretched
 _LEAST_PRECISION = 0.08  # of a rule, for its rewrites to be worth reading
 _UNTRIED = 0.02  # the confidence, before the user's counts are weighed, in a candidate that the model didn't propose
 _SETTLED = 3  # uses that the user left as written, after which nothing more is proposed for a word
+_PRESUMED = 5  # words of each kind that are taken to be replaced, before the user's data is counted
 _REMEMBERED = 1 << 16
 
 
@@ -44,6 +47,17 @@ class TunedCandidates:
             its_ratings = [ratings[rule_name(number, is_standard)] for number in useful]
             self._rules[is_standard] = rewriter([tuning.rules[number] for number in useful], model), its_ratings
         self.by_rule = lru_cache(_REMEMBERED)(self._by_rule)
+
+    @cached_property
+    def followed(self) -> dict[str, float]:
+        """For each kind, the share of the glossary's words of that kind that the user's data replaces at all."""
+        replaced, met = Counter[str](), Counter[str]()
+        for word in self.conventions.normals.keys() & glossary().keys():
+            sense = glossary()[word][0]
+            if sense.usage == "always" and sense.category in INFORMAL and word not in wordlists().standard:
+                met[sense.kind] += 1
+                replaced[sense.kind] += self.conventions.usual(word) != word
+        return {kind: (replaced[kind] + _PRESUMED) / (met[kind] + _PRESUMED) for kind in KINDS}
 
     def added_to(self, sources: Sources) -> Sources:
         def terms(words: Sequence[str]) -> list[Term | None]:
