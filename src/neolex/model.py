@@ -61,7 +61,7 @@ class Model:
         general = builtin() if path and self.settings.builtin else None
         background = general.parts if general else None
         self.drafts = Drafts(path / DRAFTS if path else None)
-        unreviewed = Lexicon(self.parts, Reviews(None), self.glossary, background, self.drafts)
+        self.unreviewed = unreviewed = Lexicon(self.parts, Reviews(None), self.glossary, background, self.drafts)
         self.reviews = Reviews(path / REVIEWS if path else None, unreviewed.meanings, partial(sense_keys, self.parts))
         self.lexicon = Lexicon(self.parts, self.reviews, self.glossary, background, self.drafts)
         self.audits = Audits(self.reviews.logbook, unreviewed.listed, self.parts.random_posts, self.settings.seed)

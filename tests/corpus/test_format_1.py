@@ -56,11 +56,21 @@ def test_it_opens_whole_and_is_not_written_to(old_path, tmp_path, cli):
     assert (list(entry.examples), entry.trend.summary) == (EXPECTED["examples"], EXPECTED["trend"])
     assert model.audits.next_post() == EXPECTED["next_post"]
     assert [estimate.summary for estimate in model.audits.results()] == EXPECTED["audits"]
-    assert list(model.splits.answers("ada")) == [EXPECTED["split"]]
+    assert [task.cluster for task in model.splits.answers("ada")] == [EXPECTED["split"]]
     assert not any("555-0188" in post or "hunter2" in post for post in model.parts.random_posts())
     for command in (["words"], ["trends"], ["cluster"], ["export", "-o", tmp_path / "words.csv"]):
         assert cli(command[0], path, *command[1:]).code == 0
     assert contents(path) == before
+
+
+def test_its_peoples_work_can_be_added_to_and_undone(old_path, tmp_path):
+    model = neolex.load(shutil.copytree(old_path, tmp_path / "model"))
+    assert not model.reviews.imports() and not model.reviews.skips("ada")
+    model.reviews.skip("tmrw", "ada")
+    assert_peoples_work_is_whole(model)
+    model.annotations.undo("Ada")
+    model.splits.undo("Ada")
+    assert not model.annotations.progress() and not model.splits.answers("ada")
 
 
 def test_it_says_that_it_cannot_search(old_path):

@@ -7,6 +7,7 @@ from scipy.stats import binomtest
 import neolex
 from neolex import InputError
 from neolex.reviews.audits import Estimate
+from neolex.reviews.reviews import Reviews
 from neolex.text.tokens import tokenize
 
 
@@ -88,3 +89,33 @@ def test_annotators_share_items_and_make_a_gold_file(model, cli, tmp_path):
     }
     assert item.text[item.start : item.end].lower() == item.word
     assert cli("evaluate", "meanings", gold, "-m", model.path).code == 0
+
+
+def test_answers_are_undone_only_by_their_giver_and_survive_adoption(model, tmp_path):
+    audits, notes = model.audits, model.annotations
+    entry, post, item = audits.next_entry(), audits.next_post(), notes.next("Ana")
+    audits.judge_entry(entry.word, True, reviewer="Ana")
+    audits.mark_post(post, [], "Ana")
+    notes.add(item, ["first"], "Ana")
+    notes.add(item, ["second"], "ana")
+    assert notes.progress() == {"Ana": 1}
+    for undo in audits.undo_entry, audits.undo_post, notes.undo:
+        with pytest.raises(InputError, match="ben has no answer"):
+            undo("ben", 1)
+        undo("ANA")
+    assert (audits.next_entry(), audits.next_post()) == (entry, post)
+    assert [row["annotations"] for row in notes.gold()] == [[["first"]]]
+    (copy := Reviews(tmp_path / "copy.sqlite")).adopt(model.reviews)
+    assert copy.logbook.answers("annotations", "normalizations") == [('["first"]',)]
+
+
+def test_an_estimate_says_why_answers_do_not_count(model):
+    first, *later = list(model.audits.unjudged_entries())[:4]
+    for entry in later:
+        model.audits.judge_entry(entry.word, True)
+    model.reviews.logbook.add("audited_entries", "nolongerlisted", True, None, None, "ana")
+    precision = results(model)["precision"]
+    assert precision.value is None
+    assert all(part in precision.note for part in ("count yet: 3.", "all count: 1.", "aren't counted: 1."))
+    model.audits.judge_entry(first.word, True)
+    assert results(model)["precision"].total == 4

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from neolex import InputError, Meaning, ModelError
-from neolex.meanings.meaning import guess_kind
+from neolex.reviews.decisions import Conflict
 from neolex.reviews.logbook import Logbook
 from neolex.reviews.reviews import Reviews
 
@@ -107,10 +107,49 @@ def test_a_bad_decision_saves_nothing(reviews, path, decision, cause):
     assert not path.exists()
 
 
-def test_a_definition_is_never_given_a_kind_that_replaces_the_word():
-    assert guess_kind("finna", "going to", "respelling") == "respelling"
-    assert guess_kind("finna", "marks what is about to happen", "respelling") == "novel"
-    assert guess_kind(":/", "doubt") == "novel"
+def test_the_kind_comes_from_the_new_meaning_and_not_the_guess_that_it_corrects(path):
+    guesses = {"qanon": [Meaning("canon", 0.6, "respelling")], "finna": GUESSES}
+    reviews = Reviews(path, lambda word: guesses.get(word, ()))
+    expected = {
+        ("qanon", "a conspiracy movement"): "novel",
+        ("qanon", "conspiracy theory"): "novel",
+        ("finna", "marks what is about to happen"): "novel",
+        ("finna", "Fixing to"): "respelling",  # one of the model's own guesses
+        ("karen", "a manager"): "novel",
+        ("alil", "a little"): "respelling",
+        ("sus", "suspicious in some small way"): "novel",
+        (":/", "doubt"): "novel",
+    }
+    assert {pair: reviews.define(*pair).kind for pair in expected} == expected
+
+
+def test_a_decision_on_a_stale_view_is_refused_only_if_it_changes_something_unseen(reviews):
+    earlier = reviews.define("finna", "finland", "clipping", reviewer="cy")
+    seen = reviews.latest
+    reviews.undo(id=reviews.reject("finna", reviewer="ana").id)  # it left nothing to see
+    reviews.reject("other", reviewer="ana")
+    reviews.undo(id=reviews.decide("finna", "recategorize", "coinage", seen=seen).id)
+
+    corrected = reviews.define("finna", "going to", "respelling", reviewer="ana")
+    with pytest.raises(Conflict, match="ana has decided on 'finna'") as raised:
+        reviews.decide("finna", "accept", "variant", "finland", "clipping", "ben", seen=seen)
+    assert raised.value.unseen == [corrected] and reviews.current()["finna"].meaning == "going to"
+    agreed = reviews.decide("finna", "define", None, "going to", "respelling", "ben", seen=seen)
+
+    for decision in (agreed, corrected, earlier):
+        reviews.undo(id=decision.id)
+    with pytest.raises(Conflict, match="undone"):
+        reviews.decide("finna", "accept", "variant", "finland", "clipping", "ben", seen=seen)
+
+
+def test_a_name_is_one_persons_in_any_letter_case(reviews):
+    made = reviews.reject("one", reviewer="Zoë  Straße")
+    reviews.skip("two", "zoe\u0308 strasse")
+    assert reviews.own("ZOË STRASSE") == [made] and not reviews.skips("ben")
+    with pytest.raises(InputError, match="ben has no answer"):
+        reviews.undo_skip("ben", reviews.skips("Zoë Straße")[0].id)
+    reviews.undo_skip("Zoë Straße")
+    assert reviews.undo(reviewer="zoë straße") == made and not reviews.skips("Zoë Straße")
 
 
 def test_current_is_the_same_object_until_another_process_writes(reviews, path):
@@ -144,7 +183,7 @@ r.reject('saved')
 with r.logbook.writing() as database:
     database.execute('PRAGMA cache_size = 1')
     for n in range(300):
-        database.execute("INSERT INTO decisions VALUES (NULL, ?, 'reject', 'junk', NULL, NULL, ?, '', '', NULL, '')",
+        database.execute("INSERT INTO decisions (word, action, note, reviewer, time) VALUES (?, 'reject', ?, '', '')",
                          (f'half{n}', 'x' * 2000))
     os._exit(9)
 """

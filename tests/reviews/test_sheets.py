@@ -1,10 +1,13 @@
 import csv
+import json
 
 import openpyxl
 import pytest
 
 import neolex
 from neolex import InputError
+from neolex.export.formats import export
+from neolex.export.sheet_import import Sheet
 from neolex.export.sheets import import_sheet, write_sheet
 from neolex.reviews.reviews import Reviews
 
@@ -34,6 +37,15 @@ def edit(path, changes):
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         return writer.writerows(reversed(rows))
+
+
+def keep_columns(path, names):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, names, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
 
 
 @pytest.fixture(params=[".csv", ".xlsx"])
@@ -156,8 +168,8 @@ def test_a_table_of_ones_own_adds_words_but_overwrites_none(model, tmp_path):
     import_sheet(model, table)
     assert model.explain("glorpy").meaning.text == "sticky"
     table.write_text("word,meaning\nglorpy,gooey\n")
-    with pytest.raises(InputError, match="--overwrite"):
-        import_sheet(model, table)
+    with pytest.raises(InputError, match="need a choice: 'glorpy'"):
+        import_sheet(model, table, "ben")
     table.write_text("word,meaning\nzib,one thing\nzib,another\n")
     with pytest.raises(InputError, match="line 3: 'zib' is decided otherwise on line 2"):
         import_sheet(model, table)
@@ -168,3 +180,87 @@ def test_a_row_whose_word_was_moved_is_refused(model, sheet, sure):
     edit(sheet, {sure[0].word: {"word": sure[1].word}})
     with pytest.raises(InputError, match="was written for"):
         import_sheet(model, sheet)
+
+
+def test_in_an_exported_lexicon_only_changed_cells_count(model, sheet, sure):
+    edited, corrected, contested, accepted = sure[:4]
+    model.reviews.accept(accepted)
+    export(model, sheet, all=True)
+    assert not Sheet(sheet).preview(model).changes
+    for entry in corrected, contested:
+        model.reviews.define(entry.word, "what ben found", reviewer="ben")
+    edit(sheet, {entry.word: {"meaning": "what ana found"} for entry in (edited, contested, accepted)})
+    changes = Sheet(sheet).preview(model, "ana").changes
+    assert {c.word: "by ben" in c.conflict for c in changes} == {edited.word: 0, contested.word: 1, accepted.word: 0}
+    assert {d.word for d in import_sheet(model, sheet, "ana", skip_conflicts=True)} == {edited.word, accepted.word}
+    assert [model.explain(entry.word).meaning.text for entry in (corrected, contested)] == ["what ben found"] * 2
+
+
+@pytest.mark.parametrize("kept", ["word verdict category meaning kind count confidence", "word meaning"])
+def test_in_a_sheet_that_lost_its_revisions_only_changed_cells_count(model, tmp_path, sure, kept):
+    write_sheet(model, sheet := tmp_path / "sheet.csv")
+    edit(sheet, {sure[0].word: {"meaning": "something else"}})
+    keep_columns(sheet, kept.split())
+    assert [(d.word, d.meaning) for d in import_sheet(model, sheet)] == [(sure[0].word, "something else")]
+
+
+def test_a_guess_of_another_build_is_not_taken_for_an_edit(model, tmp_path, sure):
+    export(model, sheet := tmp_path / "lexicon.csv")
+    older = {"meaning": "an older guess", "confidence": "0.01"}
+    edit(sheet, {sure[0].word: older, sure[1].word: older | {"word": "nolongerlisted"}})
+    assert ["another build" in change.conflict for change in Sheet(sheet).preview(model).changes] == [True, True]
+    assert import_sheet(model, sheet, skip_conflicts=True) == []
+
+
+def test_ones_own_list_confirms_a_meaning_that_the_model_also_gives(model, tmp_path, sure):
+    (table := tmp_path / "mine.csv").write_text(f"word,meaning\n{sure[0].word},{sure[0].meaning.text}\n")
+    import_sheet(model, table)
+    assert model.explain(sure[0].word).meaning.source == "reviewed"
+
+
+def test_mending_an_imported_sheet_is_no_conflict_but_an_older_sheet_is(model, tmp_path, sure):
+    older, newer, word = tmp_path / "older.csv", tmp_path / "newer.csv", sure[0].word
+    write_sheet(model, older)
+    for meaning, name in ("a tpyo", "Ana"), ("a typo", "ana"):
+        edit(older, {word: {"meaning": meaning}})
+        assert len(import_sheet(model, older, name)) == 1
+    write_sheet(model, newer)
+    edit(newer, {word: {"meaning": "a better one"}})
+    import_sheet(model, newer, "ana")
+    with pytest.raises(InputError, match="didn't show"):
+        import_sheet(model, older, "ana")
+
+
+def test_the_command_previews_an_import_and_undoes_it_whole(model, tmp_path, sure, cli):
+    def run(command, *more):
+        return cli("reviews", command, model.path, *more, "--reviewer", "ana")
+
+    write_sheet(model, sheet := tmp_path / "sheet.csv")
+    edit(sheet, {entry.word: {"verdict": "reject"} for entry in sure[:3]})
+    model.reviews.define(sure[0].word, "what ben found", reviewer="ben")
+    rows = [json.loads(line) for line in run("import", sheet, "--preview", "--format", "jsonl").out.splitlines()]
+    assert ["what ben found" in row["before"] for row in rows if row["conflict"]] == [True] and len(rows) == 3
+    assert "--overwrite or --skip-conflicts" in run("import", sheet).err and len(model.reviews.log()) == 1
+
+    assert "Changed 3 words" in run("import", sheet, "--overwrite").err
+    model.reviews.reject("later", reviewer="ana")
+    model.reviews.recategorize(sure[1].word, "name", reviewer="ben")
+    assert "later" in run("undo").err
+    assert "Took back import 1 (sheet.csv, by ana): 3 words" in run("undo").err
+    assert {word: review.reviewer for word, review in model.reviews.current().items()} == dict.fromkeys(
+        [sure[0].word, sure[1].word], "ben"
+    )
+    assert json.loads(cli("reviews", "imports", model.path, "--format", "jsonl").out)["standing"] == 0
+    assert run("undo", "--import", "1").code == 1
+    assert [d.word for d in import_sheet(model, sheet, "ana", skip_conflicts=True)] == [sure[2].word]
+
+
+def test_reviews_that_were_carried_over_can_be_undone_and_imported_again(model, tmp_path):
+    model.reviews.define("glorpy", "sticky", reviewer="ana")
+    write_sheet(model, sheet := tmp_path / "sheet.csv", reviewed_only=True)
+    (model.path / "reviews.sqlite").unlink()
+    for _ in range(2):
+        assert len(import_sheet(model, sheet, "ben")) == 1
+        write_sheet(model, shown := tmp_path / "shown.csv", reviewed_only=True, replace=True)
+        model.reviews.undo_import(reviewer="ben")
+        assert not model.reviews.current() and import_sheet(model, shown, "ben") == []

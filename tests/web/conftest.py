@@ -13,6 +13,7 @@ from fastapi.testclient import TestClient
 
 import neolex
 from neolex.web.app import create_app
+from neolex.web.holds import Holds
 
 POSTS = Path(__file__).parents[2] / "examples" / "posts.jsonl"
 SLUR = "wetbacks"
@@ -78,6 +79,29 @@ def listen():
 @pytest.fixture
 def site(listen, folder):
     return listen(create_app(folder))
+
+
+@pytest.fixture(scope="module")
+def module_server(rough, tmp_path_factory):
+    path = Path(shutil.copytree(rough.path, tmp_path_factory.mktemp("shared") / "model"))
+    app = create_app(path)
+    with listening(app) as address:
+        yield SimpleNamespace(path=path, address=address, served=app.state.served, model=neolex.load(path))
+
+
+@pytest.fixture
+def shared(module_server):
+    """One server for a whole module, with its `address`, `path` and `model`. Each test finds no one's work there."""
+    for name in ("reviews.sqlite", "splits.jsonl"):
+        (module_server.path / name).unlink(missing_ok=True)
+    module_server.served.holds = Holds()
+    return module_server
+
+
+@pytest.fixture
+def program():
+    """Finds a program that a test needs."""
+    return lambda name: shutil.which(name) or _do_without(f"there is no {name} on PATH")
 
 
 def _do_without(what):

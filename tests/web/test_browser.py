@@ -1,7 +1,5 @@
 """The explorer and the report, used in a real Chromium."""
 
-import csv
-import json
 from urllib.parse import urlencode
 
 from starlette.responses import HTMLResponse
@@ -9,7 +7,7 @@ from starlette.responses import HTMLResponse
 import neolex
 
 PAGES = ["/", "/word?w=cheugy", "/clusters?w=rizz", "/trends", "/senses", "/normalize?text=c+u+tmrw", "/docs"]
-PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets"]
+PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets", "/history"]
 
 
 def press(page, key):
@@ -25,68 +23,6 @@ def click(page, name):
 def sign(page, name):
     page.fill("[name=name]", name)
     press(page, "Enter")
-
-
-def current(page):
-    return page.inner_text("#current h2")
-
-
-def test_review_by_keyboard_with_undo(page, folder):
-    model = neolex.load(folder)
-    page.goto("/review")
-    sign(page, "Zoë")
-    first = current(page)
-    press(page, "r")
-    assert model.explain(first).category == "junk"
-    second = current(page)
-    press(page, "5")
-    assert model.explain(second).category == "name"
-
-    press(page, "u")
-    assert current(page) == second
-    press(page, "u")
-    assert current(page) == first
-    assert not model.reviews.current()
-
-    page.keyboard.press("m")
-    page.keyboard.type("a rare sum")  # each of these letters is also a shortcut
-    press(page, "Enter")
-    assert (model.explain(first).meaning.text, model.reviews.current()[first].reviewer) == ("a rare sum", "Zoë")
-    assert current(page) == second
-    press(page, "s")
-    third = current(page)
-    press(page, "a")
-    assert set(model.reviews.current()) == {first, third}
-
-    page.goto("/?status=reviewed")
-    assert first in page.locator("td .word").all_inner_texts()
-
-
-def test_two_judges_split_a_cluster_and_evaluate_reads_it(page, folder, cli):
-    page.goto("/split")
-    sign(page, "one")
-    words = page.locator("#groups .word")
-    shown = [word.get_attribute("value") for word in words.all()]
-    words.nth(0).click()
-    words.nth(1).click()
-    assert page.is_disabled("#splitting .primary")
-    page.keyboard.press("g")
-    page.locator(".group").nth(1).locator(".word").last.click()
-    page.locator(".group").first.get_by_text("Move here").click()
-    click(page, "Save as 2 groups")
-    assert "cluster 2 of" in page.inner_text("#splitting h3").lower()
-    page.get_by_text("Back to the last one").click()
-    page.get_by_text("Save as 2 groups").wait_for()
-
-    page.goto("/split")
-    sign(page, "two")
-    press(page, "n")
-    saved = [json.loads(line) for line in (folder / "splits.jsonl").read_text().splitlines()]
-    assert [(row["judge"], row["groups"]) for row in saved] == [
-        ("one", [[*shown[2:], shown[1]], [shown[0]]]),
-        ("two", [shown]),
-    ]
-    assert cli("evaluate", "splits", folder / "splits.jsonl").code == 0
 
 
 def test_marks_stay_on_their_words_after_an_emoji(page):
@@ -106,53 +42,14 @@ def test_marks_stay_on_their_words_after_an_emoji(page):
     assert set(page.locator("mark").all_text_contents()) == {"bussin"}
 
 
-def test_audits_and_annotations_are_saved(page):
-    page.goto("/annotate")
-    sign(page, "one")
-    word = page.inner_text("#current mark").lower()
-    page.keyboard.type("first")
-    page.keyboard.press("Tab")
-    page.keyboard.type("second")
-    press(page, "Enter")
-    click(page, "Not sure")
-    gold = [json.loads(line) for line in page.request.get("/api/annotations/gold").text().splitlines()]
-    assert gold[0]["word"] == word
-    assert [row["annotations"] for row in gold] == [[["first", "second"]], [[]]]
-
-    page.goto("/audit")
-    for key in "yns":
-        press(page, key)
-    assert "1 of 2 random entries are new words" in page.inner_text("#estimates")
-
-    page.goto("/audit/posts")
-    page.locator(".choices label").first.click()
-    press(page, "n")
-    press(page, "n")
-    assert "1 of 2 random posts hold a new word" in page.inner_text("#estimates")
-
-
-def test_a_sheet_goes_out_and_comes_back_edited(page, folder, tmp_path):
-    page.goto("/sheets")
-    with page.expect_download() as download:
-        page.locator("[href='/api/sheet?format=csv']").click()
-    with open(download.value.path(), encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    with open(tmp_path / "edited.csv", "w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(row | {"meaning": "sticky"} if row["word"] == "cheugy" else row for row in rows)
-    page.set_input_files("[type=file]", tmp_path / "edited.csv")
-    page.get_by_role("button", name="Import").click()
-    page.get_by_text("Decisions saved: 1.").wait_for()
-    assert neolex.load(folder).explain("cheugy").meaning.text == "sticky"
-
-
 def test_markup_formulas_and_sql_stay_text(page, folder, rough):
     def shown():
         assert page.evaluate("window.ran") is None
         assert page.locator("main :is(script, img), cite b").count() == 0
         return page.text_content("main")
 
+    page.goto("/review")
+    sign(page, rough.hostile[1])
     page.goto("/word?w=cheugy")
     assert all(text in shown() for text in [*rough.hostile, "<b>bold</b>"])
     everything = " ".join(rough.hostile)
@@ -162,8 +59,7 @@ def test_markup_formulas_and_sql_stay_text(page, folder, rough):
     assert neolex.load(folder).explain("cheugy").meaning.text == everything
     page.goto("/review")
     assert everything in shown()
-    sign(page, rough.hostile[1])
-    assert page.input_value("[name=name]") == rough.hostile[1]
+    assert page.text_content(".signed b") == rough.hostile[1]
 
     text = f"</textarea> {everything}"
     for path, field in (("/", "q"), ("/normalize", "text"), ("/clusters", "w")):

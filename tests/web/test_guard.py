@@ -61,9 +61,15 @@ def test_a_token_is_needed_everywhere_once_set(connect, folder):
 
 def test_beyond_loopback_there_is_always_a_strong_token(connect, folder):
     assert [token_for(host, None) for host in ("127.0.0.1", "localhost", "::1")] == [None] * 3
-    assert len({token_for(host, "") for host in ("0.0.0.0", "::", "", "lab.test")} - {None, ""}) == 4
+    assert len({token_for(host, None) for host in ("0.0.0.0", "::", "", "lab.test")} - {None, ""}) == 4
     with pytest.raises(InputError, match="at least 16"):
         connect(folder, token="short")
+
+
+def test_a_proxy_that_drops_the_host_is_named_as_the_cause(client):
+    headers = {"origin": "https://lab.test", "sec-fetch-site": "same-origin"}
+    response = client.post("/api/reviews", json=REJECTION, headers=headers)
+    assert response.status_code == 403 and "must pass the Host header on" in response.json()["detail"]
 
 
 def test_a_large_request_is_refused_unread(site):

@@ -14,7 +14,7 @@ from neolex.report.charts import trend_chart
 from neolex.report.masking import mask_page
 
 PAGES = ["/", "/word?w=finna", "/clusters", "/trends", "/senses", "/normalize?text=tmrw", "/docs"]
-PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets"]
+PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets", "/history", "/name"]
 
 
 def text_of(page):
@@ -35,6 +35,7 @@ def test_every_link_leads_somewhere(client):
 
 
 def test_any_string_has_a_page(client):
+    client.post("/name", data={"name": "one"})
     for word in ("w/o", "r&d", "#tbt", "?!", "no cap", "..", "100%", "\U0001f525", "=1+1", "'; --", "jalapeño"):
         page = client.get("/word", params={"w": word}).text
         assert text_of(re.search("<h1>.*?</h1>", page)[0]) == word
@@ -53,7 +54,7 @@ def test_a_doubtful_meaning_is_marked_and_a_sure_one_is_not(client, folder):
 
 def test_mistakes_are_explained_on_a_page(client):
     assert "the nearest are pawpals" in client.get("/?community=pawpal").text
-    assert "write one" in client.post("/review", data={"word": "rizz", "action": "define"}).text
+    assert "write one" in client.post("/review", data={"word": "rizz", "action": "define", "reviewer": "a"}).text
     for path, status in (
         ("/nowhere", 404),
         ("/clusters?zoom=nan", 422),
@@ -65,6 +66,7 @@ def test_mistakes_are_explained_on_a_page(client):
 
 
 def test_no_page_shows_a_slur(client, rough):
+    client.post("/name", data={"name": "one"})
     for path in ("/word?w=", "/clusters?w=", "/review?w=", "/?category=all&q=", "/?community="):
         shown = text_of(client.get(path + rough.slur).text)
         assert rough.slur not in shown

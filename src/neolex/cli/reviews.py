@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import neolex
-from neolex.cli.output import Format, FormatOption, Replace, counted, say, show
+from neolex.cli.output import Format, FormatOption, Replace, counted, say, show, some
 from neolex.cli.words import show_rows
 from neolex.labels import CATEGORIES, KINDS, PARAPHRASES
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
     from neolex.lexicon.senses import Sense
+    from neolex.model import Model
+    from neolex.reviews.decisions import Import
 
 reviews = typer.Typer(no_args_is_help=True, help="Correct the lexicon, here or in a spreadsheet.")
 
@@ -25,6 +27,7 @@ Reviewer = Annotated[
 ]
 Out = Annotated[str, typer.Option("--out", "--output", "-o", help="The file. Default: standard output.")]
 _TOP = 40
+_NAMED = 10
 
 
 def _name(reviewer: str | None) -> str:
@@ -133,15 +136,45 @@ def set_(
 @reviews.command()
 def undo(
     model: Folder,
-    word: Annotated[str | None, typer.Argument(help="Default: the word of your latest decision.")] = None,
+    word: Annotated[str | None, typer.Argument(help="Default: your latest decision or import.")] = None,
     id: Annotated[int | None, typer.Option(help="A decision's number, from `reviews list --log`.")] = None,
+    sheet: Annotated[int | None, typer.Option("--import", help="An import's number, from `reviews imports`.")] = None,
     reviewer: Reviewer = None,
 ) -> None:
-    """Take back a decision."""
+    """Take back a decision, or a whole import."""
+    if sheet is not None and (word is not None or id is not None):
+        raise neolex.InputError("--import takes back a whole import; give it without a word or --id")
     loaded = neolex.load(model)
+    if word is None and id is None and sheet is None and (latest := _import_if_latest(loaded, _name(reviewer))):
+        sheet = latest.id
+    if sheet is not None:
+        made = loaded.reviews.undo_import(sheet, _name(reviewer))
+        say(f"Took back import {made.id} ({made.sheet}, by {made.reviewer}): {counted(made.standing, 'word')}.")
+        return
     undone = loaded.reviews.undo(word, _name(reviewer), id)
     state = _state(loaded.explain(undone.word), undone.sense)
     say(f"Took back decision {undone.id} ({undone.action}, by {undone.reviewer}). {state}")
+
+
+def _import_if_latest(model: Model, reviewer: str) -> Import | None:
+    """The reviewer's latest import, unless they have decided something since."""
+    from neolex.reviews.logbook import identity
+
+    imports = [each for each in model.reviews.imports() if each.standing]
+    own = [each for each in imports if identity(each.reviewer) == identity(reviewer)]
+    later = own and any(decision.time > own[-1].time for decision in model.reviews.own(reviewer))
+    return own[-1] if own and not later else None
+
+
+@reviews.command()
+def imports(model: Folder, format: FormatOption = Format.table) -> None:
+    """List the sheets that were imported, newest first."""
+    from dataclasses import asdict
+
+    rows = [asdict(each) for each in reversed(neolex.load(model).reviews.imports())]
+    if format == Format.table:
+        rows = [row | {"time": row["time"][:16].replace("T", " ")} for row in rows]
+    show(rows, format, ["id", "sheet", "reviewer", "time", "words", "standing"])
 
 
 @reviews.command()
@@ -162,14 +195,34 @@ def export(
 def import_(
     model: Folder,
     sheet: Annotated[Path, typer.Argument(help="An edited sheet, or any table with `word` and `meaning` columns.")],
+    preview: Annotated[bool, typer.Option("--preview", help="Show what would change, and save nothing.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Let the sheet change newer reviews.")] = False,
+    skip_conflicts: Annotated[bool, typer.Option("--skip-conflicts", help="Leave newer reviews as they are.")] = False,
     reviewer: Reviewer = None,
+    format: FormatOption = Format.table,
 ) -> None:
     """Save what was changed in a sheet: all of it, or none."""
+    from neolex.export.sheet_import import Sheet
     from neolex.export.sheets import import_sheet
+    from neolex.reviews.decisions import Conflict
 
-    words = {decision.word for decision in import_sheet(neolex.load(model), sheet, _name(reviewer), overwrite)}
-    say(f"Changed {counted(len(words), 'word')}." if words else "The sheet changes nothing.")
+    loaded = neolex.load(model)
+    if preview:
+        found = Sheet(sheet).preview(loaded, _name(reviewer))
+        columns = ["line", "word", "before", "after", "conflict"]
+        if found.changes or format != Format.table:
+            show(({name: getattr(change, name) for name in columns} for change in found.changes), format, columns)
+        counts = f"{len(found.changes):,} of {counted(found.rows, 'row')}"
+        say(f"{counts} would change a word, with {counted(len(found.conflicts), 'conflict')}. Nothing was saved.")
+        return
+    try:
+        saved = import_sheet(loaded, sheet, _name(reviewer), overwrite, skip_conflicts)
+    except Conflict as error:
+        raise Conflict(f"{error}; see both sides with --preview, then add --overwrite or --skip-conflicts") from None
+    if words := list(dict.fromkeys(decision.word for decision in saved)):
+        say(f"Changed {counted(len(words), 'word')}: {some(words, _NAMED)}. `neolex reviews undo` takes it all back.")
+    else:
+        say("The sheet changes nothing.")
 
 
 @reviews.command()
@@ -199,5 +252,7 @@ def audit(model: Folder, format: FormatOption = Format.table) -> None:
     show(map(asdict, results), format, ["measure", "value", "low", "high", "hits", "total", "about"])
     if not any(estimate.total for estimate in results):
         say("Nothing has been audited yet; `neolex serve` has the task.")
+    for note in filter(None, (estimate.note for estimate in results)):
+        say(note)
     if missed := audits.missed():
         say(f"Marked as new but not listed: {', '.join(missed)}")

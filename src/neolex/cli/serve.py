@@ -19,6 +19,7 @@ def serve(
     no_glossary: NoGlossary = False,
 ) -> None:
     """Browse and review a lexicon in a browser, and answer its HTTP API."""
+    import os
     import threading
     import webbrowser
 
@@ -32,4 +33,6 @@ def serve(
         if open:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
+    if token is None:
+        token = os.environ.get("NEOLEX_TOKEN")  # Typer reads an empty variable as one that isn't set
     run(model, host, port, token, not no_glossary, ready)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import html
 import json
+import os
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeGuard
 
@@ -18,6 +19,9 @@ from neolex.errors import InputError
 from neolex.tables import Row, read_table
 
 FEWEST_WORDS = 3  # the paper leaves smaller clusters out: there is little to split
+BATCH_SIZE = 100
+BROKEN = "the line is cut short or damaged"
+_WITHDRAWN = "withdrawn"
 
 # Each column's name in the explorer's file, in a Mechanical Turk results file, and in the paper's expert file.
 _WORDS = "words|Input.words|cluster"
@@ -52,7 +56,9 @@ class Judgments:
     left_out: dict[str, list[str]]  # for each cause, the places in the files
 
 
-def sample_batches(clusters: Iterable[Cluster], batches: int = 3, size: int = 100, seed: int = 0) -> list[list[Task]]:
+def sample_batches(
+    clusters: Iterable[Cluster], batches: int = 3, size: int = BATCH_SIZE, seed: int = 0
+) -> list[list[Task]]:
     """Clusters drawn without replacement, as far as they last. Words are shuffled, so order gives no hint."""
     chance = random.Random(seed)
     able = [cluster for cluster in clusters if len(cluster.words) >= FEWEST_WORDS]
@@ -66,27 +72,50 @@ def sample_batches(clusters: Iterable[Cluster], batches: int = 3, size: int = 10
 def append_judgment(path: Path, judgment: Judgment) -> None:
     if not _is_partition(judgment.groups, judgment.words):
         raise InputError("put each of the cluster's words in exactly one group")
-    row = {name: getattr(judgment, name) for name in ("cluster", "words", "groups", "judge", "batch")}
-    with FileLock(f"{path}.lock"), open(path, "a", encoding="ascii") as file:
-        file.write(json.dumps(row) + "\n")
+    _append(path, {name: getattr(judgment, name) for name in ("cluster", "words", "groups", "judge", "batch")})
+
+
+def withdraw_judgment(path: Path, judgment: Judgment) -> None:
+    """Take back a judge's answers about these words."""
+    _append(path, {"words": judgment.words, "judge": judgment.judge, "status": _WITHDRAWN})
+
+
+def _append(path: Path, row: dict[str, object]) -> None:
+    with FileLock(f"{path}.lock"), open(path, "a+b") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+        if file.read(1) not in (b"", b"\n"):  # a half-written line would take this one with it
+            file.write(b"\n")
+        file.write(json.dumps(row).encode() + b"\n")
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def read_judgments(paths: Iterable[Path]) -> Judgments:
-    """From the explorer's files or Mechanical Turk's. Of one judge's answers about a cluster, the last counts."""
+    """From the explorer's files or Mechanical Turk's. Of one judge's answers about a cluster, the last counts.
+
+    Names that differ only in letter case are one judge's, and are given as first written.
+    """
     latest: dict[object, Judgment] = {}
     left_out: dict[str, list[str]] = {}
+    judges: dict[str, str] = {}
     for path in paths:
-        for row in read_table(path, _WORDS, optional=_ANSWERS + _DETAILS):
-            place = f"{path}, line {row.line}"
+        broken: list[int] = []
+        for row in read_table(path, _WORDS, optional=_ANSWERS + _DETAILS, broken=broken):
+            place, judge = f"{path}, line {row.line}", judges.setdefault(row["judge"].casefold(), row["judge"])
+            answer = (judge, frozenset(listed_words(row["words"]))) if judge else (Path(path).resolve(), row.line)
+            if row["status"] == _WITHDRAWN:
+                latest.pop(answer, None)
+                continue
             try:
-                judgment = _judgment(row, Path(path).stem)
+                judgment = replace(_judgment(row, Path(path).stem), judge=judge)
             except _Unusable as cause:
                 left_out.setdefault(str(cause), []).append(place)
                 continue
-            answer = (judgment.judge, frozenset(judgment.words)) if judgment.judge else (Path(path).resolve(), row.line)
             if answer in latest:
                 left_out.setdefault("replaced by the same judge's later answer", []).append(place)
             latest[answer] = judgment
+        for line in broken:
+            left_out.setdefault(BROKEN, []).append(f"{path}, line {line}")
     return Judgments(list(latest.values()), left_out)
 
 

@@ -129,6 +129,6 @@ def score_meanings(gold: Iterable[Gold], answer: Callable[[Gold], Sequence[Meani
 
 
 def evaluate_meanings(model: Model, gold: str | PathLike[str] | Iterable[Gold], context: bool = True) -> MeaningScores:
-    """Ask the model about each word, in its post unless `context` is off."""
+    """Ask the model about each word, in its post unless `context` is off. Reviews aren't its answers."""
     rows = read_meanings(gold) if isinstance(gold, str | PathLike) else gold
-    return score_meanings(rows, lambda row: model.explain(row.word, row.text if context else None).meanings)
+    return score_meanings(rows, lambda row: model.unreviewed.entry(row.word, row.text if context else None).meanings)

@@ -69,7 +69,7 @@ def evaluate_words(model: Model, gold: str | PathLike[str] | Mapping[str, str]) 
     labels = gold if isinstance(gold, Mapping) else read_categories(gold)
     if unknown := set(labels.values()) - set(CATEGORIES):
         raise InputError(f"the label {min(unknown)!r} isn't one of {', '.join(CATEGORIES)}")
-    pairs = [(label, model.explain(word)) for word, label in labels.items()]
+    pairs = [(label, model.unreviewed.entry(word)) for word, label in labels.items()]
 
     def score(*wanted: str) -> Detection:
         return Detection.of((label in wanted for label, _ in pairs), (entry.category in wanted for _, entry in pairs))

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from neolex.labels import PARAPHRASES
-
 _RESPELT = 50  # percent of letters in common from which a meaning is taken for the word's usual spelling
-_UNTOLD_BY_SPELLING = ("respelling", "clipping", "nickname", "blend", "affixed")
+_RESPELT_WITH_ARTICLE = 70  # "a little" respells *alil*, but "a manager" only describes *karen*
 _LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't be spliced into a text
 
 
@@ -30,8 +28,8 @@ class Meaning:
     labels: tuple[str, ...] = ()
 
 
-def guess_kind(word: str, meaning: str, earlier: str | None = None, *, paraphrases: bool = True) -> str:
-    """The kind of a meaning that came without one. `earlier` is the kind of a meaning that this one corrects.
+def guess_kind(word: str, meaning: str, *, paraphrases: bool = True) -> str:
+    """The kind of a meaning that came without one.
 
     Without `paraphrases`, the meaning is known to stand in for the word, so it is never called novel.
 
@@ -49,8 +47,9 @@ def guess_kind(word: str, meaning: str, earlier: str | None = None, *, paraphras
         return "compound"
     if len(words) > 1 and ratio(word, "".join(part[0] for part in words)) >= 80:
         return "initialism"
+    if len(words) > _LONGEST_STAND_IN:
+        return unrelated
     if len(joined) > len(word) + 1 and joined.startswith(word):
         return "clipping"
-    if earlier in _UNTOLD_BY_SPELLING and (earlier in PARAPHRASES or len(words) <= _LONGEST_STAND_IN):
-        return earlier
-    return "respelling" if ratio(word, joined) >= _RESPELT else unrelated
+    has_article = len(words) > 1 and words[0] in ("a", "an", "the")
+    return "respelling" if ratio(word, joined) >= (_RESPELT_WITH_ARTICLE if has_article else _RESPELT) else unrelated

@@ -13,7 +13,7 @@ from neolex.labels import KINDS
 from neolex.meanings.meaning import guess_kind
 from neolex.metrics.matching import agreed
 from neolex.reviews.decisions import checked_choice, checked_meaning, review_key
-from neolex.reviews.logbook import Logbook, person
+from neolex.reviews.logbook import Logbook, Step, identity, person
 from neolex.reviews.sampling import Reviewable, shuffled
 from neolex.text.tokens import key_of, tokenize
 
@@ -47,7 +47,7 @@ class Annotations:
 
     def next(self, annotator: str) -> Item | None:
         """What others have answered comes first, even after a rebuild, so that all work on the same items."""
-        name, items = _named(annotator), self._answers()
+        name, items = identity(_named(annotator)), self._answers()
         if begun := next((item for item, answers in items.items() if name not in answers), None):
             return begun
         done = {item.word for item in items}
@@ -68,9 +68,19 @@ class Annotations:
         kind = checked_choice("kind", kind, KINDS)
         self._logbook.add("annotations", word, text, start, end, kind, json.dumps(given), _named(annotator))
 
+    def steps(self, annotator: str) -> list[Step]:
+        """An annotator's answers, newest first."""
+        rows = self._logbook.answers_by(annotator, "annotations", "id, word, normalizations, time")
+        return [Step(id, word, ", ".join(json.loads(given)) or "not sure", time) for id, word, given, time in rows]
+
+    def undo(self, annotator: str, id: int | None = None) -> None:
+        """Take back one's own answer, by default the latest."""
+        self._logbook.withdraw("annotations", _named(annotator), id)
+
     def progress(self) -> dict[str, int]:
-        """How many items each annotator has answered."""
-        return dict(Counter(name for answers in self._answers().values() for name in answers))
+        """How many items each annotator has answered, under the name as they first typed it."""
+        names = {identity(name): name for (name,) in reversed(self._logbook.answers("annotations", "annotator"))}
+        return dict(Counter(names[name] for answers in self._answers().values() for name in answers))
 
     def gold(self) -> list[dict[str, Any]]:
         """Rows for `neolex evaluate meanings`, without the annotators' names."""
@@ -87,9 +97,9 @@ class Annotations:
 
     def _answers(self) -> dict[Item, dict[str, _Answer]]:
         items: dict[Item, dict[str, _Answer]] = defaultdict(dict)
-        query = "SELECT word, text, start, stop, annotator, kind, normalizations FROM annotations ORDER BY time, id"
-        for *item, annotator, kind, given in self._logbook.rows(query):
-            items[Item(*item)][annotator] = _Answer(kind, json.loads(given))
+        columns = "word, text, start, stop, annotator, kind, normalizations"
+        for *item, annotator, kind, given in self._logbook.answers("annotations", columns):
+            items[Item(*item)][identity(annotator)] = _Answer(kind, json.loads(given))
         return dict(items)
 
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING, Generic
@@ -18,7 +18,7 @@ from neolex.errors import InputError
 from neolex.metrics.intervals import effective_size, wilson
 from neolex.metrics.matching import relaxed
 from neolex.reviews.decisions import checked_meaning, review_key
-from neolex.reviews.logbook import Logbook, person
+from neolex.reviews.logbook import Logbook, Step, identity, person
 from neolex.reviews.sampling import AnEntry, digest, shuffled
 from neolex.text.tokens import tokenize
 
@@ -45,6 +45,7 @@ class Estimate:
     low: float
     high: float
     summary: str
+    note: str = ""  # why some answers don't count
 
     @classmethod
     def of(cls, measure: str, groups: Sequence[tuple[int, int]]) -> Estimate:
@@ -80,8 +81,11 @@ class Audits(Generic[AnEntry]):
         return {_post_key(post.text): post for post in self._random_posts()}
 
     def next_entry(self) -> AnEntry | None:
-        judged = {word for (word,) in self._logbook.rows("SELECT word FROM audited_entries")}
-        return next((entry for word, entry in self._entries.items() if word not in judged), None)
+        return next(self.unjudged_entries(), None)
+
+    def unjudged_entries(self) -> Iterator[AnEntry]:
+        judged = {word for (word,) in self._logbook.answers("audited_entries", "word")}
+        return (entry for word, entry in self._entries.items() if word not in judged)
 
     def judge_entry(
         self,
@@ -99,8 +103,11 @@ class Audits(Generic[AnEntry]):
 
     def next_post(self) -> Example | None:
         """None when all are marked, or the model holds no posts."""
-        marked = {post for (post,) in self._logbook.rows("SELECT post FROM audited_posts")}
-        return next((post for key, post in self._posts.items() if key not in marked), None)
+        return next(self.unmarked_posts(), None)
+
+    def unmarked_posts(self) -> Iterator[Example]:
+        marked = {post for (post,) in self._logbook.answers("audited_posts", "post")}
+        return (post for key, post in self._posts.items() if key not in marked)
 
     def mark_post(self, text: str, words: Iterable[str], reviewer: str = "") -> None:
         """Name every new word or expression in a post. None at all is an answer too."""
@@ -112,6 +119,26 @@ class Audits(Generic[AnEntry]):
                 raise InputError(f"{word[:40]!r} isn't a word of this post")
             keys.append(review_key(key))
         self._logbook.add("audited_posts", post, json.dumps(sorted(set(keys))), person(reviewer))
+
+    def entry_steps(self, reviewer: str = "") -> list[Step]:
+        """A reviewer's judgments of entries, newest first."""
+        rows = self._logbook.answers_by(reviewer, "audited_entries", "id, word, is_new, meaning, is_right, time")
+        return [Step(id, word, _said(new, meaning, right), time) for id, word, new, meaning, right, time in rows]
+
+    def post_steps(self, reviewer: str = "") -> list[Step]:
+        """A reviewer's marks in posts, newest first."""
+        rows = self._logbook.answers_by(reviewer, "audited_posts", "id, words, time")
+        return [
+            Step(id, "", f"A post with {', '.join(json.loads(words)) or 'no new word'}", time)
+            for id, words, time in rows
+        ]
+
+    def undo_entry(self, reviewer: str = "", id: int | None = None) -> None:
+        """Take back one's own judgment, by default the latest."""
+        self._logbook.withdraw("audited_entries", reviewer, id)
+
+    def undo_post(self, reviewer: str = "", id: int | None = None) -> None:
+        self._logbook.withdraw("audited_posts", reviewer, id)
 
     def results(self) -> list[Estimate]:
         """Precision, the share of right meanings, recall, and the share of posts with a new word."""
@@ -126,28 +153,52 @@ class Audits(Generic[AnEntry]):
 
     def _of_entries(self) -> list[Estimate]:
         answers: dict[str, dict[str, tuple[int | None, str | None, int | None]]] = defaultdict(dict)
-        query = "SELECT word, reviewer, is_new, meaning, is_right FROM audited_entries ORDER BY time, id"
-        for word, reviewer, is_new, meaning, is_right in self._logbook.rows(query):
-            answers[word][reviewer] = is_new, meaning, is_right
+        columns = "word, reviewer, is_new, meaning, is_right"
+        for word, reviewer, is_new, meaning, is_right in self._logbook.answers("audited_entries", columns):
+            answers[word][identity(reviewer)] = is_new, meaning, is_right
         new, right = [], []
         # Only an unbroken run is a random sample: answers past a gap were chosen by hand, or by an earlier build.
-        for word in takewhile(answers.__contains__, self._entries):
+        run = list(takewhile(answers.__contains__, self._entries))
+        for word in run:
             given, best = answers[word].values(), self._entries[word].meaning
             new += _majority(is_new for is_new, _, _ in given)
             right += _majority(vote for _, text, vote in given if best and text and relaxed(text) == relaxed(best.text))
-        return [Estimate.of("precision", new), Estimate.of("meanings", right)]
+        precision = replace(Estimate.of("precision", new), note=self._uncounted(set(answers), len(run)))
+        changed = sum(any(vote is not None for _, _, vote in answers[word].values()) for word in run) - len(right)
+        note = f"Answers on meanings that the model no longer gives aren't counted: {changed:,}." if changed else ""
+        return [precision, replace(Estimate.of("meanings", right), note=note)]
+
+    def _uncounted(self, judged: set[str], counted: int) -> str:
+        """Why the precision rests on fewer entries than were judged."""
+        places = [place for place, word in enumerate(self._entries, 1) if word in judged]
+        notes = []
+        if waiting := len(places) - counted:
+            notes.append(
+                f"Answers that don't count yet: {waiting:,}. Only an unbroken run of the random order is a fair "
+                "sample, and a rebuild, an undo or a colleague's open page has left gaps in it. "
+                f"Entries to judge until all count: {places[-1] - len(places):,}."
+            )
+        if gone := len(judged) - len(places):
+            notes.append(f"Answers on words that a rebuild took out of the lexicon aren't counted: {gone:,}.")
+        return " ".join(notes)
 
     def _marks(self) -> list[list[str]]:
         """For each marked post, the words that most of its reviewers marked."""
         answers: dict[str, dict[str, set[str]]] = defaultdict(dict)
-        for post, reviewer, words in self._logbook.rows(
-            "SELECT post, reviewer, words FROM audited_posts ORDER BY time, id"
-        ):
-            answers[post][reviewer] = set(json.loads(words))
+        for post, reviewer, words in self._logbook.answers("audited_posts", "post, reviewer, words"):
+            answers[post][identity(reviewer)] = set(json.loads(words))
         return [
             [word for word in set().union(*given) if 2 * sum(word in marked for marked in given) > len(given)]
             for given in (list(by_reviewer.values()) for by_reviewer in answers.values())
         ]
+
+
+def _said(is_new: int | None, meaning: str | None, is_right: int | None) -> str:
+    if not is_new:
+        return "can't tell" if is_new is None else "not a new word"
+    return (
+        "a new word" if is_right is None else f"a new word that {'means' if is_right else 'does not mean'} “{meaning}”"
+    )
 
 
 def _majority(votes: Iterable[int | None]) -> list[tuple[int, int]]:

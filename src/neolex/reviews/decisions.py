@@ -36,6 +36,21 @@ class Decision(NamedTuple):
     undoes: int | None = None
     id: int = 0
     sense: str = ""  # the key of the one sense that it speaks of; empty for the whole word
+    batch: str = ""  # the time of the import that it belongs to
+
+    @property
+    def summary(self) -> str:
+        """What it says of the word, as in: defined as “tomorrow” (respelling)."""
+        meaning = f"“{self.meaning}” ({self.kind})" if self.meaning else None
+        return {
+            "accept": f"accepted as {meaning or self.category}",
+            "reject": "not a new word" + ("" if self.category in (None, "junk") else f" ({self.category})"),
+            "recategorize": f"category set to {self.category}",
+            "define": f"defined as {meaning}" + (f", category {self.category}" if self.category else ""),
+            "reject-meaning": f"doesn't mean “{self.meaning}”",
+            "clear": "handed back to the model",
+            "undo": "an earlier decision undone",
+        }[self.action]
 
     def checked(self) -> Decision:
         """This decision in the form that is saved, or an InputError that says what is wrong with it."""
@@ -58,6 +73,27 @@ class Decision(NamedTuple):
         note = one_line(self.note, "note", _LONGEST_NOTE)
         sense = one_line(self.sense, "sense", LONGEST_MEANING).lower()
         return Decision(word, action, category, meaning, kind, note, person(self.reviewer), self.time, sense=sense)
+
+
+class Conflict(InputError):
+    """A decision would change others that its maker hasn't seen."""
+
+    def __init__(self, cause: str, unseen: Sequence[Decision] = ()) -> None:
+        super().__init__(cause)
+        self.unseen = unseen
+
+
+@dataclass(frozen=True)
+class Import:
+    """The decisions that came from one sheet, which can be undone together."""
+
+    id: int
+    sheet: str
+    edition: str
+    reviewer: str
+    time: str
+    words: int
+    standing: int  # of those words, the ones whose decisions haven't been undone
 
 
 @dataclass(frozen=True)
@@ -132,6 +168,11 @@ def add_up(decisions: Iterable[Decision], review: Review | None = None) -> Revie
             else _after(review or Review(decision.word, sense=decision.sense), decision)
         )
     return review
+
+
+def effect(review: Review | None) -> object:
+    """Equal before and after decisions that change nothing."""
+    return (review.verdict, review.note) if review else None
 
 
 def _after(review: Review, decision: Decision) -> Review:

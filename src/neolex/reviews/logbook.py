@@ -13,7 +13,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from neolex.errors import InputError, ModelError
 
@@ -22,7 +22,25 @@ _APPLICATION = 0x6E6C7872  # "nlxr"
 _PATIENCE = 30  # seconds to wait for another writer
 _LONGEST_NAME = 80
 _UNDOES = 8  # the place of that column among those after a decision's id
-_TABLES = ("decisions", "audited_entries", "audited_posts", "annotations")
+_NAME_COLUMNS = {"audited_entries": "reviewer", "audited_posts": "reviewer", "annotations": "annotator"}
+_NAME_COLUMNS |= {"skips": "reviewer"}
+_TABLES = ("decisions", "imports", "withdrawals", *_NAME_COLUMNS)
+_AS_FORMAT_2 = (
+    "CREATE TEMP VIEW decisions AS SELECT *, '' AS sense, '' AS batch FROM main.decisions",
+    "CREATE TEMP VIEW imports (id, sheet, edition, reviewer, time) AS SELECT 0, '', '', '', '' LIMIT 0",
+    "CREATE TEMP VIEW skips (id, word, reviewer, time) AS SELECT 0, '', '', '' LIMIT 0",
+    "CREATE TEMP VIEW withdrawals (id, task, answered, time) AS SELECT 0, '', '', '' LIMIT 0",
+)
+_STANDING = "time NOT IN (SELECT answered FROM withdrawals WHERE task = ?)"
+
+
+class Step(NamedTuple):
+    """An answer that its giver can take back by its `id`."""
+
+    id: int
+    word: str  # empty if it isn't about one word
+    summary: str
+    time: str
 
 
 class Logbook:
@@ -45,7 +63,8 @@ class Logbook:
             database.execute("BEGIN")
             version = self._version(database)
             if version == 1:  # it is read as it is, since its disk may be read-only
-                database.execute("CREATE TEMP VIEW decisions AS SELECT *, '' AS sense FROM main.decisions")
+                for statement in _AS_FORMAT_2:
+                    database.execute(statement)
             return database.execute(query, values).fetchall() if version else []
 
     @contextmanager
@@ -57,21 +76,37 @@ class Logbook:
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("BEGIN IMMEDIATE")
             version = self._version(database)
-            if not version:
+            if version == 1:
+                for column in ("sense", "batch"):
+                    database.execute(f"ALTER TABLE decisions ADD COLUMN {column} TEXT NOT NULL DEFAULT ''")
+            if version != FORMAT_VERSION:
                 for statement in (Path(__file__).parent / "reviews.sql").read_text("utf-8").split(";"):
                     database.execute(statement)
                 database.execute(f"PRAGMA application_id = {_APPLICATION}")
-            elif version == 1:
-                database.execute("ALTER TABLE decisions ADD COLUMN sense TEXT NOT NULL DEFAULT ''")
-            if version != FORMAT_VERSION:
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             yield database
             database.execute("COMMIT")
 
     def add(self, table: str, *values: object) -> None:
-        """Append one row, and stamp it with the time."""
         with self.writing() as database:
-            database.execute(f"INSERT INTO {table} VALUES (NULL, {'?, ' * len(values)}?)", (*values, now()))
+            add_row(database, table, *values)
+
+    def answers(self, table: str, columns: str) -> list[Any]:
+        """These columns of the rows that weren't taken back, oldest first."""
+        return self.rows(f"SELECT {columns} FROM {table} WHERE {_STANDING} ORDER BY time, id", table)
+
+    def answers_by(self, name: str, table: str, columns: str) -> list[Any]:
+        """Those of one person, newest first."""
+        rows = self.answers(table, f"{_NAME_COLUMNS[table]}, {columns}")
+        return [row[1:] for row in reversed(rows) if identity(row[0]) == identity(name)]
+
+    def withdraw(self, table: str, name: str, id: int | None = None) -> None:
+        """Take back one of a person's own answers, by default the latest."""
+        times = [time for number, time in self.answers_by(name, table, "id, time") if id in (None, number)]
+        if not times:
+            which = "no answer" if id is None else f"no answer numbered {id}"
+            raise InputError(f"{person(name)} has {which} to undo; it may be undone already")
+        self.add("withdrawals", table, times[0])
 
     def adopt(self, other: Logbook) -> None:
         """Add the other's rows that this one lacks. An undo goes on pointing at its decision."""
@@ -118,15 +153,25 @@ class Logbook:
             raise ModelError(f"{self.path}: {cause}") from None
 
 
+def add_row(database: sqlite3.Connection, table: str, *values: object) -> str:
+    """Append a row and return its time, which is later than any other in the table."""
+    (latest,) = database.execute(f"SELECT max(time) FROM {table}").fetchone()
+    time = max(now(), _just_after(latest)) if latest else now()
+    database.execute(f"INSERT INTO {table} VALUES (NULL, {'?, ' * len(values)}?)", (*values, time))
+    return time
+
+
 def now() -> str:
     return datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
 
 
 def not_before(latest: str | None, time: str) -> str:
     """This time, or just after the latest one, so that a slow clock can't put a new row behind an old one."""
-    if latest is None or time >= latest:
-        return time
-    return (datetime.datetime.fromisoformat(latest) + datetime.timedelta.resolution).isoformat(timespec="microseconds")
+    return time if latest is None or time >= latest else _just_after(latest)
+
+
+def _just_after(time: str) -> str:
+    return (datetime.datetime.fromisoformat(time) + datetime.timedelta.resolution).isoformat(timespec="microseconds")
 
 
 def one_line(text: str, what: str, longest: int) -> str:
@@ -142,3 +187,8 @@ def one_line(text: str, what: str, longest: int) -> str:
 def person(name: str) -> str:
     """The name that work is saved under."""
     return one_line(name, "name", _LONGEST_NAME) or "anonymous"
+
+
+def identity(name: str) -> str:
+    """Equal for two ways of typing one person's name, such as "Zoë" and " zoë"."""
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold() or "anonymous"

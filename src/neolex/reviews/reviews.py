@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,8 +12,8 @@ from types import MappingProxyType
 
 from neolex.errors import InputError
 from neolex.meanings.meaning import Meaning, guess_kind
-from neolex.reviews.decisions import Decision, Review, add_up, review_key, standing
-from neolex.reviews.logbook import Logbook, not_before, now, person
+from neolex.reviews.decisions import Conflict, Decision, Import, Review, add_up, effect, review_key, standing
+from neolex.reviews.logbook import Logbook, Step, add_row, identity, not_before, now, person
 from neolex.reviews.sampling import Reviewable
 
 History = Mapping[str, Sequence[Decision]]
@@ -21,6 +22,7 @@ History = Mapping[str, Sequence[Decision]]
 _ALL = f"SELECT {', '.join(Decision._fields)} FROM decisions ORDER BY time, id"
 _SAVED = [name for name in Decision._fields if name != "id"]
 _ADD = f"INSERT INTO decisions ({', '.join(_SAVED)}) VALUES ({', '.join(f':{name}' for name in _SAVED)})"
+_IMPORTS = "SELECT id, sheet, edition, reviewer, time FROM imports ORDER BY time"
 _LATEST = "SELECT max(time) FROM decisions WHERE word = ?"
 _COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with the same time
 
@@ -91,6 +93,17 @@ class Reviews:
         key = word and review_key(word)
         return [decision for decision in self._log if key in (None, decision.word)]
 
+    @property
+    def latest(self) -> int:
+        """The id of the decision that was saved last, or 0. Give it to `decide` as `seen`."""
+        self.current()
+        return len(self._log)
+
+    def own(self, reviewer: str = "") -> list[Decision]:
+        """A person's standing decisions, newest first, without those that came from a sheet."""
+        made = (decision for decision in reversed(standing(self.log())) if not decision.batch)
+        return [decision for decision in made if identity(decision.reviewer) == identity(reviewer)]
+
     def accept(self, entry: Reviewable, reviewer: str = "", note: str = "") -> Decision:
         """Fix the entry's category, and its meaning unless that is unsure, whatever a rebuild finds."""
         text, kind = (entry.meaning.text, entry.meaning.kind) if entry.meaning else (None, None)
@@ -108,7 +121,7 @@ class Reviews:
     def define(
         self, word: str, meaning: str, kind: str | None = None, reviewer: str = "", note: str = "", sense: str = ""
     ) -> Decision:
-        """Write the meaning. Without a kind, one is guessed from the spelling and the model's own guesses."""
+        """Write the meaning. Without a kind, one is guessed from it."""
         return self.decide(word, "define", None, meaning, kind, reviewer, note, sense)
 
     def reject_meaning(self, word: str, meaning: str, reviewer: str = "", note: str = "", sense: str = "") -> Decision:
@@ -125,14 +138,25 @@ class Reviews:
         reviewer: str = "",
         note: str = "",
         sense: str = "",
+        seen: int | None = None,
     ) -> Decision:
-        """Any of ACTIONS. "clear" hands the word back to the model. `sense` is the `key` of one of its senses."""
+        """Any of ACTIONS. "clear" hands the word back to the model. `sense` is the `key` of one of its senses.
+
+        `seen` is what `latest` was when the reviewer was shown the word. With it, a decision that would change a
+        newer one raises Conflict.
+        """
         decision = Decision(word, action, category, meaning, kind, note, reviewer, sense=sense).checked()
         if decision.sense and decision.sense not in self.of_senses().get(decision.word, ()):
             self._check_sense(decision.word, decision.sense)
         if decision.kind and decision.meaning and not kind:
-            decision = decision._replace(kind=self._kind_of(decision.word, decision.meaning))
-        return self._append(lambda history: [decision])[0]
+            decision = decision._replace(kind=self.kind_of(decision.word, decision.meaning))
+
+        def unless_stale(history: History) -> list[Decision]:
+            if seen is not None:
+                _check_seen(decision, history.get(decision.word, ()), seen)
+            return [decision]
+
+        return self._append(unless_stale)[0]
 
     def _check_sense(self, word: str, sense: str) -> None:
         keys = self._sense_keys(word) if self._sense_keys else [sense]
@@ -143,14 +167,13 @@ class Reviews:
         if sense not in keys:
             raise InputError(f"{word!r} has no sense {sense[:40]!r}; choose one of {', '.join(keys)}")
 
-    def _kind_of(self, word: str, meaning: str) -> str:
+    def kind_of(self, word: str, meaning: str) -> str:
+        """The kind that this very meaning already has for the word, or else a guess from the two spellings."""
         known = self._guesses(word) if self._guesses else ()
         if review := self.current().get(word):
-            _, known = review.apply("coinage", known)
-        for other in known:
-            if other.text.lower() == meaning.lower():
-                return other.kind
-        return guess_kind(word, meaning, known[0].kind if known else None)
+            known = (*review.apply("coinage", known)[1], *known)
+        same = (other.kind for other in known if other.text.lower() == meaning.lower())
+        return next(same, None) or guess_kind(word, meaning)
 
     def undo(self, word: str | None = None, reviewer: str = "", id: int | None = None) -> Decision:
         """Take back the decision with this id, else the latest on this word, else the reviewer's latest.
@@ -161,7 +184,9 @@ class Reviews:
 
         def undoing(history: History) -> list[Decision]:
             found = [d for its in history.values() for d in standing(its) if key in (None, d.word)]
-            found = [d for d in found if (d.id == id if id is not None else key or d.reviewer == name)]
+            found = [
+                d for d in found if (d.id == id if id is not None else key or identity(d.reviewer) == identity(name))
+            ]
             if not found:
                 which = f"numbered {id}" if id is not None else f"on {key!r}" if key else f"by {name}"
                 raise InputError(f"there is no decision {which} to undo")
@@ -171,29 +196,90 @@ class Reviews:
         (saved,) = self._append(undoing)
         return next(decision for decision in self.log(saved.word) if decision.id == saved.undoes)
 
+    def imports(self) -> list[Import]:
+        """Every import of a sheet, oldest first."""
+        rows, log = self.logbook.rows(_IMPORTS), self.log()
+        words, left = defaultdict(set), defaultdict(set)
+        for decision in log:
+            words[decision.batch].add(decision.word)
+        for decision in standing(log):
+            left[decision.batch].add(decision.word)
+        return [
+            Import(id, sheet, edition, reviewer, time, len(words[time]), len(left[time]))
+            for id, sheet, edition, reviewer, time in rows
+        ]
+
+    def undo_import(self, id: int | None = None, reviewer: str = "") -> Import:
+        """Take back what stands of the import with this id, else of the reviewer's latest. Later decisions stay."""
+        name, found = person(reviewer), [each for each in self.imports() if each.standing]
+        found = [each for each in found if (identity(each.reviewer) == identity(name) if id is None else each.id == id)]
+        if not found:
+            raise InputError(f"there is no import {f'by {name}' if id is None else f'numbered {id}'} to undo")
+        batch = found[-1].time
+
+        def undoing(history: History) -> list[Decision]:
+            made = [decision for its in history.values() for decision in standing(its) if decision.batch == batch]
+            return [Decision(d.word, "undo", reviewer=name, undoes=d.id, batch=batch) for d in made]
+
+        self._append(undoing)
+        return found[-1]
+
+    def skip(self, word: str, reviewer: str = "") -> None:
+        """Put a word at the end of this reviewer's queue. Nobody else's changes."""
+        self.logbook.add("skips", review_key(word), person(reviewer))
+
+    def skips(self, reviewer: str = "") -> list[Step]:
+        """Newest first."""
+        rows = self.logbook.answers_by(reviewer, "skips", "id, word, time")
+        return [Step(id, word, "skipped", time) for id, word, time in rows]
+
+    def undo_skip(self, reviewer: str = "", id: int | None = None) -> None:
+        self.logbook.withdraw("skips", reviewer, id)
+
     def adopt(self, other: Reviews) -> None:
         """Add another model's decisions, audits and annotations. Where the two disagree, the later stands."""
         self.logbook.adopt(other.logbook)
 
-    def revise(self, choose: Callable[[History], Sequence[Decision]]) -> list[Decision]:
-        """Save all or none of the checked decisions that `choose` makes from the decisions on whole words.
+    def save_import(
+        self, choose: Callable[[History], Sequence[Decision]], sheet: str, edition: str, reviewer: str
+    ) -> list[Decision]:
+        """Save, as one import, all or none of the checked decisions that `choose` makes from the history.
 
         The history can't change meanwhile.
         """
+        with self.logbook.writing() as database:
+            if not (decisions := choose(_by_word(map(Decision._make, database.execute(_ALL))))):
+                return []
+            batch = add_row(database, "imports", sheet, edition, person(reviewer))
+            return [_save(database, decision._replace(batch=batch)) for decision in decisions]
 
-        def of_words(history: History) -> Sequence[Decision]:
-            return choose(_by_word(decision for its in history.values() for decision in its if not decision.sense))
-
-        return self._append(of_words)
+    def history(self) -> History:
+        return _by_word(self.log())
 
     def _append(self, choose: Callable[[History], Sequence[Decision]]) -> list[Decision]:
-        saved = []
         with self.logbook.writing() as database:
-            for decision in choose(_by_word(map(Decision._make, database.execute(_ALL)))):
-                (latest,) = database.execute(_LATEST, [decision.word]).fetchone()
-                timed = decision._replace(time=not_before(latest, decision.time or now()))
-                saved.append(timed._replace(id=database.execute(_ADD, timed._asdict()).lastrowid or 0))
-        return saved
+            history = _by_word(map(Decision._make, database.execute(_ALL)))
+            return [_save(database, decision) for decision in choose(history)]
+
+
+def _save(database: sqlite3.Connection, decision: Decision) -> Decision:
+    (latest,) = database.execute(_LATEST, [decision.word]).fetchone()
+    timed = decision._replace(time=not_before(latest, decision.time or now()))
+    return timed._replace(id=database.execute(_ADD, timed._asdict()).lastrowid or 0)
+
+
+def _check_seen(decision: Decision, past: Sequence[Decision], seen: int) -> None:
+    """Agreeing with a newer decision is no conflict. One on the whole word overrides those on its senses."""
+    own = [other for other in standing(past) if other.sense == decision.sense]
+    if effect(add_up([*own, decision])) == effect(add_up(own)):
+        return
+    overlapping = [other for other in past if other.sense == decision.sense or not (other.sense and decision.sense)]
+    # A decision that was made and undone meanwhile left nothing to see.
+    unseen = [other for other in standing(overlapping) if other.id > seen]
+    unseen += [other for other in overlapping if other.id > seen and other.undoes and other.undoes <= seen]
+    if unseen:
+        cause = f"{unseen[0].reviewer} has decided on {decision.word!r} since you saw it ({unseen[0].summary})"
+        raise Conflict(f"{cause}; look at it again", unseen)
 
 
 def _by_word(decisions: Iterable[Decision]) -> History:

@@ -1,7 +1,7 @@
 -- People's work on a model. Rows are only ever added: a later row corrects or undoes an earlier one.
 -- Times are ISO 8601 in UTC, and put the rows in order, also when two files have been merged.
 
-CREATE TABLE decisions (
+CREATE TABLE IF NOT EXISTS decisions (
     id INTEGER PRIMARY KEY,
     word TEXT NOT NULL,
     action TEXT NOT NULL,
@@ -12,12 +12,13 @@ CREATE TABLE decisions (
     reviewer TEXT NOT NULL,
     time TEXT NOT NULL,
     undoes INTEGER REFERENCES decisions,
-    sense TEXT NOT NULL DEFAULT '' -- the key of one sense of the word, or empty for the word as a whole
+    sense TEXT NOT NULL DEFAULT '', -- the key of one sense of the word, or empty for the word as a whole
+    batch TEXT NOT NULL DEFAULT '' -- the time of the import that made it, or that it helps to undo as a whole
 );
-CREATE INDEX decisions_by_word ON decisions (word, time);
+CREATE INDEX IF NOT EXISTS decisions_by_word ON decisions (word, time);
 
 -- The precision audit. A null answer is "can't tell".
-CREATE TABLE audited_entries (
+CREATE TABLE IF NOT EXISTS audited_entries (
     id INTEGER PRIMARY KEY,
     word TEXT NOT NULL,
     is_new INTEGER,
@@ -28,7 +29,7 @@ CREATE TABLE audited_entries (
 );
 
 -- The recall audit. A post is known by a digest of its text, since its number changes in a rebuild.
-CREATE TABLE audited_posts (
+CREATE TABLE IF NOT EXISTS audited_posts (
     id INTEGER PRIMARY KEY,
     post TEXT NOT NULL,
     words TEXT NOT NULL, -- a JSON list
@@ -36,7 +37,7 @@ CREATE TABLE audited_posts (
     time TEXT NOT NULL
 );
 
-CREATE TABLE annotations (
+CREATE TABLE IF NOT EXISTS annotations (
     id INTEGER PRIMARY KEY,
     word TEXT NOT NULL,
     text TEXT NOT NULL,
@@ -45,5 +46,29 @@ CREATE TABLE annotations (
     kind TEXT,
     normalizations TEXT NOT NULL, -- a JSON list, empty for "not sure"
     annotator TEXT NOT NULL,
+    time TEXT NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS imports (
+    id INTEGER PRIMARY KEY,
+    sheet TEXT NOT NULL, -- the file's name
+    edition TEXT NOT NULL, -- the same for every import of one exported sheet
+    reviewer TEXT NOT NULL,
+    time TEXT NOT NULL
+);
+
+-- Words of the review queue that a reviewer left for later.
+CREATE TABLE IF NOT EXISTS skips (
+    id INTEGER PRIMARY KEY,
+    word TEXT NOT NULL,
+    reviewer TEXT NOT NULL,
+    time TEXT NOT NULL
+);
+
+-- Audits' answers, annotations and skips that were taken back. Each is known by its table and its time.
+CREATE TABLE IF NOT EXISTS withdrawals (
+    id INTEGER PRIMARY KEY,
+    task TEXT NOT NULL,
+    answered TEXT NOT NULL,
     time TEXT NOT NULL
 );

@@ -33,12 +33,18 @@ class Row(dict[str, str]):
 
 
 def read_table(
-    path: Any, *columns: str, optional: Sequence[str] = (), headerless: bool = False, strip: bool = True
+    path: Any,
+    *columns: str,
+    optional: Sequence[str] = (),
+    headerless: bool = False,
+    strip: bool = True,
+    broken: list[int] | None = None,
 ) -> list[Row]:
     """Rows of a CSV, TSV, xlsx or JSON file, as strings under the names asked for.
 
     A column is "name" or "name|alias|alias", in any letter case. An optional one that the file lacks is "".
-    With `headerless`, a file whose header names none of them is read by position. A bad row is an error.
+    With `headerless`, a file whose header names none of them is read by position. A bad row is an error, but
+    if `broken` is a list, the lines that aren't whole JSON are added to it and passed over.
     """
     wanted = {column.partition("|")[0]: list(map(grids.label, column.split("|"))) for column in (*columns, *optional)}
     required = list(wanted)[: len(columns)]
@@ -48,7 +54,7 @@ def read_table(
         return len(found) if set(required) <= set(found) else 0
 
     with open_input(path) as file:
-        names, rows = _cells(file, score, headerless)
+        names, rows = _cells(file, score, headerless, broken)
     if not names and not rows:
         return []
     labels = list(map(grids.label, names))
@@ -130,7 +136,9 @@ def read_word_list(path: Any) -> list[str]:
     return list(dict.fromkeys(filter(None, (unicodedata.normalize("NFC", " ".join(word.split())) for word in words))))
 
 
-def _cells(file: InputFile, score: grids.HeaderScore, headerless: bool) -> tuple[list[str], list[grids.Row]]:
+def _cells(
+    file: InputFile, score: grids.HeaderScore, headerless: bool, broken: list[int] | None
+) -> tuple[list[str], list[grids.Row]]:
     if file.packing == "zip":
         with open_sheets(file, score) as sheets:
             return _grid_cells(max(sheets, key=lambda sheet: sheet.score), headerless) if sheets else ([], [])
@@ -138,11 +146,13 @@ def _cells(file: InputFile, score: grids.HeaderScore, headerless: bool) -> tuple
         raise InputError("this isn't a whole xlsx file; save it again", file.name)
     if not documents.is_json(file):
         return _grid_cells(read_delimited(file, score, headerless), headerless)
-    records = []
-    for line, _, value, fault in chain.from_iterable(documents.values(file)):
-        if fault:
+    records, by_line = [], broken is not None and file.suffix == ".jsonl"  # even if no line is whole
+    for line, _, value, fault in chain.from_iterable(documents.values(file, by_line)):
+        if fault and broken is not None:
+            broken.append(line)
+        elif fault:
             raise InputError(fault, file.name, line)
-        if value is not None:
+        elif value is not None:
             cells = value if isinstance(value, list) else [value]
             records.append((line, value if isinstance(value, dict) else {str(n): v for n, v in enumerate(cells, 1)}))
     names = list(dict.fromkeys(name for _, record in records for name in record))

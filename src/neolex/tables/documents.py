@@ -66,9 +66,9 @@ def chunks(file: InputFile, skip: Skip) -> Iterator[Chunk]:
         yield from (_chunk(group, skip) for group in values(file))
 
 
-def values(file: InputFile) -> Iterator[list[Value]]:
+def values(file: InputFile, by_line: bool = False) -> Iterator[list[Value]]:
     """The file's values with their exact text, a block at a time. An outermost array is opened, not loaded."""
-    if not is_lines(file):
+    if not (by_line or is_lines(file)):
         yield from _document(file)
         return
     for numbers, lines in file.numbered_blocks():

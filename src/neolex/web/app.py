@@ -5,14 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from neolex import __version__
-from neolex.errors import InputError, NeolexError
+from neolex.errors import NeolexError
 from neolex.report.rendering import STATIC
 from neolex.web.api import compare as compare_api
 from neolex.web.api import expand as expand_api
@@ -20,9 +19,10 @@ from neolex.web.api import reading as reading_api
 from neolex.web.api import search as search_api
 from neolex.web.api import work as work_api
 from neolex.web.api.schemas import Problem
-from neolex.web.guard import LARGEST_REQUEST, Guard, check_token, is_for_programs
-from neolex.web.pages import reading, work
-from neolex.web.pages.layout import TEMPLATES, page
+from neolex.web.guard import LARGEST_REQUEST, Guard, check_token
+from neolex.web.pages import names, reading, review, sheets, work
+from neolex.web.pages.layout import TEMPLATES
+from neolex.web.problems import explain
 from neolex.web.served import Served
 
 _ABOUT = (
@@ -30,7 +30,10 @@ _ABOUT = (
     "Slurs are not masked. If the server has a token, send it as Authorization: Bearer TOKEN."
 )
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Problem, "description": "401: no token. 403: another site. 413: too large. 422: unusable."},
+    "4XX": {
+        "model": Problem,
+        "description": "401: no token. 403: another site. 409: a newer decision. 413: too large. 422: unusable.",
+    },
     "503": {"model": Problem, "description": "The model or its reviews can't be read or written."},
 }
 
@@ -51,24 +54,11 @@ def create_app(model: Path | None = None, token: str | None = None, glossary: bo
     TEMPLATES.compile()
     for routes in (reading_api, search_api, compare_api, expand_api, work_api):
         app.include_router(routes.router, prefix="/api", responses=_PROBLEMS)
-    for routes in (reading, work):
+    for routes in (names, reading, review, sheets, work):
         app.include_router(routes.router, include_in_schema=False)
     app.mount("/static/shared", StaticFiles(directory=STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (NeolexError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, _explain)
+        app.add_exception_handler(kind, explain)
     app.add_middleware(Guard, token=token)
     return app
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        status, cause = error.status_code, error.detail
-    elif isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        status, cause = 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-    else:
-        status, cause = 422 if isinstance(error, InputError) else 503, str(error)
-    if is_for_programs(request):
-        return JSONResponse({"detail": cause.encode("utf-8", "replace").decode()}, status)
-    return page(request, "problem.html", status, cause=cause, code=status)

@@ -14,6 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from neolex.errors import InputError
 
 LARGEST_REQUEST = 2_000_000  # bytes
+LARGEST_SHEET = 30_000_000
+SHEET_UPLOAD = "/sheets/upload"
 SHORTEST_TOKEN = 16
 
 _TOKEN = re.compile(rf"[A-Za-z0-9._~+/=-]{{{SHORTEST_TOKEN},}}")
@@ -42,6 +44,8 @@ def is_loopback(host: str) -> bool:
 
 
 def check_token(token: str) -> None:
+    if not token:
+        raise InputError("the token is empty; give one, or leave out both --token and NEOLEX_TOKEN")
     if not _TOKEN.fullmatch(token):
         raise InputError(f"a token must be at least {SHORTEST_TOKEN} ASCII letters, digits or any of ._~+/=-")
 
@@ -65,12 +69,13 @@ class Guard:
         request = Request(scope, receive)
         if answer := self._check_place(request) or self._check_token(request):
             return await answer(scope, receive, send_with_headers)
+        largest = LARGEST_SHEET if scope["path"] == SHEET_UPLOAD else LARGEST_REQUEST
         try:
-            body = await _body(request)
+            body = await _body(request, largest)
         except ClientDisconnect:
             return None
         if body is None:
-            cause = f"a request may hold {LARGEST_REQUEST:,} bytes at most; send it in parts, or use the command line"
+            cause = f"a request may hold {largest:,} bytes at most; send it in parts, or use the command line"
             return await _refusal(request, 413, cause)(scope, receive, send_with_headers)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
@@ -89,7 +94,10 @@ class Guard:
         is_ours = origin in (None, f"http://{host}", f"https://{host}") and site in ("none", "same-origin")
         is_link = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         if not (is_ours or is_link and not is_for_programs(request)):
-            return _refusal(request, 403, "requests from other web sites are refused")
+            cause = "requests from other web sites are refused"
+            if site == "same-origin":
+                cause += "; if there is a proxy in front of this server, it must pass the Host header on, with its port"
+            return _refusal(request, 403, cause)
         return None
 
     def _check_token(self, request: Request) -> Response | None:
@@ -104,7 +112,8 @@ class Guard:
             rest = request.url.remove_query_params("token").query
             path = "/" + request.url.path.lstrip("/\\")  # two slashes would name another site
             entered = RedirectResponse(f"{path}?{rest}" if rest else path, 303)
-            entered.set_cookie(self._cookie, self._token, httponly=True, samesite="lax")
+            is_tls = request.url.scheme == "https"  # a proxy on this machine says so in X-Forwarded-Proto
+            entered.set_cookie(self._cookie, self._token, secure=is_tls, httponly=True, samesite="lax")
             return entered
         if self._is_token(request.cookies.get(self._cookie)) or scheme.lower() == "bearer" and self._is_token(bearer):
             return None
@@ -121,15 +130,15 @@ def is_for_programs(request: Request) -> bool:
     return request.scope["path"].startswith("/api/")
 
 
-async def _body(request: Request) -> bytes | None:
+async def _body(request: Request, largest: int) -> bytes | None:
     """None as soon as it is known to be too large."""
     stated = request.headers.get("content-length", "")
-    if stated.isdecimal() and float(stated) > LARGEST_REQUEST:
+    if stated.isdecimal() and float(stated) > largest:
         return None
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > LARGEST_REQUEST:
+        if len(body) > largest:
             return None
     return bytes(body)
 

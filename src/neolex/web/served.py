@@ -20,6 +20,8 @@ from neolex.model import Model, load
 from neolex.storage.folder import MANIFEST
 from neolex.web.catalogue import Catalogue
 from neolex.web.cluster_map import ClusterMap
+from neolex.web.holds import Holds
+from neolex.web.uploads import Uploads
 
 
 class Desk:
@@ -63,6 +65,7 @@ class Served:
     def __init__(self, path: Path | None, glossary: bool) -> None:
         self._path, self._glossary = path, glossary
         self._lock = asyncio.Lock()
+        self.holds, self.uploads = Holds(), Uploads()  # they outlive a rebuild; use them during a turn
         self._open()
 
     def _open(self) -> None:

@@ -12,15 +12,18 @@ import uvicorn
 
 from neolex.errors import InputError
 from neolex.web.app import create_app
-from neolex.web.guard import is_loopback
+from neolex.web.guard import check_token, is_loopback
 from neolex.web.served import freeze_heap
 
 _PATIENCE = 3  # seconds for requests to finish when the server is stopped
 
 
 def token_for(host: str, given: str | None) -> str | None:
-    """Beyond loopback there is always one."""
-    return given or (None if is_loopback(host) else secrets.token_urlsafe(24))
+    """Beyond loopback there is always one. An empty one is refused: it is most often a variable that wasn't set."""
+    if given is None:
+        return None if is_loopback(host) else secrets.token_urlsafe(24)
+    check_token(given)
+    return given
 
 
 def run(

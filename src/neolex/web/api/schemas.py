@@ -97,6 +97,9 @@ class NewDecision(Question):
     reviewer: Text = ""
     note: Text = ""
     sense: Text = Field("", description="The key of one sense of the word. Empty for the whole word.")
+    seen: Number | None = Field(
+        None, description="The highest decision id when the word was shown, or 0. Changing a newer one then gets 409."
+    )
 
 
 class Decision(Answer):
@@ -111,11 +114,41 @@ class Decision(Answer):
     time: str
     undoes: int | None
     sense: str
+    batch: str = Field(description="The `time` of the import that it belongs to, or empty.")
+
+
+class Change(Answer):
+    word: str
+    line: int
+    before: str
+    after: str
+    conflict: str = Field(description="Why somebody must choose between the two, or empty.")
+
+
+class Preview(Answer):
+    rows: int
+    changes: list[Change]
+
+
+class Kind(Answer):
+    kind: str
+    replaces: bool = Field(description="Whether normalizing writes such a meaning in the word's place by default.")
 
 
 class Undo(Question):
     id: Number
     reviewer: Text = ""
+
+
+class UndoAnswer(Question):
+    task: Literal["entries", "posts", "annotations", "skips"] = Field(description="The first two are the audits.")
+    reviewer: Text = ""
+    id: Number | None = Field(None, description="Null for this person's latest answer.")
+
+
+class UndoSplit(Question):
+    judge: Text
+    words: list[Text] | None = Field(None, description="The cluster's words. Null for the one that was judged last.")
 
 
 class Audit(Answer):

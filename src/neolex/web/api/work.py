@@ -9,14 +9,19 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Query, Response
 
 from neolex.errors import InputError
+from neolex.export.sheet_import import Sheet
+from neolex.export.sheets import import_sheet, write_sheet
+from neolex.labels import PARAPHRASES
 from neolex.lexicon.rows import ExampleRow
 from neolex.reviews.annotations import Item
+from neolex.reviews.decisions import Import, review_key
 from neolex.web.api import schemas
 from neolex.web.api.reading import Ranged
 from neolex.web.served import Server, Turn
 
 SheetFormat = Literal["csv", "xlsx"]
 _BYTES = "application/octet-stream"
+Upload = Annotated[bytes, Body(media_type=_BYTES)]
 _FILE: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {_BYTES: {}}}}}
 
 router = APIRouter()
@@ -44,6 +49,25 @@ def decide(desk: Turn, decision: schemas.NewDecision) -> schemas.Decision:
 def undo(desk: Turn, asked: schemas.Undo) -> schemas.Decision:
     """Take a decision back, and give it."""
     return schemas.Decision(**desk.model.reviews.undo(**asked.model_dump())._asdict())
+
+
+@router.get("/reviews/kind")
+def kind_of(desk: Turn, word: str, meaning: str) -> schemas.Kind:
+    """The kind that a meaning gets if it is saved without one."""
+    kind = desk.model.reviews.kind_of(review_key(word), " ".join(meaning.split()))
+    return schemas.Kind(kind=kind, replaces=kind not in PARAPHRASES)
+
+
+@router.post("/answers/undo", status_code=204)
+def undo_answer(desk: Turn, asked: schemas.UndoAnswer) -> None:
+    """Take back one's own answer in an audit or an annotation, or a skip."""
+    undoing = {
+        "entries": desk.model.audits.undo_entry,
+        "posts": desk.model.audits.undo_post,
+        "annotations": desk.model.annotations.undo,
+        "skips": desk.model.reviews.undo_skip,
+    }
+    undoing[asked.task](asked.reviewer, asked.id)
 
 
 @router.get("/audit")
@@ -94,7 +118,7 @@ def gold(desk: Turn) -> Response:
 def tasks(desk: Turn, judge: str) -> list[schemas.Task]:
     """The sampled clusters that a judge has yet to split."""
     done = desk.model.splits.answers(judge)
-    left = (task for batch in desk.model.splits.batches for task in batch if task.cluster not in done)
+    left = (task for batch in desk.model.splits.batches for task in batch if task not in done)
     return list(map(schemas.Task.model_validate, left))
 
 
@@ -102,6 +126,12 @@ def tasks(desk: Turn, judge: str) -> list[schemas.Task]:
 def split(desk: Turn, given: schemas.Split) -> None:
     """Split a cluster into groups that hold each of its words once."""
     desk.model.splits.save(**given.model_dump())
+
+
+@router.post("/splits/undo")
+def undo_split(desk: Turn, asked: schemas.UndoSplit) -> schemas.Task:
+    """Take back a judge's answer, and give its cluster."""
+    return schemas.Task.model_validate(desk.model.splits.undo(asked.judge, asked.words))
 
 
 @router.get("/splits/judgments", **_FILE)
@@ -114,26 +144,50 @@ def judgments(desk: Turn) -> Response:
 @router.get("/sheet", **_FILE)
 def sheet(server: Server, format: SheetFormat = "xlsx", reviewed_only: bool = False) -> Response:
     """The lexicon as a spreadsheet to review in."""
-    from neolex.export.sheets import write_sheet
-
     return _download(f"reviews.{format}", lambda path: write_sheet(server.load(), path, reviewed_only))
+
+
+@router.post("/sheet/preview")
+def preview_sheet(
+    server: Server, file: Upload = b"", format: SheetFormat = "xlsx", reviewer: str = ""
+) -> schemas.Preview:
+    """What importing an edited spreadsheet, whose bytes are the body, would change. Nothing is saved."""
+    return schemas.Preview.model_validate(read_sheet(file, f"sheet.{format}").preview(server.load(), reviewer))
 
 
 @router.post("/sheet")
 def import_reviews(
-    server: Server, file: Annotated[bytes, Body(media_type=_BYTES)], format: SheetFormat = "xlsx", reviewer: str = ""
+    server: Server,
+    file: Upload = b"",
+    format: SheetFormat = "xlsx",
+    reviewer: str = "",
+    overwrite: bool = False,
+    skip_conflicts: bool = False,
 ) -> list[schemas.Decision]:
     """Save the decisions in an edited spreadsheet, whose bytes are the body."""
-    from neolex.export.sheets import import_sheet
-
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / f"reviews.{format}"
-        path.write_bytes(file)
-        try:
-            saved = import_sheet(server.load(), path, reviewer)
-        except InputError as error:
-            raise InputError(str(error).replace(str(path), "the sheet")) from None
+    saved = import_sheet(server.load(), read_sheet(file, f"sheet.{format}"), reviewer, overwrite, skip_conflicts)
     return [schemas.Decision(**decision._asdict()) for decision in saved]
+
+
+def read_sheet(content: bytes, name: str) -> Sheet:
+    if not content.strip():
+        raise InputError("the file is empty; save the sheet, and send it again", name)
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / ("sheet.xlsx" if name.lower().endswith(".xlsx") else "sheet.csv")
+        path.write_bytes(content)
+        return Sheet(path, name)
+
+
+@router.get("/imports")
+def imports(desk: Turn) -> list[Import]:
+    """The sheets that were imported, oldest first."""
+    return desk.model.reviews.imports()
+
+
+@router.post("/imports/undo")
+def undo_import(desk: Turn, asked: schemas.Undo) -> Import:
+    """Take back a whole import, and give it as it stood."""
+    return desk.model.reviews.undo_import(asked.id, asked.reviewer)
 
 
 @router.get("/export", **_FILE)

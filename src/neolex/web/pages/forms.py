@@ -27,6 +27,12 @@ class Fields(ImmutableMultiDict[str, str]):
         except ValueError:
             raise InputError(f"the form's {name} is missing or damaged; load the page again") from None
 
+    def whole(self, name: str) -> int:
+        """A hidden field that holds a number."""
+        if not isinstance(number := self.exact(name), int):
+            raise InputError(f"the form's {name} is damaged; load the page again")
+        return number
+
     def read(self, schema: type[Schema], **more: Any) -> Schema:
         """The form as the request that the API takes for the same thing."""
         try:

@@ -12,8 +12,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 
 from neolex import __version__
-from neolex.labels import INFORMAL
+from neolex.labels import INFORMAL, PARAPHRASES
 from neolex.report.rendering import Templates
+from neolex.reviews.logbook import identity
 
 NAME_COOKIE = "neolex-name"
 
@@ -28,6 +29,8 @@ TEMPLATES = Templates(
     Path(__file__).parent.parent / "templates",
     version=__version__,
     INFORMAL=INFORMAL,
+    PARAPHRASES=PARAPHRASES,
+    identity=identity,
     url=url,
     word_url=lambda word: url("/word", w=word),
 )
