@@ -31,7 +31,7 @@ WEIGHTS = Path(__file__).parent / "data" / "confidence.json"
 
 _MOST_UNCHECKED = 0.5  # the confidence of a draft that no unseen use could test
 _MOST = 0.95
-_FITS = 0.9  # a use fits if the draft is nearer to it than to this share of random posts
+_FITS = 0.75  # a use fits if the draft is nearer to it than to this share of random posts
 _RANDOM_POSTS = 300
 _CLOSEST_WORDS = 3
 
