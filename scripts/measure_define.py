@@ -13,6 +13,7 @@ import csv
 import json
 import random
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
@@ -135,7 +136,8 @@ def main():
     inferred = model.lexicon.inferred_only()
     sample = sample_of(inferred, gold)
     if given.step == "ask":
-        model.define([row.word for row in gold if can_ask(inferred.entry(row.word))] + sample, llm=given.llm)
+        unsure = [row.word for row in gold if can_ask(inferred.entry(row.word))]
+        model.define([word for pair in zip_longest(unsure, sample) for word in pair if word], llm=given.llm)
     elif given.step == "sheet":
         print_sheet(model, sample)
     else:

@@ -10,7 +10,7 @@ import pytest
 
 import neolex
 
-SENSE = {"standard": "something else", "pos": "noun", "definition": "a thing of some kind", "label": "none"}
+SENSE = {"means": "something else", "pos": "noun", "definition": "a thing of some kind", "label": "none"}
 
 
 def completion(content, finish_reason="stop"):

@@ -14,8 +14,8 @@ import neolex
 from neolex import InputError, ModelError
 
 POSTS = Path(__file__).parents[2] / "examples" / "posts.jsonl"
-BREAD = {"standard": "sourdough", "definition": "A loaf of bread baked from flour and a starter."}
-ENGINE = {"standard": "diesel engine", "definition": "A motor that drives a truck."}
+BREAD = {"means": "sourdough", "definition": "A loaf of bread baked from flour and a starter."}
+ENGINE = {"means": "diesel engine", "definition": "A motor that drives a truck."}
 
 
 def drafted(model, word):
@@ -67,7 +67,7 @@ def test_unsure_terms_come_first_and_each_run_goes_on(model, server):
 
 
 def test_the_glossary_and_a_reviewer_outrank_a_draft(model, server):
-    server.senses |= {"tbh": {"standard": "too bad honey"}, "sourd": ENGINE}
+    server.senses |= {"tbh": {"means": "too bad honey"}, "sourd": ENGINE}
     model.define(["tbh", "sourd"], llm=server.url)
     assert neolex.load(model.path).explain("tbh").meaning.source == "glossary"
     model.reviews.define("sourd", "sour bread")
@@ -75,7 +75,7 @@ def test_the_glossary_and_a_reviewer_outrank_a_draft(model, server):
 
 
 def test_a_dictionary_word_gets_a_draft_but_is_never_rewritten(model, server):
-    server.senses["starter"] = {"standard": "started", "definition": "Flour and water that raise sourdough bread."}
+    server.senses["starter"] = {"means": "started", "definition": "Flour and water that raise sourdough bread."}
     model.define("starter", llm=server.url)
     assert drafted(model, "starter") and model.explain("starter").category == "standard"
     assert model.normalize("feed the starter", paraphrase=True, min_confidence=0).text == "feed the starter"
@@ -136,7 +136,7 @@ def test_build_drafts_too_and_posts_and_replies_stay_text(server, cli, tmp_path)
         "\n".join([*lines, *(f"day {n} was {word} {trap}" for n, word in enumerate(["so", "too", "very"]))])
     )
     definition = "=1+1 <script>alert(1)</script> \x1b[31mred [bold]"
-    server.answer = lambda body: server.completion({"standard": "<b>", "definition": definition})
+    server.answer = lambda body: server.completion({"means": "<b>", "definition": definition})
     out = tmp_path / "model"
     built = cli("build", posts, "-o", out, "--workers", 1, "--llm", server.url)
     assert built.code == 0 and "scrubbed posts" in built.err and neolex.load(out).drafts.current()

@@ -13,7 +13,7 @@ from neolex import InputError, ServerError
 from neolex.define.replies import Unusable, read_reply
 from neolex.english.offensive import is_slur
 
-SENSE = {"standard": "sourdough", "pos": "noun", "definition": "Bread raised with wild yeast.", "label": "none"}
+SENSE = {"means": "sourdough", "pos": "noun", "definition": "Bread raised with wild yeast.", "label": "none"}
 KEY = "sk-test-0123456789abcdef"
 
 
@@ -148,7 +148,7 @@ def test_the_key_is_sent_and_never_kept_or_shown(model, server, cli, monkeypatch
         f"```json\n{json.dumps(SENSE, indent=2)}\n```",
         f"Sure! Here is {{the}} answer: {json.dumps(SENSE)} Hope that helps.",
         json.dumps({"senses": [SENSE]}),
-        json.dumps(SENSE | {"standard": "Sourdough.", "pos": "Noun", "label": ["x"], "extra": 1}),
+        json.dumps(SENSE | {"means": "Sourdough.", "pos": "Noun", "label": ["x"], "extra": 1}),
     ],
 )
 def test_untidy_replies(reply):
@@ -166,7 +166,7 @@ def test_untidy_replies(reply):
         SENSE | {"definition": "word " * 100},
         SENSE | {"definition": "See https://example.org/login"},
         SENSE | {"definition": "A retard."},
-        SENSE | {"standard": "fucking bread"},
+        SENSE | {"means": "fucking bread"},
         SENSE | {"definition": "Two slices of bread with a filling between them."},
     ],
 )

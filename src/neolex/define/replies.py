@@ -30,7 +30,7 @@ class Reply:
 
 def read_reply(word: str, reply: str) -> Reply:
     fields = _fields(reply)
-    text = fields.get("standard", "").lower().replace("’", "'").rstrip(".!?")
+    text = fields.get("means", "").lower().replace("’", "'").rstrip(".!?")
     definition = fields.get("definition", "")
     if not any(map(str.isalpha, definition)):
         raise Unusable("the reply has no definition")
@@ -39,7 +39,7 @@ def read_reply(word: str, reply: str) -> Reply:
     if not (allowed(word, text) and allowed(word, definition)):
         raise Unusable("the reply has a slur or an obscenity that the term doesn't spell")
     for example in worked_examples():
-        if definition == example.reply["definition"] and word != example.term and text != example.reply["standard"]:
+        if definition == example.reply["definition"] and word != example.term and text != example.reply["means"]:
             raise Unusable("the reply copies one of the prompt's examples")
     pos, label = fields.get("pos", "").lower(), fields.get("label", "").lower()
     return Reply(
