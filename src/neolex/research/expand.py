@@ -169,7 +169,8 @@ def _undisguised(term: str) -> str:
 
 def _forms(seeds: Sequence[str], rejected: Sequence[str]) -> dict[str, str]:
     """The seeds and their inflections (scams, scammed, scammer), each with its seed."""
-    standard, forms = wordlists().standard, {}
+    standard = wordlists().standard
+    forms: dict[str, str] = {}
     for seed in reversed(seeds):
         word = _undisguised(seed)
         bases = [base for base, ending in uninflect(word) if ending == "s" and inflect(base, "s") == word]

@@ -13,15 +13,18 @@ from neolex.english.function_words import function_words
 from neolex.vectors.rows import unit
 from neolex.vectors.space import Space
 
-LEAST_SCORE = 0.3
+LEAST_SCORE = 0.25
 """Below this, most terms have nothing to do with the seeds."""
 
 _SHORTLIST = 1500
 _CONTEXTS = 50  # posts from which a seed without a vector gets one
-_TOPIC_SHARE = 0.3  # the rest of a score is the likeness of the words' own vectors
-_NEAREST_SHARE = 0.3  # of that likeness, which is to the two nearest seeds and not to the mean of all
-_HALF_TRUSTED = 8  # uses; a rare word's vector is mostly its spelling
-_REJECTION = 0.7
+_NEIGHBOURS, _INNER = 400, 50
+_AWAY_FROM_SURROUNDINGS = 0.3
+_TOPIC_SHARE = 0.15  # the rest of a score is the likeness of the words' own vectors
+_NEAREST_SHARE = 0.3  # of that likeness, which is to the two nearest seeds and not to their centre
+_PARTICULAR = 1e-6  # a word with a larger share of the text is more general...
+_GENERALITY = 0.02  # ...and loses this much for each power of ten
+_REJECTION, _REJECTED_REGION = 0.7, 0.15
 
 
 class Related(NamedTuple):
@@ -37,7 +40,21 @@ class Field:
         self._space, self._store = space, store
         self.seeds, self.vectors, self._topics = self._place(seeds)
         _, self._rejected, _ = self._place(rejected)
-        self.centre = unit(self.vectors.sum(axis=0))
+        self._total = max(float(space.support.sum()), 1)
+        self.centre = self._sharpened(unit(self.vectors.sum(axis=0))) if self.seeds else np.zeros(space.dimensions)
+
+    def _sharpened(self, mean: np.ndarray) -> np.ndarray:
+        """The seeds' mean, moved as in Rocchio's relevance feedback.
+
+        It moves away from its outer neighbours, which share only its subject (*tournament* for *poker*).
+        It is lengthened so that the seeds keep their scores.
+        """
+        space = self._space
+        ids, _ = space.nearest(space.mapping.restored(mean), _NEIGHBOURS)
+        ids = ids[~np.isin(ids, space.ids(self.seeds))]
+        vectors = space.mapping.centred(space.rows(ids))
+        centre = unit(mean - _AWAY_FROM_SURROUNDINGS * unit(vectors[_INNER:].sum(axis=0)))
+        return centre / max(float(centre @ mean), 0.5)
 
     def _place(self, terms: Sequence[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The terms that have a vector or are used in the posts, with their centred vectors and their topics."""
@@ -60,10 +77,10 @@ class Field:
         space = self._space
         if not self.seeds:
             return []
-        queries = space.mapping.restored(np.vstack([self.centre, self.vectors]))
+        queries = space.mapping.restored(np.vstack([unit(self.centre), self.vectors]))
         nearest, _ = space.nearest(queries, max(_SHORTLIST // len(queries), 100), self._used())
         ids = np.unique(nearest)
-        scores, seeds = self.scores(ids)
+        scores, seeds = self._scores(ids)
         order = np.argsort(-scores, kind="stable")
         empty = function_words("empty")
         return [
@@ -72,7 +89,7 @@ class Field:
             if not empty.issuperset(space.keys[ids[at]].split())
         ]
 
-    def scores(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _scores(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each term's score, and its nearest seed. A term loses by as much as it is nearer to a rejected one."""
         space = self._space
         vectors = space.mapping.centred(space.rows(ids))
@@ -80,18 +97,18 @@ class Field:
         two_nearest = np.sort(cosines, axis=1)[:, -2:].mean(axis=1)
         likeness = (1 - _NEAREST_SHARE) * vectors @ self.centre + _NEAREST_SHARE * two_nearest
         topic = space.topical(ids) @ unit(self._topics.sum(axis=0))
-        support = space.support[ids]
-        scores = ((1 - _TOPIC_SHARE) * likeness + _TOPIC_SHARE * topic) * np.sqrt(support / (support + _HALF_TRUSTED))
+        generality = np.log10(np.maximum(space.support[ids] / self._total / _PARTICULAR, 1))
+        scores = (1 - _TOPIC_SHARE) * likeness + _TOPIC_SHARE * topic - _GENERALITY * generality
         if len(self._rejected):
             nearest_rejected = (vectors @ self._rejected.T).max(axis=1)
             scores -= _REJECTION * np.maximum(nearest_rejected - cosines.max(axis=1), 0)
-            scores -= (1 - _REJECTION) / 2 * np.maximum(nearest_rejected - likeness, 0)
-        return scores, cosines.argmax(axis=1)
+            scores -= _REJECTED_REGION * np.maximum(nearest_rejected - likeness, 0)
+        return np.minimum(scores, 1), cosines.argmax(axis=1)
 
     def scores_of(self, terms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The same by key. A term without a vector scores 0."""
+        """Each term's score, which is 0 if it has no vector, and its nearest seed."""
         ids = self._space.ids(terms)
-        scores, seeds = self.scores(np.maximum(ids, 0))
+        scores, seeds = self._scores(np.maximum(ids, 0))
         return np.where(ids >= 0, scores, 0), seeds
 
     def _used(self) -> np.ndarray | None:

@@ -20,9 +20,10 @@ from neolex.lexicon.lexicon import Lexicon
 from neolex.research.expand_related import Field
 from neolex.senses import reader
 
-_IN_THE_FIELD = 0.45  # the mean score of the words that a group of uses resembles
+_IN_THE_FIELD = 0.35  # the mean score of the words that a group of uses resembles
+_CLEAR_LEAD = 0.1  # of that mean over the score of the word itself
 _ALIKE = 0.75  # the share of letters that a coded word has in common with the seed that it stands in for
-_SAME_MEANING = 0.7  # the score from which a sense's text is as good as a seed
+_SAME_MEANING = 0.6  # the score from which a sense's text is as good as a seed
 _USES_READ = 100
 _LIKELY = 0.5
 _SHOWN_WORDS = 3
@@ -90,7 +91,8 @@ def _grouped(change: Change, store: Posts, field: Field, defined: Collection[str
         senses = [sense for sense in change.senses(word) if sense.related]
         scored = [field.scores_of(sense.related) for sense in senses]
         means = [float(scores.mean()) for scores, _ in scored]
-        if not means or max(means) < _IN_THE_FIELD or min(means) >= _IN_THE_FIELD:
+        as_a_whole = float(field.scores_of([word])[0][0])
+        if not means or max(means) < max(_IN_THE_FIELD, as_a_whole + _CLEAR_LEAD):
             continue
         best = int(np.argmax(means))
         sense, (scores, seeds) = senses[best], scored[best]

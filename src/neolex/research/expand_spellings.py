@@ -16,7 +16,7 @@ from itertools import pairwise
 import numpy as np
 
 from neolex.corpus.posts import Posts, Tokens
-from neolex.corpus.query import Query
+from neolex.corpus.query import POSSESSIVE, Query
 from neolex.english.wordlists import wordlists
 from neolex.spelling.automaton import DEAD, START, Automaton
 from neolex.spelling.disguises import LONGEST, Disguise, Finder
@@ -28,6 +28,9 @@ _ACCEPTED = -1
 _STARS = re.compile(r"\*+")
 _LETTERS = re.compile(r"^[^\W_]*")
 _LATER_PART = re.compile(r"[-_/#$.*]")
+
+Holders = dict[str, list[int]]
+"""A word may start inside a token, as in #sc4m and crypto-sc4m. These are the tokens that end in each such part."""
 
 
 @dataclass
@@ -42,13 +45,24 @@ def spellings(store: Posts, finder: Finder) -> dict[str, Spelling]:
     """By the form in lower case."""
     if not finder.words:
         return {}
-    walk = _Walk(finder, store.words.all())
-    candidates = [walk.posts(tokens) for tokens in store.tokens()] + [_with_dropped_stars(store, finder)]
+    keys = store.words.all()
+    holders = _holders(keys)
+    walk = _Walk(finder, keys, holders)
+    candidates = [walk.posts(tokens) for tokens in store.tokens()] + [_with_dropped_stars(store, finder, holders)]
     forms: dict[str, Spelling] = {}
     for post, text in _texts(store, candidates):
         for start, end, disguise in finder.find(text):
             forms.setdefault(text[start:end].lower(), Spelling(disguise)).uses.append((post, start, end))
     return forms
+
+
+def _holders(keys: list[str]) -> Holders:
+    holders = defaultdict(list)
+    for word, key in enumerate(keys):
+        if not key.isalnum():
+            for mark in _LATER_PART.finditer(key, 0, len(key) - 1):
+                holders[key[mark.end() :]].append(word)
+    return holders
 
 
 def _texts(store: Posts, groups: list[np.ndarray]) -> Iterator[tuple[int, str]]:
@@ -59,10 +73,13 @@ def _texts(store: Posts, groups: list[np.ndarray]) -> Iterator[tuple[int, str]]:
         yield from zip(some.tolist(), store.texts(some), strict=True)
 
 
-def _with_dropped_stars(store: Posts, finder: Finder) -> np.ndarray:
+def _with_dropped_stars(store: Posts, finder: Finder, holders: Holders) -> np.ndarray:
     r"""The posts with a form such as f*** or f\*ck, of which only the letters around the stars became tokens."""
     forms = set(finder.starred())
-    queries = [Query("", tuple((key,) for key in form if key)) for form in forms]
+    queries = []
+    for head, tail in forms:
+        heads = [(head, *(store.words[word] for word in holders.get(head, ())))] if head else []
+        queries.append(Query("", (*heads, (tail, tail + POSSESSIVE)) if tail else tuple(heads)))
     texts = _texts(store, [store.posts_at(store.find(query)) for query in queries])
     return np.array(
         [post for post, text in texts if "*" in text and not forms.isdisjoint(_around_stars(text))], np.int64
@@ -79,8 +96,8 @@ def _around_stars(text: str) -> Iterator[tuple[str, str]]:
 class _Walk:
     """The automaton over whole tokens."""
 
-    def __init__(self, finder: Finder, keys: list[str]) -> None:
-        self._automaton, self._keys = finder.automaton, keys
+    def __init__(self, finder: Finder, keys: list[str], holders: Holders) -> None:
+        self._automaton, self._words, self._keys = finder.automaton, finder.words, keys
         self._steps: dict[tuple[int, int], int] = {}
 
         self._inner = np.zeros(len(keys), bool)  # the tokens that can go on with some word
@@ -91,21 +108,21 @@ class _Walk:
         self._first = np.zeros(len(keys), np.int32)  # the state after each token that a word can start with
         for word in np.flatnonzero(self._inner).tolist():
             if (key := keys[word]) and key != _HANDLE:
-                is_ordinary = key in finder.words or len(key) > 1 and key in wordlists().standard
-                self._first[word] = self._automaton.read(START, key) if is_ordinary else self._read(START, key)
-        self._add_later_parts()
+                self._first[word] = self._start(key)
+        self._start_inside(holders)
 
-    def _add_later_parts(self) -> None:
-        """A word may start inside a token, as in #sc4m and crypto-sc4m."""
-        holders = defaultdict(list)
-        for word, key in enumerate(self._keys):
-            if not key.isalnum():
-                for mark in _LATER_PART.finditer(key):
-                    holders[key[mark.end() :]].append(word)
-        parts = sorted(holders)
-        for part in (parts[at] for at in _readable(self._automaton, START, parts)):
-            if part and part not in wordlists().standard and self._read(START, part) == _ACCEPTED:
-                self._first[holders[part]] = _ACCEPTED
+    def _start_inside(self, holders: Holders) -> None:
+        automaton, parts = self._automaton, sorted(holders)
+        for part in (parts[at] for at in _readable(automaton, START, parts)):
+            state = self._start(part)
+            for word in holders[part] if state != DEAD else ():
+                ways = int(self._first[word]), state
+                self._first[word] = _ACCEPTED if _ACCEPTED in ways else automaton.union(ways)
+
+    def _start(self, key: str) -> int:
+        """A word as it is usually written may begin a disguise, but isn't one."""
+        is_ordinary = key in self._words or len(key) > 1 and key in wordlists().standard
+        return self._automaton.read(START, key) if is_ordinary else self._read(START, key)
 
     def posts(self, tokens: Tokens) -> np.ndarray:
         """The posts in which some run of tokens may spell a word."""

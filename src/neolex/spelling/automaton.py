@@ -58,7 +58,7 @@ class Automaton:
 
     def skip_letters(self, state: int, first: str) -> int:
         """The state after one or more letters that can't be seen, the first of which is one of `first`."""
-        found = set()
+        found: set[_Place] = set()
         for prefix, pending in self._places[state]:
             for word in self._starting(prefix) if pending in ("", _IN_A_GAP) else ():
                 if word[len(prefix) : len(prefix) + 1] in first:

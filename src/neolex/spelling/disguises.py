@@ -41,7 +41,9 @@ _COSTS = {Trick.NONE: 0, Trick.INVISIBLE: 0, Trick.STAR: 3, Trick.RESPELT: 2}  #
 _QUANTITY = re.compile(
     r"[$£€]?(?:\d{2,}[a-z]{1,3}|\d(?:[kmbgtlpx]|in|ft|lbs?|oz|yrs?|hrs?|mins?|amps?|st|nd|rd|th|ed|[ap]m|cc))\+?"
 )
-_MODEL_NUMBER = re.compile(r"(?![a-z]{2}(\d)\1$)[a-z]{1,2}\d+\+?|[a-z]{1,3}\d{3,}[a-z]?\+?")  # but fr33 is none
+_MODEL_NUMBER = re.compile(
+    r"(?![a-z]{2}(\d)\1$)[a-z]{1,2}\d+\+?|[a-z]{1,3}(?:\d{3}|-\d)\d*[a-z]?\+?"
+)  # but fr33 is none
 _STARTS = re.compile(r"(?<![^\W_])(?<![^\W_]['’])\S")
 _EMPHASIS = re.compile(r"(?<!\S)\*+\w[^*]*$")
 _LETTERS_BEFORE = re.compile(r"(?<!\w)(?:[^\W\d_][^\w\n]){1,20}$")
@@ -126,6 +128,8 @@ class Finder:
 
 
 def _is_inside_word(text: str, start: int) -> bool:
+    if start and text[start - 1] == text[start]:
+        return True
     while start and is_invisible(text[start - 1]):
         start -= 1
     return bool(start) and not gap_trick(text[start - 1])
@@ -166,9 +170,9 @@ def _as_wanted(written: str, word: str) -> Disguise | None:
     """The form as a disguise of a word that is being looked for, unless some other word is far likelier."""
     if not (tricks := _tricks(written, word)):
         return None
-    own = _weight(word, tricks)
+    own, zipf = _weight(word, tricks), wordlists().zipf
     rivals = {other: weight for other, weight in _readings(written).items() if other != word}
-    if Trick.STRETCH in tricks and any(len(other) > len(word) and rivals[other] > own for other in rivals):
+    if Trick.STRETCH in tricks and any(len(other) > len(word) and zipf(other) > zipf(word) for other in rivals):
         return None
     if Trick.STAR not in tricks:
         rivals = {other: weight for other, weight in rivals.items() if len(other) >= len(word)}
