@@ -145,7 +145,8 @@ class Model:
             raise InputError(f"explain takes text, not {type(context if isinstance(word, str) else word).__name__}")
         if not isinstance(community, str | None):
             raise InputError(f"community is the name of one community, not {type(community).__name__}")
-        return self.lexicon.entry(word, context, community)
+        entry = self.lexicon.entry(word, context, community)
+        return dataclasses.replace(entry, sentence=context) if context else entry
 
     def search(
         self, query: str, community: str | Sequence[str] | None = None, since: When = None, until: When = None

@@ -175,7 +175,7 @@ def test_a_guess_at_a_word_with_an_ending_is_no_synonym(model):
 
     def is_linked(word, source):
         meaning = dataclasses.replace(entry.meanings[0], source=source, confidence=0.9)
-        return bool(sure_links([dataclasses.replace(entry, word=word, meanings=(meaning,))], 0.6)[0])
+        return bool(sure_links([dataclasses.replace(entry, word=word, proposed=(meaning,))], 0.6)[0])
 
     assert not any(is_linked(word, "inferred") for word in ("lol'ed", "bot's", "dm'ing", "f'd"))
     assert is_linked("lol'ed", "reviewed") and is_linked("gov't", "inferred")

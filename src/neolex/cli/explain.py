@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,6 +14,7 @@ from neolex.cli.words import show_rows
 
 if TYPE_CHECKING:
     from neolex.corpus.examples import Example
+    from neolex.definitions.definition import Definition
     from neolex.lexicon.entry import Entry
     from neolex.lexicon.senses import Sense
 
@@ -44,6 +46,7 @@ def explain(
 
 
 def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
+    yield from _definition_lines(entry.definition, "defined")
     yield "why", entry.reason
     if entry.caution:
         yield "caution", entry.caution
@@ -54,9 +57,8 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         if not (sure or entry.listed or meaning.confidence >= _WORTH_A_MENTION):
             break
         yield "meaning" if sure else "maybe", f"{meaning.text}  ({meaning.kind}, {meaning.confidence:.2f})"
-        if meaning.definition and (sure or meaning is entry.meanings[0]):
-            tags = ", ".join(filter(None, (meaning.pos, *meaning.labels)))
-            yield "", f"{meaning.definition}  ({tags})" if tags else meaning.definition
+        if sure and meaning.definition not in ("", entry.definition.text):
+            yield "", meaning.definition
         yield from (("", f"- {line}") for line in meaning.evidence if sure or meaning is entry.meanings[0])
     if entry.variants:
         yield "forms", f"{', '.join(entry.variants[:_CLUSTER_WORDS])}  ({counted(entry.headword_count, 'use')} in all)"
@@ -78,8 +80,18 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
             yield from _sense_lines(sense)
     if len(entry.senses) > _SENSES:
         yield "senses", f"{len(entry.senses) - _SENSES} more, which --format jsonl gives"
-    for example in entry.uses(_EXAMPLES):
-        yield "example", _cited(example)
+    for number, example in enumerate(entry.citations[:_EXAMPLES]):
+        yield "earliest" if example.date and not number and entry.parts.posts else "example", _cited(example)
+
+
+def _definition_lines(definition: Definition, label: str) -> Iterator[tuple[str, str]]:
+    if not definition.text:
+        return
+    tags = ", ".join(filter(None, (definition.pos, *definition.labels)))
+    yield label, f"({tags}) {definition.text}" if tags else definition.text
+    yield "", f"- {definition.origin}"
+    if definition.formation:
+        yield "", f"- formed as {definition.formation}"
 
 
 def _sense_lines(sense: Sense) -> Iterator[tuple[str, str]]:
@@ -90,6 +102,8 @@ def _sense_lines(sense: Sense) -> Iterator[tuple[str, str]]:
     elif sense.meanings and sense.meanings[0].confidence >= _WORTH_A_MENTION:
         heading += f": maybe {sense.meanings[0].text}  ({sense.meanings[0].confidence:.2f})"
     yield "sense", heading
+    if sense.definition.text and sense.definition.basis != "usage":
+        yield from islice(_definition_lines(sense.definition, ""), 2)
     if sense.cues:
         yield "", f"- seen with {', '.join(sense.cues)}"
     elif sense.related:
@@ -105,5 +119,7 @@ def _sense_lines(sense: Sense) -> Iterator[tuple[str, str]]:
 
 
 def _cited(example: Example) -> str:
-    source = ", ".join(str(part) for part in (example.community, example.date) if part)
+    source = ", ".join(
+        str(part) for part in (example.community, example.date, example.id and f"id {example.id}") if part
+    )
     return f"{example}  ({source})" if source else example

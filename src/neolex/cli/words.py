@@ -11,6 +11,7 @@ import neolex
 from neolex.cli.output import Format, FormatOption, ModelArgument, NoGlossary, say, show, some
 
 if TYPE_CHECKING:
+    from neolex.definitions.definition import Definition
     from neolex.lexicon.entry import Entry
     from neolex.lexicon.rows import EntryRow
 
@@ -59,7 +60,7 @@ def show_lexicon(entries: Sequence[Entry], limit: int, reasons: bool = False) ->
         say("No words were found.")
         return
     headwords = folded(entries)
-    columns = ["word", "uses", "category", "meaning", "confidence", "reason" if reasons else "how"]
+    columns = ["word", "uses", "category", "meaning", "confidence", "reason" if reasons else "how", "definition"]
     show(map(_row, headwords[:limit]), Format.table, columns)
     if len(headwords) > limit:
         say(f"The first {limit:,} of {len(headwords):,} headwords. `neolex words --format csv` gives every word.")
@@ -72,8 +73,14 @@ def _row(entry: Entry) -> dict[str, object]:
         "uses": entry.folded_count,
         "category": entry.category,
         "reason": entry.reason,
+        "definition": _defined(entry.definition),
     }
     if not (meaning := entry.meaning):
         return row | {"meaning": "unsure" if entry.listed else ""}
     how = meaning.kind if meaning.source == "inferred" else f"{meaning.kind}, {meaning.source}"
     return row | {"meaning": meaning.text, "confidence": f"{meaning.confidence:.2f}", "how": how}
+
+
+def _defined(definition: Definition) -> str:
+    doubt = "" if definition.sure or definition.basis == "usage" else "maybe: "
+    return f"({definition.pos}) {doubt}{definition.text}" if definition.text and definition.pos else definition.text

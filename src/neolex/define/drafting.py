@@ -102,7 +102,7 @@ class Drafting:
 
     def _meaning(self, question: Question, reply: Reply) -> Meaning:
         entry = self._inferred.entry(question.word)
-        check = self._checker.check(question, reply, entry.meanings)
+        check = self._checker.check(question, reply, entry.proposed)
         same = check.agrees_with
         text = same.text if same else reply.text or as_text(reply.definition)
         if not may_offer(entry.word, reply.text, check.confidence()):
@@ -137,10 +137,10 @@ def _wanting(lexicon: Lexicon) -> Sequence[Entry]:
     wanting = [
         entry
         for entry in entries
-        if entry.word not in settled and (entry.meaning is None or entry.meaning.source in ("inferred", "llm"))
+        if entry.word not in settled and (not entry.sure or entry.proposed[0].source in ("inferred", "llm"))
         if not is_slur(entry.word)
     ]
-    return sorted(wanting, key=lambda entry: entry.meaning is not None and entry.meaning.source == "inferred")
+    return sorted(wanting, key=lambda entry: entry.sure and entry.proposed[0].source == "inferred")
 
 
 def as_text(definition: str) -> str:

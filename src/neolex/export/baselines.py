@@ -68,7 +68,7 @@ class Baselines:
         if len(rows) < _COPIED_GUESSES:
             return False
         pairs = ((row, self._unreviewed.get(key_of(row["word"]))) for row in rows)
-        same = [row["meaning"] == e.meanings[0].text for row, e in pairs if e and e.meanings and not e.meaning]
+        same = [row["meaning"] == e.proposed[0].text for row, e in pairs if e and e.proposed and not e.sure]
         return sum(same) >= _COPIED_GUESSES and 2 * sum(same) > len(same)
 
     @cached_property
@@ -92,7 +92,7 @@ class Baselines:
             for made in reversed(range(max(len(past), 1))):
                 review = add_up(standing(past[:made]))
                 category, meanings = (
-                    review.apply(own.category, own.meanings) if review else (own.category, own.meanings)
+                    review.apply(own.category, own.proposed) if review else (own.category, own.proposed)
                 )
                 yield (replace(own, category=category, meanings=meanings) if review else own), made
 
@@ -102,8 +102,8 @@ class Baselines:
         for entry, made in entries:
             past = self._history.get(entry.word, ())[:made]
             revision = Revision.of(entry, past[-1].time if past else "", add_up(standing(past)))
-            if entry.meanings and row["meaning"] and not revision.meaning:  # an export gives a name's meaning too
-                best = entry.meanings[0]
+            if entry.proposed and row["meaning"] and not revision.meaning:  # an export gives a name's meaning too
+                best = entry.proposed[0]
                 revision = msgspec.structs.replace(revision, meaning=best.text, kind=best.kind)
             differences = sum(
                 not unchanged(getattr(revision, name), row[name]) for name in ("category", "meaning", "kind")
@@ -121,4 +121,4 @@ def _has_figures(row: Row, entry: Entry) -> bool:
     if not _DECIMAL.fullmatch(row["confidence"]):
         return True
     given = float(row["confidence"].replace(",", "."))
-    return bool(entry.meanings) and abs(given - entry.meanings[0].confidence) <= _ROUNDING
+    return bool(entry.proposed) and abs(given - entry.proposed[0].confidence) <= _ROUNDING

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
 import msgspec
 
+from neolex.definitions.definition import Definition
 from neolex.errors import InputError
 from neolex.export import FORMATS, LINKS, TABLES, conceptnet, solr
 from neolex.export.destination import opened
 from neolex.export.links import Skipped, sure_links
 from neolex.export.workbook import write_workbook
 from neolex.lexicon.entry import Entry, entry_rows
-from neolex.lexicon.rows import COLUMNS
+from neolex.lexicon.rows import COLUMNS, EntryRow
 from neolex.model import Model
 from neolex.settings import FilePath
 from neolex.storage.outputs import opens_with
@@ -111,16 +112,24 @@ def _entries(model: Model, all: bool, reviewed: bool) -> list[Entry]:
 def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int, private: bool) -> Exported:
     mark = {"private": True} if private else {}
     if to == "jsonl":
-        for row in entry_rows(entries, examples):
+        for row in _rows(entries, examples):
             line = msgspec.json.encode(msgspec.to_builtins(row) | mark).decode()
             file.write(_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
     else:
-        rows = (row.cells() | mark for row in entry_rows(entries, min(examples, 1)))
+        rows = (row.cells() | mark for row in _rows(entries, min(examples, 1)))
         if to == "csv":
             write_csv(rows, file, [*COLUMNS, *mark])
         else:
             write_workbook(rows, file, [*COLUMNS, *mark], "lexicon")
     return Exported(to, len(entries), sum(map(_is_reviewed, entries)))
+
+
+def _rows(entries: Sequence[Entry], examples: int) -> Iterator[EntryRow]:
+    """An export without examples quotes no post, so it leaves out the definitions that writers gave too."""
+    for row in entry_rows(entries, examples):
+        if not examples and row.definition.basis == "writers":
+            row = dataclasses.replace(row, definition=Definition(pos=row.definition.pos, labels=row.definition.labels))
+        yield row
 
 
 def _links(entries: Sequence[Entry], file: IO[str], to: str, least: float, name: str, notice: str) -> Exported:
@@ -156,13 +165,18 @@ def _ngrams(model: Model, file: IO[str], notice: str) -> Exported:
 
 
 def _is_reviewed(entry: Entry) -> bool:
-    return bool(entry.meanings) and entry.meanings[0].source == "reviewed"
+    return bool(entry.proposed) and entry.proposed[0].source == "reviewed"
 
 
 def _without_handles(entry: Entry) -> Entry:
     """Examples are stored without handles, but a reviewer may have typed one, or evidence may quote one."""
     meanings = tuple(
-        dataclasses.replace(meaning, text=scrub(meaning.text), evidence=tuple(map(scrub, meaning.evidence)))
-        for meaning in entry.meanings
+        dataclasses.replace(
+            meaning,
+            text=scrub(meaning.text),
+            evidence=tuple(map(scrub, meaning.evidence)),
+            definition=scrub(meaning.definition),
+        )
+        for meaning in entry.proposed
     )
-    return entry if meanings == entry.meanings else dataclasses.replace(entry, meanings=meanings)
+    return entry if meanings == entry.proposed else dataclasses.replace(entry, proposed=meanings)

@@ -37,7 +37,7 @@ def sure_links(
     """`unfit` gives the reason why a format can't hold a link."""
     links, skipped = [], []
     for entry in entries:
-        best = entry.meanings[0] if entry.meanings else None
+        best = entry.proposed[0] if entry.proposed else None
         if entry.category not in INFORMAL:
             skipped.append((entry.word, "it isn't an informal word"))
         elif best is None or best.confidence < least:

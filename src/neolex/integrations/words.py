@@ -30,7 +30,7 @@ def find_words(model: Model, texts: Sequence[str], results: Sequence[Result]) ->
 
 
 def _edited(edit: Edit, entry: Entry | None) -> dict[str, Any]:
-    same = [m.text for m in entry.meanings if key_of(m.text) == key_of(edit.replacement)] if entry else []
+    same = [m.text for m in entry.proposed if key_of(m.text) == key_of(edit.replacement)] if entry else []
     meaning = same[0] if same else edit.replacement
     category = entry.category if entry and entry.category in INFORMAL else "variant"
     word = " ".join(key_of(edit.original).split())
@@ -39,6 +39,6 @@ def _edited(edit: Edit, entry: Entry | None) -> dict[str, Any]:
 
 
 def _unedited(entry: Entry) -> dict[str, Any]:
-    best = entry.meaning if entry.category in INFORMAL else None
+    best = entry.proposed[0] if entry.sure and entry.category in INFORMAL else None
     facts = {name: getattr(best, name, None) for name in ("confidence", "kind", "source")}
     return {"category": entry.category, "meaning": best.text if best else None} | facts

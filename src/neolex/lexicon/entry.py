@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from neolex.definitions.citations import citations
+from neolex.definitions.composer import Composer, Description
+from neolex.definitions.definition import Definition
 from neolex.labels import LISTED
 from neolex.lexicon.notebook import entry_html
 from neolex.lexicon.parts import Parts
@@ -38,24 +41,50 @@ class Entry:
     count: int | None  # None if the model doesn't hold its posts, and kept no count of this term
     headword: str
     reason: str
-    meanings: tuple[Meaning, ...]  # best first, doubtful ones too
+    proposed: tuple[Meaning, ...]  # `meanings` without what is composed for them, which is quicker over a whole lexicon
     probability: float  # that it is a coinage, variant or initialism
     keyness: float  # how particular it is to this corpus
     reviewed: bool
     parts: Parts = field(repr=False, compare=False)
     reviews: Reviews = field(repr=False, compare=False)
+    composer: Composer = field(repr=False, compare=False)
     context: tuple[str, ...] = field(default=(), repr=False, compare=False)
     read: Read | None = field(default=None, repr=False, compare=False)  # asks the reader about some of its uses
     general: Entry | None = field(default=None, repr=False, compare=False)  # what `headed_by` made it from
+    sentence: str = field(default="", repr=False)  # the post that it was asked about
 
     @property
     def listed(self) -> bool:
         return self.category in LISTED
 
     @property
+    def meanings(self) -> tuple[Meaning, ...]:
+        """Best first, doubtful ones too, each with its definition, part of speech and labels."""
+        return self._description.meanings
+
+    @property
+    def definition(self) -> Definition:
+        """That of its sure meaning, or else the best that can be composed."""
+        return self._description.definition
+
+    @cached_property
+    def _description(self) -> Description:
+        return self._describe(lambda: self.related)
+
+    def _describe(self, related: Callable[[], Sequence[str]]) -> Description:
+        subject = self.composer.subject(self.word, self.category, self.sentence)
+        return Description(self.composer, subject, self.proposed, related, self.reviewed)
+
+    @property
+    def sure(self) -> bool:
+        """Whether it has a sure meaning."""
+        meanings = self.meanings if self.sentence else self.proposed
+        return bool(meanings) and self.is_sure(meanings[0])
+
+    @property
     def meaning(self) -> Meaning | None:
         """The best meaning, or None if even that is unsure."""
-        return self.meanings[0] if self.meanings and self.is_sure(self.meanings[0]) else None
+        return self.meanings[0] if self.sure else None
 
     def is_sure(self, meaning: Meaning) -> bool:
         return meaning.confidence >= self.parts.settings.min_confidence
@@ -109,6 +138,11 @@ class Entry:
     def examples(self) -> tuple[Example, ...]:
         return self.uses()
 
+    @cached_property
+    def citations(self) -> tuple[Example, ...]:
+        """Up to five uses to quote: the earliest, if the posts have dates, and then whole, typical and varied ones."""
+        return citations(self.word, self.examples, self._whole.first_use, self.parts.space)
+
     def uses(self, limit: int | None = None) -> tuple[Example, ...]:
         return tuple(self.parts.examples.of(self.word, limit)) if self.parts.examples else ()
 
@@ -131,17 +165,19 @@ class Entry:
     @cached_property
     def senses(self) -> tuple[Sense, ...]:
         """One at least. Those that belong in the lexicon come first, and then the commonest."""
+        of_word, of_senses = self.reviews.current().get(self.word), self.reviews.of_senses().get(self.word, {})
+        senses = senses_of(self._whole, of_word, of_senses, self.read)
+        return tuple(sense.defined(self.composer) for sense in senses)
+
+    @property
+    def _whole(self) -> Sense:
         own = self.general or self
-        reviews = self.reviews.current()
-        whole = Sense(
-            self.word, GENERAL, own.category, self.count, 1.0, own.meanings, self.parts, reviewed=own.reviewed
-        )
-        return senses_of(whole, reviews.get(self.word), self.reviews.of_senses().get(self.word, {}), self.read)
+        return Sense(self.word, GENERAL, own.category, self.count, 1.0, own.proposed, self.parts, reviewed=own.reviewed)
 
     def headed_by(self, category: str, meanings: tuple[Meaning, ...], reason: str) -> Entry:
         """The entry as it stands in one use or community, or after a review of one sense. Its senses stay the same."""
         reason = self.reason if category == self.category else reason
-        return replace(self, category=category, meanings=meanings, reason=reason, general=self.general or self)
+        return replace(self, category=category, proposed=meanings, reason=reason, general=self.general or self)
 
     @cached_property
     def shifts(self) -> tuple[Shift, ...]:
@@ -152,6 +188,7 @@ class Entry:
         """Everything, as plain data."""
         return FullEntryRow(
             **vars(_row(self, self.related, self.examples, self.trend)),
+            citations=_example_rows(self.citations),
             variants=self.variants,
             caution=self.caution,
             communities=self.communities,
@@ -177,6 +214,7 @@ def entry_rows(entries: Sequence[Entry], examples: int = 3) -> list[EntryRow]:
 
 
 def _row(entry: Entry, related: tuple[str, ...], examples: Sequence[Example], trend: Trend | None) -> EntryRow:
+    description = entry._describe(lambda: related)
     return EntryRow(
         word=entry.word,
         category=entry.category,
@@ -184,12 +222,13 @@ def _row(entry: Entry, related: tuple[str, ...], examples: Sequence[Example], tr
         headword=entry.headword,
         headword_count=entry.headword_count,
         reason=entry.reason,
-        meaning=entry.meaning,
-        meanings=entry.meanings,
+        meaning=description.meanings[0] if entry.sure else None,
+        meanings=description.meanings,
+        definition=description.definition,
         probability=entry.probability,
         keyness=entry.keyness,
         reviewed=entry.reviewed,
-        sure=entry.meaning is not None,
+        sure=entry.sure,
         related=related,
         examples=_example_rows(examples),
         trend=trend,

@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from neolex.corpus.communities import community_key
+from neolex.definitions.composer import Composer
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
 from neolex.lexicon.entry import Entry
@@ -43,6 +44,7 @@ class Lexicon:
         self.parts, self.reviews, self.background = parts, reviews, background
         self.drafts = drafts or Drafts(None)
         self.glossary: Glossary = glossary() if use_glossary else {}
+        self._composer = Composer(parts, self.glossary)
         self._reader: tuple[object, Reader] | None = None
         self._stored: tuple[object, list[Entry]] | None = None
 
@@ -170,7 +172,7 @@ class Lexicon:
     def meanings(self, word: str) -> tuple[Meaning, ...]:
         """The meanings of exactly this key."""
         entry = self.entry(word)
-        return entry.meanings if entry.word == word else ()
+        return entry.proposed if entry.word == word else ()
 
     def listed(self) -> list[Entry]:
         return [entry for entry in self.entries() if entry.listed]
@@ -224,6 +226,7 @@ class Lexicon:
                 r.word in reviews,
                 self.parts,
                 self.reviews,
+                self._composer,
                 context,
                 read,
             )

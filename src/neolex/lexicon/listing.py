@@ -45,7 +45,7 @@ def _particular(entry: Entry) -> float:
 
 
 def _confidence(entry: Entry) -> float:
-    return entry.meanings[0].confidence if entry.meanings else 0.0
+    return entry.proposed[0].confidence if entry.proposed else 0.0
 
 
 ORDERS: dict[str, Callable[[Entry], Any]] = {

@@ -26,6 +26,9 @@ def _cells(entry: EntryRow) -> tuple[object, ...]:
 def entry_html(entry: FullEntryRow, min_confidence: float) -> str:
     uses = "uses not counted" if entry.count is None else f"uses: {entry.count:,}"
     parts = [tag("p", tag("b", entry.word, style="font-size:1.3em"), f" {entry.category}, {uses}")]
+    if (definition := entry.definition).text:
+        tags = ", ".join(filter(None, (definition.pos, *definition.labels)))
+        parts.append(tag("p", tag("i", tags), f" {definition.text} ({definition.origin})"))
     parts += [aside(text) for text in (entry.reason, entry.caution) if text]
     if entry.meanings:
         rows = []

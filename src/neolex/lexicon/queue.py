@@ -27,4 +27,4 @@ def doubt(entry: Entry) -> float:
     """The chance that a reviewer would change something: whether it is listed, or its best meaning."""
     if not entry.listed:
         return entry.probability
-    return 1 - entry.probability * (entry.meanings[0].confidence if entry.meanings else 0)
+    return 1 - entry.probability * (entry.proposed[0].confidence if entry.proposed else 0)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from neolex.change.findings import Share, Shift, Spread, Trend
 from neolex.corpus.periods import date_of, day_of
+from neolex.definitions.definition import Definition
 from neolex.meanings.meaning import Meaning
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ class SenseRow:
     estimated: bool
     meaning: Meaning | None
     meanings: tuple[Meaning, ...]
+    definition: Definition
     reviewed: bool
     case: str
     cues: tuple[str, ...]
@@ -76,6 +78,7 @@ class EntryRow:
     They are null for a term that the model can't count.
 
     `meanings` are best first, doubtful ones too. `meaning` is the best, or null if even that is unsure.
+    `definition` is that of the sure meaning, or else the best that could be composed.
     `probability` is the chance that the word is a coinage, variant or initialism.
     """
 
@@ -87,6 +90,7 @@ class EntryRow:
     reason: str
     meaning: Meaning | None
     meanings: tuple[Meaning, ...]
+    definition: Definition
     probability: float
     keyness: float
     reviewed: bool
@@ -116,6 +120,13 @@ class EntryRow:
             takeoff=date_of(day_of(self.trend.takeoff)) if self.trend and self.trend.takeoff else None,
             status=self.trend.status if self.trend else None,
             example=self.examples[0].text if self.examples else None,
+            example_id=self.examples[0].id if self.examples else None,
+            pos=self.definition.pos,
+            definition=self.definition.text or None,
+            definition_basis=self.definition.basis or None,
+            definition_sure=self.definition.sure,
+            labels=", ".join(self.definition.labels),
+            formation=self.definition.formation,
         )
 
 
@@ -123,6 +134,7 @@ class EntryRow:
 class FullEntryRow(EntryRow):
     """An entry with the details that take too long to find for a whole lexicon."""
 
+    citations: tuple[ExampleRow, ...]
     variants: tuple[str, ...]
     caution: str | None
     communities: Spread | None
@@ -152,6 +164,13 @@ class Cells(TypedDict):
     takeoff: datetime.date | None
     status: str | None
     example: str | None
+    example_id: str | None
+    pos: str | None
+    definition: str | None
+    definition_basis: str | None
+    definition_sure: bool
+    labels: str
+    formation: str
 
 
 COLUMNS = list(Cells.__annotations__)

@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from neolex.change.findings import ContextGroup, Share, Spread, Trend
+from neolex.definitions.citations import citations
+from neolex.definitions.composer import Composer, Description
+from neolex.definitions.definition import Definition
 from neolex.labels import LISTED, Category
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.related import related_by_cues, related_words
@@ -40,6 +43,7 @@ class Sense:
     cues: tuple[str, ...] = ()  # words that stand near it far more often than near the others
     estimated: bool = False  # the count and share are from a sample of the word's uses
     reviewed: bool = False
+    definition: Definition = Definition()
 
     @property
     def listed(self) -> bool:
@@ -64,6 +68,11 @@ class Sense:
         return tuple(self.parts.examples.of(self.word, _EXAMPLES)) if self.parts.examples else ()
 
     @cached_property
+    def citations(self) -> tuple[Example, ...]:
+        """Up to five uses to quote: the earliest, where it is known, and then whole, typical and varied ones."""
+        return citations(self.word, self.examples, self.first_use, self.parts.space)
+
+    @cached_property
     def trend(self) -> Trend | None:
         return self.parts.change.trend(self.word) if self.parts.change else None
 
@@ -81,6 +90,12 @@ class Sense:
         """For an estimated sense, which has no trend, its share of the word's sampled uses in each era."""
         return ()
 
+    def defined(self, composer: Composer) -> Sense:
+        """The sense with its definition, and its meanings with theirs."""
+        subject = composer.subject(self.word, self.category, cues=None if self.key == GENERAL else self.cues)
+        description = Description(composer, subject, self.meanings, lambda: self.related, self.reviewed)
+        return replace(self, meanings=description.meanings, definition=description.definition)
+
     def row(self) -> SenseRow:
         return SenseRow(
             key=self.key,
@@ -90,6 +105,7 @@ class Sense:
             estimated=self.estimated,
             meaning=self.meaning,
             meanings=self.meanings,
+            definition=self.definition,
             reviewed=self.reviewed,
             case=self.case,
             cues=self.cues,

@@ -13,8 +13,8 @@ class Meaning:
 
     `confidence` is the chance that it is right. `source` is "inferred", "glossary", "llm", "tuned" or "reviewed".
     `stated` counts the posts in which a writer says that this is what the word means.
-    `text` is short enough to stand in a sentence. `definition` says more, where a source gives one, with the part of
-    speech (`pos`) and usage `labels`.
+    `text` is short enough to stand in a sentence. `definition` says more, with the part of speech (`pos`) and usage
+    `labels`. An entry composes those that no source gave, says what from in `basis`, and adds the word's `formation`.
     """
 
     text: str
@@ -26,6 +26,8 @@ class Meaning:
     definition: str = ""
     pos: str | None = None
     labels: tuple[str, ...] = ()
+    basis: str = ""
+    formation: str = ""
 
 
 def guess_kind(word: str, meaning: str, *, paraphrases: bool = True) -> str:

@@ -14,8 +14,8 @@ from neolex.model import Model
 from neolex.text.tokens import key_of
 
 STATUSES: dict[str, Callable[[Entry], bool]] = {
-    "sure": lambda entry: entry.meaning is not None,
-    "unsure": lambda entry: entry.meaning is None,
+    "sure": lambda entry: entry.sure,
+    "unsure": lambda entry: not entry.sure,
     "reviewed": lambda entry: entry.reviewed,
     "unreviewed": lambda entry: not entry.reviewed,
 }
@@ -55,7 +55,7 @@ class Catalogue:
         else:
             found = [entry for entry in self._orders[sort or "particular"] if entry.category in categories]
         if query := " ".join(key_of(q).split()):
-            found = [e for e in found if query in e.word or e.meanings and query in e.meanings[0].text.lower()]
+            found = [e for e in found if query in e.word or e.proposed and query in e.proposed[0].text.lower()]
             if not sort:
                 found.sort(key=lambda e: (e.word != query, not e.word.startswith(query), query not in e.word))
         return list(filter(STATUSES[status], found)) if status else found

@@ -1,0 +1,336 @@
+"""Gives each meaning of a term its definition, and the term the best definition that there is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from neolex.definitions import compounds, derivations, parts_of_speech, statements
+from neolex.definitions.definition import (
+    LIKELY,
+    POSSIBLE,
+    SURE,
+    Definition,
+    Guess,
+    Subject,
+    offence_labels,
+    sentence,
+    uncapitalized,
+)
+from neolex.definitions.dictionary import Glossary, fitting, nearness, pos_shares, senses, wording
+from neolex.definitions.full_forms import formation, full_form
+from neolex.definitions.usage import shared_labels, used_like
+from neolex.english.function_words import function_words
+from neolex.english.glosses import Gloss
+from neolex.english.offensive import allowed
+from neolex.english.wordlists import wordlists
+from neolex.labels import INFORMAL, LISTED
+from neolex.meanings.meaning import Meaning
+from neolex.text.tokens import WORD, find_keys, tokenize
+
+if TYPE_CHECKING:
+    from neolex.corpus.posts import Posts
+    from neolex.ngrams.model import LanguageModel
+    from neolex.settings import Settings
+    from neolex.vectors.space import Space
+
+_SPELT_OUT = ("respelling", "clipping", "initialism")
+_FROM_PARTS = ("compound", "blend", "affixed")
+_PARTICLES = frozenset(("up", "down", "out", "off", "over", "under", "through", "back"))  # these make new words
+_WORTH_A_GLOSS = 0.1  # a less likely meaning is only named, since looking up its senses is most of an export's work
+_FITS_ITS_GLOSS = 0.45  # the cosine between a compound and WordNet's gloss of its words, if that is what it means
+_ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
+_EVIDENCE = {"context": "the given sentence says so", "inflection": "a form of a word in the glossary"}
+
+
+class Parts(Protocol):
+    """What composing needs of a model."""
+
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def space(self) -> Space: ...
+    @property
+    def language_model(self) -> LanguageModel: ...
+    @property
+    def posts(self) -> Posts | None: ...
+
+
+class Composer:
+    def __init__(self, parts: Parts, glossary: Glossary) -> None:
+        self.parts, self.glossary = parts, glossary
+
+    @cached_property
+    def pos_by_vector(self) -> parts_of_speech.ByVector:
+        return parts_of_speech.ByVector(self.parts.space)
+
+    def subject(self, word: str, category: str, sentence: str = "", cues: Sequence[str] | None = None) -> Subject:
+        """`cues` are given for one of a word's several senses, which the word's vector doesn't speak for."""
+        space = self.parts.space
+        number = space.index.get(word) if cues is None else None
+        vector = space.rows(number) if number is not None and space.support[number] >= _ENOUGH_USES else None
+        keys = {*(cues or ()), *(token.key for token in tokenize(sentence) if token.type == WORD)}
+        ids = space.ids(sorted(keys - function_words("empty") - set(word.split())))
+        rows = [
+            *([] if vector is None else [vector]),
+            *([space.rows(ids[ids >= 0]).mean(0)] if (ids >= 0).any() else []),
+        ]
+        topic = np.mean(rows, axis=0) if rows else None
+        return Subject(word, category, vector, topic, sentence, cues is None)
+
+
+class Description:
+    """One term's meanings and definition. Each is worked out when first read.
+
+    `related` gives the words that are used like it. `reviewed` says that a person decided which meanings it has, so
+    none is added.
+    """
+
+    def __init__(
+        self,
+        composer: Composer,
+        subject: Subject,
+        proposed: Sequence[Meaning],
+        related: Callable[[], Sequence[str]],
+        reviewed: bool = False,
+    ) -> None:
+        self._composer, self._subject, self._proposed = composer, subject, proposed
+        self._related, self._reviewed = related, reviewed
+        self._space, self._glossary = composer.parts.space, composer.glossary
+        self._least = composer.parts.settings.min_confidence
+
+    @cached_property
+    def meanings(self) -> tuple[Meaning, ...]:
+        """Those proposed, each with a definition that is as sure as it is. A given sentence may add one."""
+        meanings = [self._described(meaning) for meaning in self._proposed]
+        guess = self._own_guess if self._subject.sentence and not self._reviewed else None
+        if guess is None or guess.confidence < self._least or guess.basis in ("head", "writers", "wordnet"):
+            return tuple(meanings)
+        best = meanings[0] if meanings and meanings[0].confidence >= self._least else None
+        if best and best.definition and (best.source != "inferred" or guess.basis != "context"):
+            return tuple(meanings)
+        if best:
+            return self._with(best, guess), *meanings[1:]
+        evidence = _EVIDENCE.get(guess.basis, f"formed as {guess.formation}")
+        same = next((m for m in meanings[:1] if m.kind in _FROM_PARTS and self._shares_base(m, guess)), None)
+        added = same or Meaning(guess.short, 0.0, guess.kind, (evidence,))
+        others = [replace(m, confidence=min(m.confidence, round(1 - SURE, 3))) for m in meanings if m is not same]
+        return self._with(replace(added, confidence=guess.confidence), guess), *others
+
+    @cached_property
+    def definition(self) -> Definition:
+        best = self.meanings[0] if self.meanings else None
+        is_sure = best is not None and best.confidence >= self._least
+        is_defined = best is not None and best.basis not in ("", "usage")
+        if best and is_sure and is_defined:
+            return _of_meaning(best, sure=True)
+        guess = None if self._reviewed and self._subject.category in INFORMAL else self._own_guess
+        rival = best.confidence if best and is_defined and self._subject.category in INFORMAL else 0.0
+        if best and rival >= POSSIBLE and (best.source != "inferred" or not guess or rival > guess.confidence):
+            return _of_meaning(best, sure=False)
+        if guess and guess.confidence >= POSSIBLE:
+            pos, labels = guess.pos or self._pos(), self._labels("", guess.labels)
+            text, is_sure = guess.text, guess.confidence >= self._least
+            if guess.basis == "head" and not is_sure and self._usage:
+                text = f"{text[:-1]}; {uncapitalized(self._usage)}"
+            return Definition(text, guess.basis, is_sure, pos, labels, guess.formation)
+        formed = best.formation if best and is_sure else ""
+        return Definition(self._usage, "usage" if self._usage else "", False, self._pos(), self._labels(""), formed)
+
+    def _described(self, meaning: Meaning) -> Meaning:
+        formed = meaning.formation or formation(self._subject.word, meaning)
+        if meaning.definition:
+            if meaning.kind in _FROM_PARTS and (derived := self._derivation) and derived.confidence >= LIKELY:
+                formed = derived.formation
+            pos = meaning.pos or self._pos(meaning)
+            return replace(meaning, basis=meaning.basis or meaning.source, formation=formed, pos=pos)
+        return self._with(replace(meaning, formation=formed), self._composed(meaning))
+
+    def _with(self, meaning: Meaning, guess: Guess) -> Meaning:
+        """A part of speech or labels that a source gave are kept."""
+        is_given = meaning.source != "inferred"
+        return replace(
+            meaning,
+            definition=guess.text,
+            basis=guess.basis if guess.text else "",
+            pos=is_given and meaning.pos or guess.pos or self._pos(meaning),
+            labels=is_given and meaning.labels or self._labels(meaning.text, (*meaning.labels, *guess.labels)),
+            formation=guess.formation or meaning.formation,
+        )
+
+    def _composed(self, meaning: Meaning) -> Guess:
+        subject, text, pos = self._subject, meaning.text, meaning.pos or self._pos(meaning)
+        if "emote" in meaning.labels:
+            like = f", {uncapitalized(self._usage)}" if self._usage else ""
+            return Guess(sentence(f"A chat emote{like}"), "emote", SURE, "interjection")
+        if meaning.kind == "nickname":
+            lead = "An insulting nickname" if "insult" in meaning.labels else "A nickname"
+            name = text.title() if text.islower() else text
+            return Guess(sentence(f"{lead} for {name}"), "referent", SURE, "name", labels=("nickname",))
+        if subject.word.startswith("#"):
+            return Guess(sentence(f"A hashtag that reads “{text}”"), "full form", SURE, pos)
+        is_best = meaning is self._proposed[0] and meaning.source == "inferred"
+        if is_best and (form := self._inflection) and form.confidence >= SURE and meaning.confidence >= self._least:
+            return form
+        if meaning.kind in _SPELT_OUT:
+            if meaning.confidence < _WORTH_A_GLOSS:
+                return Guess(sentence(f"The same as “{text}”"), "full form", SURE, pos)
+            return full_form(subject, meaning, pos, self._glossary, self._space)
+        if meaning.source == "reviewed" and meaning.kind != "compound":
+            return Guess(sentence(text), "reviewed", SURE, pos)
+        derived = self._derivation
+        if derived and self._shares_base(meaning, derived) and derived.confidence >= self._needed(meaning):
+            return derived
+        if meaning.kind == "compound":
+            return self._compound(meaning)
+        if meaning.kind == "blend":
+            return Guess(compounds.from_sources(text.split(), pos, self._space), "blend", SURE, pos)
+        if meaning.kind == "affixed":
+            return Guess(sentence(text), "affix", SURE, pos)
+        return Guess(sentence(f"Much the same as “{text}”"), "full form", SURE, pos)
+
+    def _needed(self, meaning: Meaning) -> float:
+        """The ranker's confidence in a compound is in its parts, and says nothing of what it means."""
+        return SURE if meaning.kind == "compound" and meaning.confidence >= self._least else POSSIBLE
+
+    def _compound(self, meaning: Meaning) -> Guess:
+        subject, text, pos = self._subject, meaning.text.lower(), self._pos(meaning)
+        if meaning.confidence < _WORTH_A_GLOSS:
+            return Guess(sentence(f"The words “{text}” run together"), "full form", SURE, pos)
+        if parts_of_speech.settled_pos(text) in ("phrase", "verb") and _PARTICLES.isdisjoint(text.split()):
+            return Guess(sentence(f"The words “{text}” run together"), "full form", SURE, pos)
+        if gloss := fitting(text, None, subject.topic, self._space):
+            if self._fits(gloss):
+                return full_form(subject, meaning, gloss.pos, self._glossary, self._space)
+        elif (guess := self._from_head(text.split(), pos)) and guess.confidence >= self._needed(meaning):
+            return guess
+        return Guess(self._usage, "usage", 0.0, pos)
+
+    def _from_head(self, parts: Sequence[str], pos: str | None) -> Guess | None:
+        if len(parts) < 2 or self._subject.word.startswith("#"):
+            return None
+        return compounds.from_head(self._subject, parts, pos, self._space, self._composer.parts.language_model)
+
+    @cached_property
+    def _own_guess(self) -> Guess | None:
+        """The best definition that doesn't start from a proposed meaning. Of two that are as good, the earlier wins."""
+        subject, posts = self._subject, self._composer.parts.posts
+        if self._span and (stated := statements.in_sentence(subject, self._span)):
+            return stated
+        if not subject.is_whole:
+            return None
+        guesses = [self._in_dictionary(), self._inflection, self._derivation]
+        if subject.category in LISTED or self._is_unseen:
+            if posts and not any(guess and guess.confidence >= SURE for guess in guesses):
+                guesses.append(statements.in_posts(subject, posts, self._space))
+            best = self._proposed[0] if self._proposed else None
+            is_split = best and best.kind == "compound" and best.confidence >= POSSIBLE
+            parts = best.text.lower().split() if best and is_split else subject.word.replace("-", " ").split()
+            guesses.append(self._from_head(parts, self._pos()))
+        return max(filter(None, guesses), key=lambda guess: guess.confidence, default=None)
+
+    def _in_dictionary(self) -> Guess | None:
+        """Which of several senses a dictionary word has is a guess."""
+        subject = self._subject
+        word = subject.word if senses(subject.word) else subject.word.replace(" ", "")
+        if subject.category not in (*LISTED, "standard") or not senses(word):
+            return None
+        pos = self._pos() if self._pos() in pos_shares(word) else None
+        gloss = fitting(word, pos, subject.topic, self._space)
+        if gloss is None or not allowed(subject.word, gloss.text):
+            return None
+        if subject.category in LISTED and subject.vector is not None and not self._fits(gloss):
+            return None
+        grade = SURE if len(senses(word)) == 1 and word == subject.word and subject.vector is not None else LIKELY
+        labels = (gloss.label,) if gloss.label else ()
+        return Guess(sentence(wording(gloss)), "wordnet", grade, gloss.pos, labels=labels)
+
+    def _fits(self, gloss: Gloss) -> bool:
+        """Whether the term is used like the words of this gloss, as far as is known."""
+        vector = self._subject.vector
+        said = f"{gloss.kin} {gloss.text}"
+        return vector is None or nearness(said, gloss.lemma, vector, self._space) >= _FITS_ITS_GLOSS
+
+    @cached_property
+    def _is_unseen(self) -> bool:
+        """The category of a term without uses is itself a guess from its spelling."""
+        return self._subject.vector is None and self._subject.word not in wordlists().standard
+
+    @cached_property
+    def _may_be_derived(self) -> bool:
+        subject = self._subject
+        if subject.category == "name" and self._span:
+            start, end = self._span
+            is_capitalized = not subject.sentence[start:end].islower() and subject.sentence[:start].strip()
+            return self._is_unseen and not is_capitalized
+        is_new = subject.category in (*LISTED, "standard") or self._is_unseen and bool(self._span)
+        is_defined = senses(subject.word) and (subject.category == "standard" or " " in subject.word)
+        return subject.is_whole and is_new and not is_defined and subject.word not in function_words("empty")
+
+    @cached_property
+    def _inflection(self) -> Guess | None:
+        return derivations.inflection(self._subject, self._glossary, self._space) if self._may_be_derived else None
+
+    @cached_property
+    def _derivation(self) -> Guess | None:
+        guess = derivations.derivation(self._subject, self._glossary, self._space) if self._may_be_derived else None
+        return guess if guess and allowed(self._subject.word, guess.text) else None
+
+    def _shares_base(self, meaning: Meaning, guess: Guess) -> bool:
+        bases = [piece for piece in guess.formation.split(" + ") if "-" not in (piece[:1], piece[-1:])]
+        return any(base and base[:-1] in meaning.text.lower() for base in bases)
+
+    @cached_property
+    def _span(self) -> tuple[int, int] | None:
+        word, text = self._subject.word, self._subject.sentence
+        return find_keys(text, [token.key for token in tokenize(word)] or [word]) if text else None
+
+    @cached_property
+    def _usage(self) -> str:
+        subject = self._subject
+        return used_like(subject.word, self._related()) if subject.vector is not None or not subject.is_whole else ""
+
+    @cached_property
+    def _shared_labels(self) -> tuple[str, ...]:
+        is_known = self._subject.vector is not None and self._subject.category in LISTED
+        return shared_labels(self._related(), self._glossary) if is_known and self._glossary else ()
+
+    def _labels(self, text: str, given: Sequence[str] = ()) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*given, *offence_labels(f"{self._subject.word} {text}"), *self._shared_labels]))
+
+    @cached_property
+    def _pos_scores(self) -> np.ndarray:
+        subject, composer = self._subject, self._composer
+        scores = parts_of_speech.by_ending(subject.word)
+        if subject.vector is not None:
+            scores += composer.pos_by_vector.scores(subject.vector)
+        if self._span:
+            ngrams = composer.parts.language_model
+            scores += parts_of_speech.by_sentence(subject.word, subject.sentence, self._span, ngrams)
+        return scores
+
+    def _pos(self, meaning: Meaning | None = None) -> str | None:
+        """That of the term, or of the term with this meaning."""
+        subject = self._subject
+        if meaning is None and subject.category in ("foreign", "junk") and not self._span:
+            return None
+        if meaning is None and subject.category == "name" and not self._may_be_derived:
+            return "name"
+        is_spelt_out = meaning is not None and meaning.kind in (*_SPELT_OUT, "compound")
+        text = meaning.text.lower() if meaning and is_spelt_out else subject.word
+        is_joined = meaning is not None and meaning.kind == "compound" and subject.vector is not None
+        settled = parts_of_speech.settled_pos(text)
+        if settled and not (is_joined and (settled in parts_of_speech.OPEN or not _PARTICLES.isdisjoint(text.split()))):
+            return settled
+        scores = self._pos_scores
+        if shares := {settled: 0.3} if settled else pos_shares(text):
+            scores = scores + parts_of_speech.by_full_form(shares)
+        return parts_of_speech.OPEN[int(scores.argmax())]
+
+
+def _of_meaning(meaning: Meaning, sure: bool) -> Definition:
+    return Definition(meaning.definition, meaning.basis, sure, meaning.pos, meaning.labels, meaning.formation)

@@ -1,0 +1,110 @@
+"""Definitions that writers give: "X means…", "X is a… that…", "X, the act of…"."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from neolex.definitions.definition import LIKELY, SURE, Guess, Subject, sentence
+from neolex.definitions.dictionary import nearness
+from neolex.english.offensive import allowed
+from neolex.text.scrubbing import scrub
+
+if TYPE_CHECKING:
+    from neolex.corpus.posts import Posts
+    from neolex.vectors.space import Space
+
+_MOST_POSTS = 12
+_ON_TOPIC = 0.5  # the cosine between a term and the words of a statement that is about its meaning
+_FEWEST_WORDS, _MOST_WORDS, _SHORT_WORDS = 2, 32, 6
+_REACH = 400  # characters
+
+_ADVERB = r"(?:(?:just|basically|simply|essentially|literally|usually|generally|also) )?"
+_KINDS = "act|practice|process|phenomenon|trend|idea|tendency|habit|art|state|feeling|fear|belief|concept|use|strategy"
+_NAMES = (
+    r"(?:is|are) (?:an?|the) (?:\w+ ){0,2}(?:term|word|name|phrase|expression|acronym) "
+    r"(?:for|meaning|(?:used |coined )?(?:to describe|for|to refer to)|that (?:means|describes|refers to)|describing)"
+    r"|(?:is|are) (?:slang|short|shorthand) for|(?:is|are) defined as|stands for|refers? to"
+)
+_BODY = r"(?P<body>[^.!?;\n]+)(?:[.!;\n]|$)"
+_ASIDE = r"(?P<body>[^.!?;,—–()\n]+)(?:[.!;,—–)]|$)"
+_OPINION = re.compile(r"(?:i|we|you|he|she|they|it|that|this|there|not|no|nothing|so|my|your|our|and|but|if)\b", re.I)
+_AFTER = [
+    (re.compile(pattern, re.I), lead, names_it)
+    for pattern, lead, names_it in (
+        (rf"(?:,? (?:which|that))? {_ADVERB}(?:{_NAMES}) {_BODY}", "", True),
+        (rf",? (?:an?|the) (?:\w+ )?(?:term|word) (?:for|meaning|(?:used )?to describe) {_ASIDE}", "", True),
+        (rf"(?:,? which)? (?:is|are) {_ADVERB}(?=the (?:\w+ )?(?:{_KINDS}) (?:of|that|to|where)\b){_BODY}", "", True),
+        (rf"(?:,? which)? (?:is|happens|occurs) {_ADVERB}(?:when|where) {_BODY}", "when ", False),
+        (rf"(?:,? which)? {_ADVERB}(?:means|describes|involves) {_BODY}", "", False),
+        (rf" (?:is|are) (?=an? (?:[\w-]+ ){{1,4}}(?:that|who|which|where|in which|used|made)\b){_BODY}", "", False),
+        (rf" is (?=an? (?:\w+ )?(?:type|kind|form|style|genre) of\b){_BODY}", "", False),
+    )
+]
+_ASIDES = [
+    re.compile(rf"(?:, | ?[—–] ?| -+ | \()(?:or|i\.e\.,?|aka|a\.k\.a\.|meaning|that is,) {_ASIDE}", re.I),
+    re.compile(
+        rf"(?:, | ?[—–] ?| -+ |: )(?=(?:an?|the) (?:[\w-]+ ){{1,4}}(?:of|that|who|which|where|in which)\b){_ASIDE}"
+    ),
+    re.compile(r"(?: \(| ?[—–] ?)(?P<body>[a-z][^.!?;—–()\d\n]+ [^.!?;—–()\d\n]+ [^.!?;—–()\d\n]+)[)—–]"),
+]
+_BEFORE = re.compile(
+    rf"(?P<body>[^.!?;\n]+?)(?:,| ?[—–]) ?an? (?P<kind>{_KINDS}) (?:\w+ )?(?:known as|called|dubbed|termed) $", re.I
+)
+_OPENS = re.compile(r"(?:^|[.!?\n:] *|\b(?:the (?:term|word|phrase)|so|basically|fyi|btw),? )(?:an? )?$", re.I)
+_QUOTES = "\"“”'‘’*"
+_CUES = ("is", "are", "means", "refers", "stands", "just", "basically")
+
+
+def in_sentence(subject: Subject, span: tuple[int, int]) -> Guess | None:
+    """What the post that the user gave says that the term means."""
+    before, after = _sides(subject.sentence, span)
+    found = _stated(before, after)
+    body = found[0] if found else next((m["body"] for aside in _ASIDES if (m := aside.match(after))), None)
+    if body is None and (named := _BEFORE.search(before)):
+        clause = named["body"].strip()
+        body = f"the {named['kind']} in which {clause[:1].lower()}{clause[1:]}"
+    return _guess(subject.word, body, "context", SURE) if body else None
+
+
+def in_posts(subject: Subject, posts: Posts, space: Space) -> Guess | None:
+    """The statement whose words are nearest to the term's. Most that have the form of a definition are opinions."""
+    from neolex.corpus.query import Query
+    from neolex.corpus.search import Uses
+
+    if subject.vector is None:
+        return None
+    term = Query.literal(subject.word)
+    uses = Uses(posts, Query(subject.word, (*term.slots, _CUES)))
+    guesses = []
+    for text in posts.texts(uses.posts[uses.best(_MOST_POSTS)]) if len(uses) else ():
+        for span in term.spans(text):
+            body, names_it = _stated(*_sides(text, span)) or ("", False)
+            if body and (near := nearness(body, subject.word, subject.vector, space)) >= _ON_TOPIC:
+                guesses.append((near + names_it, _guess(subject.word, body, "writers", SURE if names_it else LIKELY)))
+    return max(((merit, guess) for merit, guess in guesses if guess), default=(0, None), key=lambda pair: pair[0])[1]
+
+
+def _sides(text: str, span: tuple[int, int]) -> tuple[str, str]:
+    before, after = text[max(span[0] - _REACH, 0) : span[0]], text[span[1] : span[1] + _REACH]
+    return before.rstrip(_QUOTES), re.sub(f"^(,?)[{_QUOTES}]+", r"\1", after)
+
+
+def _stated(before: str, after: str) -> tuple[str, bool] | None:
+    """What is said of the term, and whether that is said of it as a word. "X means" mid-sentence is "X entails"."""
+    opens = bool(_OPENS.search(before)) or after.startswith((",", " which"))
+    for pattern, lead, names_it in _AFTER:
+        if (opens or names_it) and (found := pattern.match(after)):
+            body = found["body"].partition(",")[0] if after.startswith(",") else found["body"]
+            if lead or not _OPINION.match(body):
+                return lead + body, names_it and opens
+    return None
+
+
+def _guess(word: str, body: str, basis: str, confidence: float) -> Guess | None:
+    body = re.split(r", (?:and|but|so|which|though)\b| but ", body)[0].strip(_QUOTES + " ")
+    words = body.split()
+    if not _FEWEST_WORDS <= len(words) <= _MOST_WORDS or not allowed(word, body) or scrub(body) != body:
+        return None
+    short = " ".join(words[:_SHORT_WORDS]) + ("…" if len(words) > _SHORT_WORDS else "")
+    return Guess(sentence(" ".join(words)), basis, confidence, None, short)
