@@ -53,6 +53,21 @@ def test_a_written_meaning_is_certain_and_alone(reviews):
     )
 
 
+def test_a_definition_lasts_as_long_as_its_meaning(reviews):
+    def described():
+        _, (meaning,) = reviews.current()["finna"].apply("variant", GUESSES)
+        return meaning.definition, meaning.pos, meaning.labels
+
+    reviews.decide("finna", "define", None, "going to", definition="About to.", pos="Verb", labels="aae,, Informal")
+    reviews.define("finna", "going to", "respelling")
+    reviews.recategorize("finna", "coinage")
+    assert described() == ("About to.", "verb", ("aae", "informal"))
+    reviews.define("finna", "finland")
+    assert described() == ("", None, ())
+    with pytest.raises(InputError, match="goes with a meaning"):
+        reviews.decide("finna", "reject", definition="About to.")
+
+
 def test_what_was_accepted_stands_whatever_the_model_says_later(reviews):
     reviews.decide("finna", "accept", "variant", "going to", "respelling")
     category, (meaning,) = reviews.current()["finna"].apply("foreign", GUESSES)

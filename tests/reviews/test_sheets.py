@@ -121,6 +121,7 @@ def test_reviews_move_to_another_model_whole(model, sheet, sure):
     for word, meaning in AWKWARD.items():
         model.reviews.define(word, meaning, "novel", reviewer="ana", note="=why")
     model.reviews.accept(sure[0])
+    model.reviews.decide("007", "define", None, "true", "novel", definition="As it is.", pos="adjective", labels="rare")
     model.reviews.reject(sure[1].word, "foreign")
     model.reviews.reject_meaning(sure[2].word, sure[2].meaning.text)
     before = {word: (r.verdict, r.note, r.reviewer, r.time) for word, r in model.reviews.current().items()}

@@ -103,6 +103,9 @@ def set_(
     category: Annotated[str | None, typer.Option(autocompletion=lambda: CATEGORIES, help=", ".join(CATEGORIES))] = None,
     meaning: Annotated[str | None, typer.Option(help="What it means.")] = None,
     kind: Annotated[str | None, typer.Option(autocompletion=lambda: KINDS, help=", ".join(KINDS))] = None,
+    definition: Annotated[str, typer.Option(help="A fuller account of the meaning.")] = "",
+    pos: Annotated[str, typer.Option(help="The meaning's part of speech.")] = "",
+    labels: Annotated[str, typer.Option(help="The meaning's usage labels, with commas between them.")] = "",
     wrong: Annotated[str | None, typer.Option(help="A meaning that is never to be offered for it.")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Hand the word back to the model.")] = False,
     sense: Annotated[str, typer.Option(help="Only this sense, by the key that `explain` shows in brackets.")] = "",
@@ -129,7 +132,19 @@ def set_(
         category, meaning, kind = category or seen.category, None, None
         if seen.meaning:
             meaning, kind = seen.meaning.text, seen.meaning.kind
-    loaded.reviews.decide(word, actions[0], category, meaning or wrong, kind, _name(reviewer), note, sense)
+    loaded.reviews.decide(
+        word,
+        actions[0],
+        category,
+        meaning or wrong,
+        kind,
+        _name(reviewer),
+        note,
+        sense,
+        definition=definition,
+        pos=pos,
+        labels=labels,
+    )
     say(_state(loaded.explain(word), sense))
 
 

@@ -212,4 +212,5 @@ def _carried_over(review: Review) -> Iterator[Decision]:
             action = "define"
         else:
             action = "reject" if review.action == "reject" else "recategorize"
+        said = said._replace(definition=review.definition, pos=review.pos, labels=review.labels)
         yield said._replace(action=action, category=review.category, meaning=review.meaning, kind=review.kind)

@@ -18,6 +18,8 @@ from neolex.text.tokens import LONGEST_WORD, key_of
 ACTIONS = ("accept", "reject", "recategorize", "define", "reject-meaning", "clear")
 
 LONGEST_MEANING = 200
+_LONGEST_DEFINITION = 600
+_OF_GUESSES = ("established", "noise")  # labels that say how far to trust a meaning, which a review settles
 _LONGEST_NOTE = 2_000
 _CATEGORY_OF_KIND = {"initialism": "initialism", "respelling": "variant", "clipping": "variant"}
 
@@ -37,11 +39,16 @@ class Decision(NamedTuple):
     id: int = 0
     sense: str = ""  # the key of the one sense that it speaks of; empty for the whole word
     batch: str = ""  # the time of the import that it belongs to
+    definition: str = ""  # this and the next two say more about the meaning
+    pos: str = ""
+    labels: str = ""  # with commas between them
 
     @property
     def summary(self) -> str:
         """What it says of the word, as in: defined as “tomorrow” (respelling)."""
         meaning = f"“{self.meaning}” ({self.kind})" if self.meaning else None
+        if meaning and (details := "; ".join(filter(None, (self.definition, self.pos, self.labels)))):
+            meaning += f": {details}"
         return {
             "accept": f"accepted as {meaning or self.category}",
             "reject": "not a new word" + ("" if self.category in (None, "junk") else f" ({self.category})"),
@@ -72,7 +79,19 @@ class Decision(NamedTuple):
         kind = (kind or guess_kind(word, meaning)) if meaning and action != "reject-meaning" else None
         note = one_line(self.note, "note", _LONGEST_NOTE)
         sense = one_line(self.sense, "sense", LONGEST_MEANING).lower()
-        return Decision(word, action, category, meaning, kind, note, person(self.reviewer), self.time, sense=sense)
+        checked = Decision(word, action, category, meaning, kind, note, person(self.reviewer), self.time, sense=sense)
+        if not kind:
+            if self.definition.strip() or self.pos.strip() or self.labels.strip():
+                raise InputError(f"a definition, part of speech or label goes with a meaning; give {word!r} one too")
+            return checked
+        labels = (
+            label.strip() for label in one_line(self.labels, "list of labels", LONGEST_MEANING).lower().split(",")
+        )
+        return checked._replace(
+            definition=checked_meaning(word, self.definition, longest=_LONGEST_DEFINITION),
+            pos=one_line(self.pos, "part of speech", LONGEST_MEANING).lower(),
+            labels=", ".join(dict.fromkeys(filter(None, labels))),
+        )
 
 
 class Conflict(InputError):
@@ -111,11 +130,14 @@ class Review:
     time: str = ""
     id: int = 0
     sense: str = ""
+    definition: str = ""
+    pos: str = ""
+    labels: str = ""
 
     @property
     def verdict(self) -> tuple[object, ...]:
         """Equal for two reviews that have the same effect."""
-        return self.category, self.meaning, self.kind, frozenset(self.wrong)
+        return self.category, self.meaning, self.kind, frozenset(self.wrong), self.definition, self.pos, self.labels
 
     @property
     def reason(self) -> str:
@@ -146,7 +168,11 @@ class Review:
             category = category if category in INFORMAL else _CATEGORY_OF_KIND.get(self.kind, "coinage")
             same = [meaning for meaning in meanings if meaning.text.lower() == self.meaning.lower()]
             evidence = ("confirmed by a reviewer", *same[0].evidence) if same else ("given by a reviewer",)
-            return category, (Meaning(self.meaning, 1.0, self.kind, evidence, "reviewed"),)
+            given = Meaning(self.meaning, 1.0, self.kind, evidence, "reviewed")
+            known = same[0] if same else given
+            labels = self.labels.split(", ") if self.labels else [x for x in known.labels if x not in _OF_GUESSES]
+            definition, pos = self.definition or known.definition, self.pos or known.pos
+            return category, (replace(given, definition=definition, pos=pos, labels=tuple(labels)),)
         if self.category and category not in INFORMAL:
             return category, ()
         wrong = set(map(relaxed, self.wrong))
@@ -188,6 +214,8 @@ def _after(review: Review, decision: Decision) -> Review:
     elif decision.category not in (None, *INFORMAL):
         meaning = None
     latest = {name: getattr(decision, name) for name in ("action", "reviewer", "time", "id")}
+    for name in ("definition", "pos", "labels"):  # they last as long as the meaning that they describe
+        latest[name] = getattr(decision, name) or (getattr(review, name) if meaning == review.meaning else "")
     note = decision.note or review.note
     return replace(review, category=category, meaning=meaning, kind=meaning and kind, wrong=wrong, note=note, **latest)
 
@@ -208,9 +236,9 @@ def checked_choice(name: str, given: str | None, known: Sequence[str]) -> str | 
     return choice or None
 
 
-def checked_meaning(word: str, text: str, offered: bool = True) -> str:
+def checked_meaning(word: str, text: str, offered: bool = True, longest: int = LONGEST_MEANING) -> str:
     """`offered` says that the meaning will be shown, or put into people's text."""
-    meaning = one_line(text, "meaning", LONGEST_MEANING)
+    meaning = one_line(text, "meaning", longest)
     if offered and key_of(meaning) == word:
         raise InputError(f"the meaning of {word!r} is the word itself; to leave it as written, make it standard")
     if offered and not allowed(word, meaning):

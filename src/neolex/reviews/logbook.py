@@ -25,8 +25,9 @@ _UNDOES = 8  # the place of that column among those after a decision's id
 _NAME_COLUMNS = {"audited_entries": "reviewer", "audited_posts": "reviewer", "annotations": "annotator"}
 _NAME_COLUMNS |= {"skips": "reviewer"}
 _TABLES = ("decisions", "imports", "withdrawals", *_NAME_COLUMNS)
+_NEW_COLUMNS = ("sense", "batch", "definition", "pos", "labels")  # of decisions, since format 1
 _AS_FORMAT_2 = (
-    "CREATE TEMP VIEW decisions AS SELECT *, '' AS sense, '' AS batch FROM main.decisions",
+    "CREATE TEMP VIEW decisions AS SELECT *, '' AS " + ", '' AS ".join(_NEW_COLUMNS) + " FROM main.decisions",
     "CREATE TEMP VIEW imports (id, sheet, edition, reviewer, time) AS SELECT 0, '', '', '', '' LIMIT 0",
     "CREATE TEMP VIEW skips (id, word, reviewer, time) AS SELECT 0, '', '', '' LIMIT 0",
     "CREATE TEMP VIEW withdrawals (id, task, answered, time) AS SELECT 0, '', '', '' LIMIT 0",
@@ -77,7 +78,7 @@ class Logbook:
             database.execute("BEGIN IMMEDIATE")
             version = self._version(database)
             if version == 1:
-                for column in ("sense", "batch"):
+                for column in _NEW_COLUMNS:
                     database.execute(f"ALTER TABLE decisions ADD COLUMN {column} TEXT NOT NULL DEFAULT ''")
             if version != FORMAT_VERSION:
                 for statement in (Path(__file__).parent / "reviews.sql").read_text("utf-8").split(";"):

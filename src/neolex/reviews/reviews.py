@@ -139,13 +139,17 @@ class Reviews:
         note: str = "",
         sense: str = "",
         seen: int | None = None,
+        definition: str = "",
+        pos: str = "",
+        labels: str = "",
     ) -> Decision:
         """Any of ACTIONS. "clear" hands the word back to the model. `sense` is the `key` of one of its senses.
 
         `seen` is what `latest` was when the reviewer was shown the word. With it, a decision that would change a
-        newer one raises Conflict.
+        newer one raises Conflict. `definition`, `pos` and `labels` (with commas) say more about the meaning.
         """
-        decision = Decision(word, action, category, meaning, kind, note, reviewer, sense=sense).checked()
+        decision = Decision(word, action, category, meaning, kind, note, reviewer, sense=sense)
+        decision = decision._replace(definition=definition, pos=pos, labels=labels).checked()
         if decision.sense and decision.sense not in self.of_senses().get(decision.word, ()):
             self._check_sense(decision.word, decision.sense)
         if decision.kind and decision.meaning and not kind:

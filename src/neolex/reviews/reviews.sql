@@ -13,7 +13,10 @@ CREATE TABLE IF NOT EXISTS decisions (
     time TEXT NOT NULL,
     undoes INTEGER REFERENCES decisions,
     sense TEXT NOT NULL DEFAULT '', -- the key of one sense of the word, or empty for the word as a whole
-    batch TEXT NOT NULL DEFAULT '' -- the time of the import that made it, or that it helps to undo as a whole
+    batch TEXT NOT NULL DEFAULT '', -- the time of the import that made it, or that it helps to undo as a whole
+    definition TEXT NOT NULL DEFAULT '', -- this and the next two say more about the meaning
+    pos TEXT NOT NULL DEFAULT '',
+    labels TEXT NOT NULL DEFAULT '' -- with commas between them
 );
 CREATE INDEX IF NOT EXISTS decisions_by_word ON decisions (word, time);
 

@@ -97,6 +97,9 @@ class NewDecision(Question):
     reviewer: Text = ""
     note: Text = ""
     sense: Text = Field("", description="The key of one sense of the word. Empty for the whole word.")
+    definition: Text = Field("", description="With `pos` and `labels`, it says more about the meaning.")
+    pos: Text = ""
+    labels: Text = Field("", description="With commas between them.")
     seen: Number | None = Field(
         None, description="The highest decision id when the word was shown, or 0. Changing a newer one then gets 409."
     )
@@ -115,6 +118,9 @@ class Decision(Answer):
     undoes: int | None
     sense: str
     batch: str = Field(description="The `time` of the import that it belongs to, or empty.")
+    definition: str
+    pos: str
+    labels: str
 
 
 class Change(Answer):

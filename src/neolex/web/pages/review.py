@@ -93,7 +93,7 @@ def _unsaved(
         name=signer(request, form),
         entry=desk.model.explain(asked.word),
         asked=asked,
-        summary=Decision(asked.word, asked.action, asked.category, asked.meaning, kind).summary,
+        summary=Decision(**asked.model_dump(exclude={"seen", "kind"}), kind=kind).summary,
         next=form.onward().headers["location"],
         seen=max(decision.id for decision in unseen) if unseen else asked.seen,
         unseen=unseen,
