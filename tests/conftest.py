@@ -1,4 +1,6 @@
 import io
+import os
+import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -31,6 +33,20 @@ def demo_path(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo(demo_path):
     return neolex.load(demo_path)
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program by any of its names. Without it the test is skipped, or fails if that is asked for."""
+
+    def find(*names):
+        if path := next(filter(None, map(shutil.which, names)), None):
+            return path
+        if os.environ.get("NEOLEX_REQUIRE_BROWSER"):
+            pytest.fail(f"NEOLEX_REQUIRE_BROWSER is set, but there is no {names[0]} on PATH")
+        return pytest.skip(f"there is no {names[0]} on PATH")
+
+    return find
 
 
 @pytest.fixture

@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import socket
 import threading
@@ -98,29 +97,13 @@ def shared(module_server):
     return module_server
 
 
-@pytest.fixture
-def program():
-    """Finds a program that a test needs."""
-    return lambda name: shutil.which(name) or _do_without(f"there is no {name} on PATH")
-
-
-def _do_without(what):
-    if os.environ.get("NEOLEX_REQUIRE_BROWSER"):
-        pytest.fail(f"NEOLEX_REQUIRE_BROWSER is set, but {what}")
-    pytest.skip(f"the browser tests were skipped: {what}")
-
-
 @pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        _do_without("there is no chromium on PATH")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        _do_without("playwright isn't installed")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    chromium = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
