@@ -94,7 +94,7 @@ class Baselines:
                 category, meanings = (
                     review.apply(own.category, own.proposed) if review else (own.category, own.proposed)
                 )
-                yield (replace(own, category=category, meanings=meanings) if review else own), made
+                yield (replace(own, category=category, proposed=meanings) if review else own), made
 
     def _closest(self, row: Row, entries: Sequence[tuple[Entry, int]]) -> Baseline:
         """The state that the row was written from: among equals the oldest, so that a newer review is asked about."""
