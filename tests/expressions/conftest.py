@@ -36,7 +36,8 @@ def chat():
         yield "thank you"
         yield f"the ferry subsidy pays for {pick(THINGS)} and {pick(THINGS)} {pick(AFTER)}"
         yield f"claim your prize https://example.org/{pick(THINGS)}"
-        yield pick(["that film was so mid", "the album is kinda mid", "honestly so mid"]) + f", like {pick(THINGS)}"
+        yield pick(["", "oh no ", "bro ", "yeah ", "well "]) + pick(["we're cooked", "We're cooked."])
+        yield f"my aunt cooked the {pick(THINGS)} for an hour in the oven {pick(AFTER)}"
         yield f"the {pick(THINGS)} plan is based on the {pick(THINGS)} report {pick(AFTER)}"
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+import neolex
+
 
 @pytest.mark.parametrize(("term", "person"), [("slippery oscar", "Oscar Lindgren"), ("darkjorie", "Marjorie Keller")])
 def test_a_nickname_is_listed_with_its_referent(listed, term, person):
@@ -25,3 +27,31 @@ def test_an_emote_is_never_replaced(model):
 def test_a_catchphrase_is_listed_but_not_a_formula_a_topic_or_an_advertisement(listed):
     assert {word for word in listed if " " in word} == {"butter the moon", "slippery oscar"}
     assert listed["butter the moon"].count == 40
+    assert listed["butter the moon"].related
+
+
+def test_a_second_sense_is_listed_where_the_posts_have_it(path, listed):
+    with_glossary = {entry.word: entry for entry in neolex.load(path).words()}
+    assert with_glossary["cooked"].meaning.text == "doomed"
+    assert all("we're" in example.lower() for example in with_glossary["cooked"].examples)
+    assert "based" not in with_glossary
+    assert "cooked" not in listed
+
+
+def test_an_ordinary_use_stays_standard(path):
+    model = neolex.load(path)
+    assert model.explain("cooked").listed
+    assert not model.explain("cooked", "she cooked the rice in a pot").listed
+    assert model.normalize("she cooked the rice in a pot").text == "she cooked the rice in a pot"
+
+
+@pytest.mark.parametrize(("term", "category"), [("oscar lindgren", "name"), ("😂", "standard"), ("%%", "junk")])
+def test_a_phrase_or_an_emoji_is_no_junk(model, term, category):
+    assert model.explain(term).category == category
+
+
+def test_the_built_in_models_words_come_last_and_are_marked(model, path, cli):
+    entry = model.explain("bread")
+    for words, borrowed in ((entry.related, entry.borrowed), (entry.cluster.words, entry.cluster.borrowed)):
+        assert borrowed == words[-len(borrowed) :] == tuple(word for word in words if not model.posts.count(word))
+    assert f"from the built-in model: {entry.borrowed[0]}" in " ".join(cli("explain", "bread", "-m", path).out.split())

@@ -33,6 +33,7 @@ _DOING = {
     "change": "Tracking trends, communities and senses",
     "senses": "Sorting uses into senses",
     "lexicon": "Writing the lexicon",
+    "second_senses": "Finding new senses of ordinary words",
     "report": "Writing the report",
 }
 

@@ -35,6 +35,7 @@ class Cluster:
     known: tuple[str, ...]  # those in the dictionary, without slurs
     cohesion: float | None  # the mean cosine between two of its words; None without vectors
     path: str | None = None  # its place in Brown's tree, as bits
+    borrowed: tuple[str, ...] = ()  # its last words, which only the built-in model has
 
     @property
     def label(self) -> str:
@@ -55,7 +56,7 @@ class Cluster:
     def as_dict(self) -> dict[str, Any]:
         row = {"id": self.id, "label": self.label, "size": len(self.words), "cohesion": self.cohesion}
         path = {} if self.path is None else {"path": self.path}
-        return row | path | {"words": list(self.words), "known": list(self.known)}
+        return row | path | {"words": list(self.words), "known": list(self.known), "borrowed": list(self.borrowed)}
 
 
 @dataclass(frozen=True, repr=False)

@@ -97,9 +97,8 @@ class Clustering:
         number = range(len(self))[number]
         members = slice(self._ends[number] - self.sizes[number], self._ends[number])
         words = tuple(self.words[members])
-        return Cluster(
-            number, words, tuple(compress(words, self.known[members])), round(float(self.cohesion[number]), 3)
-        )
+        known, borrowed = (tuple(compress(words, which)) for which in (self.known[members], ~self.in_corpus[members]))
+        return Cluster(number, words, known, round(float(self.cohesion[number]), 3), borrowed=borrowed)
 
     def of(self, word: str) -> Cluster | None:
         return self[self.index[word]] if word in self.index else None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import IO
 
 from neolex.export.links import Link, lost_without_punctuation
-from neolex.labels import PARAPHRASES
+from neolex.labels import INFORMAL, PARAPHRASES
 
 _LONGEST_PARAPHRASE = 3  # words; a longer one is a definition, which no document will hold
 _SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
@@ -23,6 +23,8 @@ def unfit(link: Link) -> str | None:
     is_long = link.meaning.kind in PARAPHRASES and len(link.meaning.text.split()) > _LONGEST_PARAPHRASE
     if is_long or link.is_exclamation:
         return "its meaning is a definition, not a synonym"
+    if link.entry.general and link.entry.general.category not in INFORMAL:
+        return "only some of its uses have this sense"
     return lost_without_punctuation(link)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from zipfile import BadZipFile
 
 from neolex.errors import ModelError, NeolexError
+from neolex.expressions.second_senses import SECOND_SENSES, SecondSense, load_second_senses
 from neolex.lexicon.store import Store
 from neolex.senses.store import SENSES, Senses, StoredSense
 from neolex.settings import Settings
@@ -120,6 +121,11 @@ class Parts:
     def senses(self) -> Senses | None:
         """None in a model of format 1."""
         return self._optional(SENSES, Senses)
+
+    @cached_property
+    def second_senses(self) -> list[SecondSense]:
+        """Empty in the built-in model and in those built before neolex looked for them."""
+        return self._optional(SECOND_SENSES, load_second_senses) or []
 
     def senses_of(self, word: str) -> tuple[StoredSense, ...]:
         """Empty unless the build found several."""

@@ -29,6 +29,11 @@ from neolex.detect.build import check_detection
 from neolex.errors import InputError
 from neolex.expressions.build import find_expressions
 from neolex.lexicon.build import judge_words, write_lexicon
+from neolex.expressions.second_senses import SECOND_SENSES, load_second_senses
+from neolex.pipeline.second_senses import find_second_senses
+from neolex.reviews.reviews import Reviews
+from neolex.lexicon.lexicon import Lexicon
+from neolex.lexicon.parts import Parts
 from neolex.lexicon.store import Store
 from neolex.meanings.build import infer_meanings, load_meanings
 from neolex.meanings.meaning import Meaning
@@ -195,6 +200,10 @@ def _run_stages(
         return write_lexicon(corpus, store, space, meanings, verdicts(), senses, found, settings, folder, usual)
 
     stage("lexicon", Store, lexicon)
+    written = Lexicon(Parts(work.parts, settings), Reviews(None), settings.glossary, general.parts if general else None)
+    stage(
+        SECOND_SENSES, load_second_senses, lambda folder: find_second_senses(corpus, change, written, settings, folder)
+    )
     return _manifest(work, corpus, settings)
 
 

@@ -37,7 +37,7 @@ def render_report(model: Model) -> str:
         "report.html",
         model=model,
         entries=entries,
-        related=related_words(model.space, [entry.word for entry in entries]),
+        related=related_words(model.space, [entry.word for entry in entries], posts=model.parts.posts),
         listed=len(listed),
         categories=Counter(entry.category for entry in everything),
         trends=trends,
