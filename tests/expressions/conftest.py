@@ -36,7 +36,7 @@ def chat():
         yield "thank you"
         yield f"the ferry subsidy pays for {pick(THINGS)} and {pick(THINGS)} {pick(AFTER)}"
         yield f"claim your prize https://example.org/{pick(THINGS)}"
-        yield pick(["", "oh no ", "bro ", "yeah ", "well "]) + pick(["we're cooked", "We're cooked."])
+        yield pick(["bro", "he is just", "ok stop", "lol they be", "why you"]) + " flexing"
         yield f"my aunt cooked the {pick(THINGS)} for an hour in the oven {pick(AFTER)}"
         yield f"the {pick(THINGS)} plan is based on the {pick(THINGS)} report {pick(AFTER)}"
 

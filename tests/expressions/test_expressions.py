@@ -32,17 +32,18 @@ def test_a_catchphrase_is_listed_but_not_a_formula_a_topic_or_an_advertisement(l
 
 def test_a_second_sense_is_listed_where_the_posts_have_it(path, listed):
     with_glossary = {entry.word: entry for entry in neolex.load(path).words()}
-    assert with_glossary["cooked"].meaning.text == "doomed"
-    assert all("we're" in example.lower() for example in with_glossary["cooked"].examples)
-    assert "based" not in with_glossary
-    assert "cooked" not in listed
+    assert with_glossary["flexing"].meaning.text == "showing off"
+    assert with_glossary["flexing"].examples[0].endswith("flexing")
+    assert not {"based", "cooked"} & set(with_glossary)
+    assert "flexing" not in listed
 
 
-def test_an_ordinary_use_stays_standard(path):
-    model = neolex.load(path)
-    assert model.explain("cooked").listed
-    assert not model.explain("cooked", "she cooked the rice in a pot").listed
-    assert model.normalize("she cooked the rice in a pot").text == "she cooked the rice in a pot"
+def test_a_second_sense_changes_no_text_and_makes_no_search_synonym(path, tmp_path, cli):
+    assert neolex.load(path).normalize("try flexing your knee").text == "try flexing your knee"
+    assert cli("export", path, "--to", "solr", "-o", tmp_path / "synonyms.txt").code == 0
+    rules = (tmp_path / "synonyms.txt").read_text()
+    assert "darkjorie" in rules
+    assert "flexing" not in rules
 
 
 @pytest.mark.parametrize(("term", "category"), [("oscar lindgren", "name"), ("😂", "standard"), ("%%", "junk")])

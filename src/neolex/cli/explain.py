@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -63,9 +63,9 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
     if entry.variants:
         yield "forms", f"{', '.join(entry.variants[:_CLUSTER_WORDS])}  ({counted(entry.headword_count, 'use')} in all)"
     if entry.related:
-        yield "related", ", ".join(entry.related)
+        yield "related", _own_first(entry.related, entry.borrowed)
     if (cluster := entry.cluster) and cluster.known:
-        known = ", ".join(cluster.known[:_CLUSTER_WORDS])
+        known = _own_first(cluster.known[:_CLUSTER_WORDS], cluster.borrowed)
         yield "cluster", f"number {cluster.id}, with {len(cluster.words)} words; the known ones: {known}"
     elif cluster:
         yield "cluster", f"number {cluster.id}, with {len(cluster.words)} words, none of them in the dictionary"
@@ -92,6 +92,11 @@ def _definition_lines(definition: Definition, label: str) -> Iterator[tuple[str,
     yield "", f"- {definition.origin}"
     if definition.formation:
         yield "", f"- formed as {definition.formation}"
+
+
+def _own_first(words: Sequence[str], borrowed: Sequence[str]) -> str:
+    own, others = (", ".join(word for word in words if (word in borrowed) == which) for which in (False, True))
+    return "; ".join(filter(None, (own, others and f"from the built-in model: {others}")))
 
 
 def _sense_lines(sense: Sense) -> Iterator[tuple[str, str]]:

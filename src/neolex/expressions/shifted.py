@@ -22,6 +22,10 @@ _CHANCE = 0.7
 _NEAREST_IS_RIGHT = 0.3  # the word that it is used most like is more often a cousin than a synonym
 
 
+def _is_english(word: str) -> bool:
+    return wordlists().foreign_zipf(word) <= wordlists().zipf(word) + 1
+
+
 def shifted_senses(corpus: Corpus, change: Change) -> Iterator[SecondSense]:
     starts = change.calendar.dates
     if not starts or (starts[-1] - starts[0]).days < _FEWEST_DAYS:
@@ -30,8 +34,7 @@ def shifted_senses(corpus: Corpus, change: Change) -> Iterator[SecondSense]:
     is_sure = (records["doubt"] <= _MOST_DOUBT) & (records["score"] >= _LEAST_SCORE)
     for shift in map(change.shift, records[is_sure & (records["against"] == COMPARISONS.index("time"))]):
         like = [word for word in shift.related if not is_slur(word)][:_SHOWN]
-        lists = wordlists()
-        english = [w for w in like if not capitalized[vocabulary.index[w]] and lists.foreign_zipf(w) <= lists.zipf(w) + 1]
+        english = [word for word in like if _is_english(word) and not capitalized[vocabulary.index[word]]]
         if 2 * len(english) <= len(like):  # it has become a name, or is a word of another language too
             continue
         evidence = (f"its newer uses are like those of {', '.join(english)}",)

@@ -13,7 +13,7 @@ from neolex.definitions.definition import Definition
 from neolex.labels import LISTED
 from neolex.lexicon.notebook import entry_html
 from neolex.lexicon.parts import Parts
-from neolex.lexicon.related import related_words
+from neolex.lexicon.related import borrowed, related_words
 from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow, FullEntryRow
 from neolex.lexicon.senses import Sense, senses_of
 from neolex.lexicon.uses import Read
@@ -52,6 +52,7 @@ class Entry:
     read: Read | None = field(default=None, repr=False, compare=False)  # asks the reader about some of its uses
     general: Entry | None = field(default=None, repr=False, compare=False)  # what `headed_by` made it from
     sentence: str = field(default="", repr=False)  # the post that it was asked about
+    cited: tuple[int, ...] = field(default=(), repr=False, compare=False)  # the posts that show a second sense
 
     @property
     def listed(self) -> bool:
@@ -132,7 +133,12 @@ class Entry:
     @cached_property
     def related(self) -> tuple[str, ...]:
         """The words used most like it."""
-        return related_words(self.parts.space, [self.word], self.context)[0]
+        return related_words(self.parts.space, [self.word], self.context, self.parts.posts)[0]
+
+    @property
+    def borrowed(self) -> tuple[str, ...]:
+        """Its last related words, which come from the built-in model and aren't in these posts."""
+        return borrowed(self.parts.space, self.related)
 
     @cached_property
     def examples(self) -> tuple[Example, ...]:
@@ -141,9 +147,12 @@ class Entry:
     @cached_property
     def citations(self) -> tuple[Example, ...]:
         """Up to five uses to quote: the earliest, if the posts have dates, and then whole, typical and varied ones."""
-        return citations(self.word, self.examples, self._whole.first_use, self.parts.space)
+        earliest = None if self.cited else self._whole.first_use
+        return citations(self.word, self.examples, earliest, self.parts.space)
 
     def uses(self, limit: int | None = None) -> tuple[Example, ...]:
+        if self.cited:
+            return tuple(self.uses_in(self.cited[:limit]))
         return tuple(self.parts.examples.of(self.word, limit)) if self.parts.examples else ()
 
     def uses_in(self, posts: Sequence[int]) -> list[Example]:
@@ -189,6 +198,7 @@ class Entry:
         return FullEntryRow(
             **vars(_row(self, self.related, self.examples, self.trend)),
             citations=_example_rows(self.citations),
+            borrowed=self.borrowed,
             variants=self.variants,
             caution=self.caution,
             communities=self.communities,
@@ -209,7 +219,9 @@ def entry_rows(entries: Sequence[Entry], examples: int = 3) -> list[EntryRow]:
     trends = parts.change.trends(words) if parts.change else [None] * len(entries)
     return [
         _row(entry, related, entry.uses(examples) if examples else (), trend)
-        for entry, related, trend in zip(entries, related_words(parts.space, words), trends, strict=True)
+        for entry, related, trend in zip(
+            entries, related_words(parts.space, words, posts=parts.posts), trends, strict=True
+        )
     ]
 
 

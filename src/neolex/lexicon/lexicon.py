@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from neolex.corpus.communities import community_key
 from neolex.definitions.composer import Composer
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
+from neolex.expressions.second_senses import SecondSense
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
@@ -27,7 +28,7 @@ from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term
 from neolex.senses.proposals import in_community, with_senses
 from neolex.senses.store import GENERAL
-from neolex.text.tokens import BREAK, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
+from neolex.text.tokens import BREAK, EMOJI, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
 
 if TYPE_CHECKING:
     from neolex.corpus.examples import Example
@@ -66,7 +67,23 @@ class Lexicon:
         record = self._records([key], {key: around} if around else {})[key]
         [entry] = self._entries([record], self.reviews.current(), around)
         entry = _after_sense_reviews(entry) if key in self.reviews.of_senses() else entry
-        return self._in_use(entry, record, context, community) if self._reads_uses and (context or community) else entry
+        if self._reads_uses and (context or community):
+            return self._in_use(entry, record, context, community)
+        return entry if context else self._with_second_sense(entry)
+
+    @cached_property
+    def _second_senses(self) -> dict[str, SecondSense]:
+        """The first that the build found for each term."""
+        found = reversed(self.parts.second_senses)
+        return {sense.term: sense for sense in found if self.glossary or sense.meaning.source != "glossary"}
+
+    def _with_second_sense(self, entry: Entry) -> Entry:
+        """An ordinary word or phrase is listed for a new sense, until a reviewer or a use of it says otherwise."""
+        sense = self._second_senses.get(entry.word)
+        if sense is None or entry.reviewed or entry.listed and self.parts.store.records([entry.word]):
+            return entry
+        headed = entry.headed_by(sense.category, (sense.meaning,), sense.reason)
+        return replace(headed, reason=sense.reason, probability=sense.chance, keyness=sense.keyness, cited=sense.posts)
 
     def _in_use(self, entry: Entry, record: Record, context: str | None, community: str | None) -> Entry:
         """The entry for its term's first use in a post, or without one for its uses in a community.
@@ -180,7 +197,8 @@ class Lexicon:
     def _unreviewed(self) -> list[Entry]:
         drafts = self.drafts.current()
         if self._stored is None or self._stored[0] is not drafts:
-            self._stored = drafts, self._entries(self.parts.store.all(), {})
+            records = {record.word: record for record in self.parts.store.all()} | self._records(self._second_senses)
+            self._stored = drafts, list(map(self._with_second_sense, self._entries(records.values(), {})))
         return self._stored[1]
 
     def terms(self, words: Sequence[str]) -> list[Term | None]:
@@ -296,7 +314,18 @@ def _plain(word: str) -> Record | None:
     if parts and all(map(wordlists().is_standard, parts)):
         reason = "It is in the dictionary." if len(parts) == 1 else "Its words are in the dictionary."
         return Record(word, 0, "standard", reason, 0.0, 0.0, word, 0.0)
-    if type_of(word) not in (*WORDLIKE, HYPHENATED):
-        reason = "It isn't one word; explain its words one by one." if len(parts) > 1 else "It isn't a word."
-        return Record(word, 0, "junk", reason, 0.0, 0.0, word, 0.0)
-    return None
+    if type_of(word) in (*WORDLIKE, HYPHENATED):
+        return None
+    types = {token.type for token in tokenize(word)}
+    category, reason = "junk", "It isn't a word."
+    if types == {EMOJI}:
+        category, reason = "standard", "It is an emoji."
+    elif len(parts) > 1 and not types.isdisjoint(WORDLIKE):
+        names = [part for part in parts if not wordlists().is_standard(part) and wordlists().name_level(part)]
+        category = "name" if names else "standard"
+        reason = (
+            f'It holds the name "{names[0].title()}".'
+            if names
+            else "It is no set phrase; explain its words one by one."
+        )
+    return Record(word, 0, category, reason, 0.0, 0.0, word, 0.0)

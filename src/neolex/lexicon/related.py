@@ -66,6 +66,7 @@ def related_by_cues(space: Space, word: str, cues: Sequence[str]) -> tuple[str, 
 
 def _shown(space: Space, word: str, ids: Iterable[int]) -> tuple[str, ...]:
     """Without what holds the word, what it holds, or what only repeats itself."""
+    word = word.replace("' ", " ")  # the key of "lyin' ted"
     keys = (space.keys[i] for i in sorted(ids, key=lambda i: not space.counts[i]))
     others = (key for key in keys if f" {word} " not in f" {key} " and f" {key} " not in f" {word} ")
     return tuple(key for key in others if len(set(key.split())) > key.count(" ") and not is_slur(key))[:RELATED]

@@ -40,10 +40,12 @@ class ClusterRow:
     cohesion: float | None
     words: tuple[str, ...]
     known: tuple[str, ...]
+    borrowed: tuple[str, ...]
 
     @classmethod
     def of(cls, cluster: Cluster) -> ClusterRow:
-        return cls(cluster.id, cluster.label, len(cluster.words), cluster.cohesion, cluster.words, cluster.known)
+        words = cluster.words
+        return cls(cluster.id, cluster.label, len(words), cluster.cohesion, words, cluster.known, cluster.borrowed)
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,7 @@ class FullEntryRow(EntryRow):
     """An entry with the details that take too long to find for a whole lexicon."""
 
     citations: tuple[ExampleRow, ...]
+    borrowed: tuple[str, ...]  # the related words that only the built-in model has
     variants: tuple[str, ...]
     caution: str | None
     communities: Spread | None

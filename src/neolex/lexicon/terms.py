@@ -43,9 +43,15 @@ def settle(
     if draft:
         term = with_draft(term, draft)
     if senses := glossary_senses(record.word, glossary):
-        term = with_glossary(term, senses)
+        term = with_glossary(term, _as_emote(term, senses) or senses)
         record = _with_likeliest_category(record, term)
     return _reviewed(record, term, review) if review else (record, term)
+
+
+def _as_emote(term: Term, senses: Sequence[GlossarySense]) -> list[GlossarySense]:
+    """Where the posts show that *Kappa* is an emote, it has the glossary's sense for the emote, and no other."""
+    is_emote = any("emote" in candidate.meaning.labels for candidate in term.candidates)
+    return [sense._replace(usage="always") for sense in senses if is_emote and "emote" in sense.labels][:1]
 
 
 def with_general_review(term: Term, review: Review | None) -> Term:
@@ -97,7 +103,7 @@ def inferred_term(record: Record, glossary: Glossary) -> Term:
     if meanings and word not in glossary and meanings[0].text in glossary:
         meanings = followed(word, meanings, lambda other: _defined(other, glossary))
     if meanings and is_interjection(word):
-        meanings = tuple(replace(meaning, labels=("noise",)) for meaning in meanings)
+        meanings = tuple(replace(meaning, labels=meaning.labels or ("noise",)) for meaning in meanings)
     elif meanings and is_established(word, meanings[0]):
         meanings = tuple(replace(meaning, labels=("established",)) for meaning in meanings)
     return Term.of(word, record.category, record.informal, record.uses, meanings)

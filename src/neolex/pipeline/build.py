@@ -28,10 +28,8 @@ from neolex.corpus.store import Corpus
 from neolex.detect.build import check_detection
 from neolex.errors import InputError
 from neolex.expressions.build import find_expressions
-from neolex.lexicon.build import judge_words, write_lexicon
 from neolex.expressions.second_senses import SECOND_SENSES, load_second_senses
-from neolex.pipeline.second_senses import find_second_senses
-from neolex.reviews.reviews import Reviews
+from neolex.lexicon.build import judge_words, write_lexicon
 from neolex.lexicon.lexicon import Lexicon
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.store import Store
@@ -48,11 +46,13 @@ from neolex.parallel.scheduler import connect
 from neolex.parallel.workers import using
 from neolex.pipeline import updates
 from neolex.pipeline.losses import check_losses
+from neolex.pipeline.second_senses import find_second_senses
 from neolex.pipeline.senses import find_senses
 from neolex.posts.remote import with_urls
 from neolex.posts.report import ReadReport, describe
 from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
+from neolex.reviews.reviews import Reviews
 from neolex.senses.store import SENSES, Senses
 from neolex.settings import Options, Settings
 from neolex.storage.manifest import Manifest, PostsRead

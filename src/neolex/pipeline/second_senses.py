@@ -7,7 +7,7 @@ the sense's cues close by.
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +27,7 @@ from neolex.meanings.glossary import GlossarySense
 from neolex.meanings.meaning import Meaning
 from neolex.senses.reader import Reader
 from neolex.settings import Settings
+from neolex.text.tokens import tokenize
 
 _DRAWN = 3_000  # uses of a term, among which the promising ones are sought
 _READ = 16  # posts for each term
@@ -34,6 +35,7 @@ _REACH = 4  # tokens
 _NO_CUE = 0.5  # of a cue; in a short post, slang is likelier even without one
 _SURE = 0.7
 _FEWEST_POSTS = 3
+_FEWEST_CUED = 2
 _LIKELY = 0.3
 _FEWEST_EXPECTED = 3.0  # the sum of the likely uses' chances
 _MANY_LIKELY = 0.7
@@ -58,21 +60,31 @@ def _read_senses(corpus: Corpus, lexicon: Lexicon, settings: Settings) -> Iterat
     sources = lexicon.sources(explains=False)._replace(guess=lambda words: [None] * len(words))
     reader = Reader(sources, lexicon.parts.language_model, lexicon.parts.space)
     chances: dict[tuple[str, Meaning, str], dict[int, float]] = defaultdict(dict)
+    cued: Counter[tuple[str, Meaning]] = Counter()
     for reading in reader.read_posts([text for _, _, text in asked], least=_LIKELY):
-        term, post, _ = asked[reading.post]
+        term, post, text = asked[reading.post]
         if reading.term.word == term:
             new = [sense.text for sense in lexicon.glossary[term] if _is_new(sense)]
             for candidate, chance in zip(reading.term.candidates, reading.chances, strict=True):
                 meaning = candidate.meaning
                 if meaning.source == "glossary" and meaning.text in new and chance >= _LIKELY:
                     chances[term, meaning, candidate.category][post] = chance
+                    cued[term, meaning] += " " in term or _has_cue(text, candidate.cues)
     for (term, meaning, category), by_post in sorted(chances.items(), key=lambda item: -sum(item[1].values())):
-        if found := _second_sense(term, meaning, category, by_post, len(posts[term])):
+        found = _second_sense(term, meaning, category, by_post, len(posts[term]))
+        if found and cued[term, meaning] >= _FEWEST_CUED:
             yield found
 
 
-def _second_sense(term: str, meaning: Meaning, category: str, by_post: dict[int, float], read: int) -> SecondSense | None:
-    """The reader knows that most uses are ordinary and is seldom sure of a rare sense, so many likely uses count too."""
+def _has_cue(text: str, cues: Sequence[str]) -> bool:
+    """Without one, the reader may only be repeating what is usual elsewhere: a chat's *subs* aren't subreddits."""
+    return not cues or any(token.key in cues for token in tokenize(text))
+
+
+def _second_sense(
+    term: str, meaning: Meaning, category: str, by_post: dict[int, float], read: int
+) -> SecondSense | None:
+    """The reader is seldom sure of a rare sense, so many likely uses count too."""
     chances = by_post.values()
     sure = [chance for chance in chances if chance >= _SURE]
     if len(sure) >= _FEWEST_POSTS:
@@ -108,7 +120,9 @@ def _ordinary_terms(corpus: Corpus, lexicon: Lexicon) -> list[str]:
     return [term for term in terms if term not in stored]
 
 
-def _promising_posts(corpus: Corpus, lexicon: Lexicon, terms: Sequence[str], seed: int) -> dict[str, list[tuple[int, str]]]:
+def _promising_posts(
+    corpus: Corpus, lexicon: Lexicon, terms: Sequence[str], seed: int
+) -> dict[str, list[tuple[int, str]]]:
     """For each term, some different posts that are short and have cues near it."""
     vocabulary = corpus.vocabulary
     runs = [tuple(vocabulary.index[word] for word in term.split()) for term in terms]
