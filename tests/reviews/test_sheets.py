@@ -85,6 +85,17 @@ def test_each_kind_of_edit_is_saved_once(model, sheet, sure, cli):
     assert rejected.word not in model.reviews.current() and model.reviews.current()[renamed.word].note == "a band"
 
 
+def test_a_definition_confirms_its_meaning_and_comes_out_again(model, sheet, sure):
+    write_sheet(model, sheet)
+    edit(sheet, {sure[0].word: {"definition": "Said of a thing.", "labels": "rare"}})
+    [made] = import_sheet(model, sheet)
+    assert (made.meaning, made.kind) == (sure[0].meaning.text, sure[0].meaning.kind)
+    assert model.explain(made.word).definition.text == "Said of a thing."
+    write_sheet(model, sheet)
+    assert [row["labels"] for row in Sheet(sheet).rows if row["definition"]] == ["rare"]
+    assert import_sheet(model, sheet) == []
+
+
 def test_one_bad_row_imports_nothing(model, sheet, sure):
     write_sheet(model, sheet)
     edit(sheet, {sure[0].word: {"verdict": "accept"}, sure[1].word: {"category": "slang"}})

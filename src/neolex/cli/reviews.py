@@ -229,6 +229,8 @@ def import_(
             show(({name: getattr(change, name) for name in columns} for change in found.changes), format, columns)
         counts = f"{len(found.changes):,} of {counted(found.rows, 'row')}"
         say(f"{counts} would change a word, with {counted(len(found.conflicts), 'conflict')}. Nothing was saved.")
+        if found.note:
+            say(found.note)
         return
     try:
         saved = import_sheet(loaded, sheet, _name(reviewer), overwrite, skip_conflicts)

@@ -25,7 +25,7 @@ class Revision(msgspec.Struct, array_like=True, frozen=True):
 
     @classmethod
     def of(cls, entry: Entry, since: str = "", review: Review | None = None, edition: str = "") -> Revision:
-        best = entry.meanings[0] if entry.meanings and entry.category in INFORMAL else None
+        best = entry.proposed[0] if entry.proposed and entry.category in INFORMAL else None
         meaning, kind = (best.text, best.kind) if best else ("", "")
         return cls(entry.word, entry.category, meaning, kind, review.note if review else "", since, review, edition)
 

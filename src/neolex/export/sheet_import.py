@@ -25,6 +25,10 @@ from neolex.tables import Row, read_table
 
 VERDICTS = ("accept", "reject", "clear")
 EDITABLE = ("category", "meaning", "kind", "note")
+DETAILS = ("definition", "pos", "labels")  # a review sheet holds only those that a reviewer wrote
+
+
+_UNREAD = "In an exported lexicon the definition, pos and labels aren't read. Write them in a review sheet."
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Change:
 class Preview:
     rows: int
     changes: tuple[Change, ...]
+    note: str = ""  # on cells that weren't read
 
     @property
     def conflicts(self) -> list[Change]:
@@ -62,7 +67,7 @@ class Sheet:
         self.name = name or str(path)
         try:
             self.rows = read_table(
-                path, "word", optional=["verdict|action", *EDITABLE, "revision", "count", "confidence"]
+                path, "word", optional=["verdict|action", *EDITABLE, *DETAILS, "revision", "count", "confidence"]
             )
         except InputError as error:
             raise InputError(str(error).replace(str(path), self.name)) from None
@@ -103,6 +108,7 @@ class Sheet:
         history = {word: [decision for decision in its if not decision.sense] for word, its in history.items()}
         baselines = Baselines(model, self.rows, self.has_confidences, history)
         changes: dict[str, Change] = {}
+        note = ""
         for row in self.rows:
             try:
                 base, doubt = baselines.of(row)
@@ -112,6 +118,8 @@ class Sheet:
                 decisions = tuple(decision.checked() for decision in (*carried, *said))
             except InputError as error:
                 raise InputError(f"{error}. Nothing was imported", self.name, row.line) from None
+            if base.category and not row["revision"] and any(row[name] for name in DETAILS):
+                note = _UNREAD
             current = add_up(standing(past))
             if effect(add_up(decisions, current)) == effect(current):
                 continue
@@ -125,7 +133,7 @@ class Sheet:
             if earlier.decisions != decisions:
                 cause = f"{base.word!r} is decided otherwise on line {earlier.line}; keep one row. Nothing was imported"
                 raise InputError(cause, self.name, row.line)
-        return Preview(len(self.rows), tuple(changes.values()))
+        return Preview(len(self.rows), tuple(changes.values()), note)
 
 
 def has_column(path: FilePath, name: str) -> bool:
@@ -170,7 +178,8 @@ def _decisions(model: Model, row: Row, has_meanings: bool, base: Revision, revie
     meaning = base.meaning if not has_meanings or unchanged(base.meaning, row["meaning"]) else row["meaning"]
     kind = checked_choice("kind", row["kind"], KINDS) or base.kind
     note = "" if unchanged(base.note, row["note"]) else row["note"]
-    redefined = bool(meaning) and (meaning, kind) != (base.meaning, base.kind)
+    details = _details(row, base)
+    redefined = bool(meaning) and ((meaning, kind) != (base.meaning, base.kind) or bool(details))
     recategorized = category != base.category
     said = Decision(base.word, verdict or "", note=note, reviewer=reviewer)
 
@@ -180,12 +189,16 @@ def _decisions(model: Model, row: Row, has_meanings: bool, base: Revision, revie
     if verdict == "reject":
         yield said._replace(category=category if recategorized or category not in INFORMAL else None)
         return
+    if details and not meaning and row["revision"]:
+        raise InputError(f"a definition, part of speech or label goes with a meaning; give {base.word!r} one too")
     if base.meaning and not meaning:
         yield said._replace(action="reject-meaning", meaning=base.meaning)
     if redefined:
-        if kind == base.kind:  # the cell still speaks of the earlier meaning
+        if kind == base.kind and meaning != base.meaning:  # the cell still speaks of the earlier meaning
             kind = model.reviews.kind_of(base.word, meaning)
         kept = category if recategorized or (verdict and category in INFORMAL) else None
+        definition, pos, labels = (details.get(name, "") for name in DETAILS)
+        said = said._replace(definition=definition, pos=pos, labels=labels)
         yield said._replace(action="define", category=kept, meaning=meaning, kind=kind)
     elif verdict and not base.category:
         entry = model.explain(base.word)
@@ -199,6 +212,14 @@ def _decisions(model: Model, row: Row, has_meanings: bool, base: Revision, revie
         yield list(_carried_over(base.review))[-1]._replace(note=note, reviewer=reviewer, time="")
     elif note and meaning == base.meaning:
         raise InputError(f"the note on {base.word!r} goes with no decision; give a verdict too, or remove it")
+
+
+def _details(row: Row, base: Revision) -> dict[str, str]:
+    """Those that were changed. An export's were composed by the model, and nothing records what they said."""
+    if base.category and not row["revision"]:
+        return {}
+    written = {name: getattr(base.review, name) if base.review else "" for name in DETAILS}
+    return {name: row[name] for name in DETAILS if row[name] and not unchanged(written[name], row[name])}
 
 
 def _carried_over(review: Review) -> Iterator[Decision]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from neolex.errors import InputError
 from neolex.export.destination import opened
 from neolex.export.revisions import Revision
-from neolex.export.sheet_import import EDITABLE, VERDICTS, Change, Preview, Sheet, has_column
+from neolex.export.sheet_import import DETAILS, EDITABLE, VERDICTS, Change, Preview, Sheet, has_column
 from neolex.export.workbook import write_workbook
 from neolex.labels import CATEGORIES, KINDS
 from neolex.lexicon.entry import Entry
@@ -18,7 +18,8 @@ from neolex.settings import FilePath
 from neolex.storage.outputs import checked_place, refusal
 from neolex.tables import write_csv
 
-COLUMNS = ("word", "verdict", *EDITABLE, "count", "confidence", "source", "example", "reviewer", "time", "revision")
+COLUMNS: tuple[str, ...] = ("word", "verdict", *EDITABLE, *DETAILS)
+COLUMNS += ("count", "confidence", "source", "example", "reviewer", "time", "revision")
 
 _CONFLICTS_NAMED = 5
 
@@ -61,8 +62,10 @@ def _is_spent_sheet(model: Model, path: FilePath) -> bool:
 
 
 def _row(entry: Entry, revision: Revision) -> dict[str, object]:
-    best, review = entry.meanings[0] if revision.meaning else None, revision.review
-    return {name: getattr(revision, name) for name in ("word", *EDITABLE)} | {
+    best, review = entry.proposed[0] if revision.meaning else None, revision.review
+    return {
+        **{name: getattr(revision, name) for name in ("word", *EDITABLE)},
+        **{name: getattr(review, name) if review else "" for name in DETAILS},
         "count": entry.count,
         "confidence": round(best.confidence, 2) if best else None,
         "source": best.source if best else None,

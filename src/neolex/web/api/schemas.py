@@ -134,6 +134,7 @@ class Change(Answer):
 class Preview(Answer):
     rows: int
     changes: list[Change]
+    note: str
 
 
 class Kind(Answer):
