@@ -43,7 +43,9 @@ def settle(
     if draft:
         term = with_draft(term, draft)
     if senses := glossary_senses(record.word, glossary):
-        term = with_glossary(term, _as_emote(term, senses) or senses)
+        if as_emote := _as_emote(term, senses):
+            term, senses = msgspec.structs.replace(term, candidates=()), as_emote
+        term = with_glossary(term, senses)
         record = _with_likeliest_category(record, term)
     return _reviewed(record, term, review) if review else (record, term)
 
