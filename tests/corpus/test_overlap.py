@@ -62,3 +62,12 @@ def test_an_author_is_recognized_only_by_a_post_that_the_model_has(store_of):
     linked = store_of([post(3, "cy"), post(4, "bo"), post(2, "bo")], earlier)
     assert search(linked, "glorpy").authors.tolist() == [0, 1, 2, 1]
     assert search(store_of([post(4, "bo")], earlier), "glorpy").by("community")[0]["authors"] == 3
+
+
+@pytest.mark.parametrize("fields", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize("first_writer", ["zorblat", "quenwick"])
+def test_a_post_that_names_a_writer_counts_once(store_of, fields, first_writer):
+    """The earlier model holds the name only if it didn't know it for a writer's."""
+    rows = rows_of(41, **fields, author=lambda n: first_writer if n < 40 else "zorblat")
+    rows[1]["text"] = "thanks zorblat"
+    assert len(store_of(rows, store_of(rows[:40]))) == len(rows)

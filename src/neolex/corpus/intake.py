@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -49,7 +50,7 @@ def admit(
 
     The new posts wait on disk, since it takes all of them to tell the writers' names and an overlap.
     """
-    writers, new, old = Writers(), list[Marks](), list[Marks]()
+    writers, old = Writers(), list[Marks]()
     with TemporaryDirectory(dir=scratch) as folder:
         waiting = Path(folder, "posts.arrow")
         with open(waiting, "wb") as sink, pa.ipc.new_stream(sink, ADMITTED) as stream:
@@ -62,9 +63,13 @@ def admit(
             for batch in stored_batches(earlier) if isinstance(earlier, Posts) else _migrated(earlier, report, private):
                 old.append(Marks.of(batch))
                 yield batch
-            new = [Marks.of(batch) for batch in _read(waiting)]
-            if new and old:
-                known, authors = _overlap(Marks.joined(old), Marks.joined(new), len(writers))
+            written = [Marks.of(batch) for batch in _read(waiting)]
+            if written and old:
+                held, new = Marks.joined(old), Marks.joined(written)
+                if names:
+                    nameless = [Marks.of(_nameless(batch, names)) for batch in _read(waiting)]
+                    new = _as_held(held, new, Marks.joined(nameless))
+                known, authors = _overlap(held, new, len(writers))
                 report.left_out[KNOWN] += int(known.sum())
 
         first = 0
@@ -73,7 +78,7 @@ def admit(
             first += len(batch)
             if known is not None:
                 batch = batch.filter(pa.array(~known[first - len(batch) : first]))
-            yield _with(batch, text=without_names(batch["text"], names), digest=np.zeros(len(batch), np.uint64))
+            yield _with(_nameless(batch, names), digest=np.zeros(len(batch), np.uint64))
 
 
 def scrubbed(texts: pa.Array) -> pa.Array:
@@ -104,6 +109,15 @@ def _read(path: Path) -> Iterator[pa.RecordBatch]:
 
 def _with(batch: pa.RecordBatch, **columns: pa.Array | np.ndarray) -> pa.RecordBatch:
     return pa.record_batch({name: batch[name] for name in ADMITTED.names} | columns, ADMITTED)
+
+
+def _nameless(batch: pa.RecordBatch, names: set[str]) -> pa.RecordBatch:
+    return _with(batch, text=without_names(batch["text"], names))
+
+
+def _as_held(old: Marks, written: Marks, nameless: Marks) -> Marks:
+    """A post that names a writer is held without the name, unless the model didn't yet know it for a writer's."""
+    return replace(written, texts=np.where(np.isin(written.texts, old.texts), written.texts, nameless.texts))
 
 
 def _overlap(old: Marks, new: Marks, writers: int) -> tuple[np.ndarray, np.ndarray]:
