@@ -9,6 +9,7 @@ import pytest
 import neolex
 from neolex.errors import InputError
 from neolex.posts.report import describe
+from neolex.tables.limits import CHUNK_RECORDS
 
 SECRET, ISO = "my secret plan", "2024-03-14T21:05:00Z"
 DISCORD_CSV = (
@@ -142,3 +143,11 @@ def test_no_file_of_a_model_holds_anything_of_a_private_post(save, tmp_path):
     assert model.manifest.left_out["private"] == len(PRIVATE) - 1  # a folder's other scripts aren't opened
     for file in filter(Path.is_file, (tmp_path / "model").rglob("*")):
         assert not re.search(rb"zorblat|2025550188|Wren Finch", file.read_bytes()), file
+
+
+@pytest.mark.parametrize("fields", [{"text": "so goated"}, {"body": "so goated", "subreddit": "nba"}])
+@pytest.mark.parametrize("mark", [{"user": {"protected": True}}, {"is_private": True}, {"deleted": True}])
+def test_a_private_mark_counts_however_late_it_first_appears(read, save, fields, mark):
+    public = fields | {"user": {"name": "lark"}}
+    got = read(save("posts.jsonl", [public] * (CHUNK_RECORDS + 1) + [public | mark]))
+    assert len(got.texts) == CHUNK_RECORDS + 1 and sum(got.left_out.values()) == 1

@@ -120,8 +120,8 @@ def _layout_of(records: list[dict[Any, Any]], settings: Settings, file: str, alo
         community=given.get("community", chooser.own(platform.community) or chooser.first_of(communities)),
         id=given.get("id", chooser.own(platform.id) or chooser.first_of(ID_NAMES)),
         author=given.get("author", chooser.own(platform.author) or chooser.first_of(AUTHOR_NAMES)),
-        private=platform.private + tuple(test for test in ANY_PRIVATE if label(test[0]) in paths),
-        deleted=platform.deleted + tuple(test for test in ANY_DELETED if label(test[0]) in paths),
+        private=platform.private + ANY_PRIVATE,
+        deleted=platform.deleted + ANY_DELETED,
     )
     return Layout(platform, paths)
 
