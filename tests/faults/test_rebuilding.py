@@ -127,3 +127,11 @@ def test_damage_in_the_middle_of_an_archive_of_arrays(model, cli):
     path.write_bytes(data)
     ran = cli("cluster", model)
     assert ran.code == 1 and "the model is damaged" in ran.err
+
+
+def test_inputs_without_a_name_are_not_taken_for_the_same_file(model):
+    """Every private chat is listed as "a personal file", and every list as "the posts given"."""
+    stored = json.loads((model / "manifest.json").read_bytes())
+    stored["inputs"][0]["name"] = "the posts given"
+    (model / "manifest.json").write_text(json.dumps(stored))
+    assert not is_allowed([{"body": "one new post"}], model, text_field="body")

@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 from neolex.corpus.posts import POSTS, Posts
 from neolex.corpus.store import Corpus
 from neolex.errors import ModelError
+from neolex.posts.report import GIVEN_NAME, HIDDEN_NAME
 from neolex.settings import Settings
 from neolex.storage.folder import open_model
-from neolex.storage.manifest import Manifest, PostsRead
+from neolex.storage.manifest import Input, Manifest, PostsRead
+from neolex.tables.files import STANDARD_INPUT
 
 _SAMPLE = 200  # of the earlier posts, which is enough to tell most from few
 _CHOOSING_POSTS = ("text_field", "plain", "private", "communities", "since", "until")
@@ -36,9 +38,16 @@ def check_losses(out: Path, earlier: Manifest, read: PostsRead, corpus: Corpus, 
 
 
 def _has_most_files(earlier: Manifest, read: PostsRead) -> bool:
-    names = {PurePath(entry.name).name for entry in read.inputs}
-    kept = sum(entry.posts for entry in earlier.inputs if PurePath(entry.name).name in names)
+    files = set(map(_identity, read.inputs))
+    kept = sum(entry.posts for entry in earlier.inputs if _identity(entry) in files)
     return 2 * kept >= sum(entry.posts for entry in earlier.inputs)
+
+
+def _identity(entry: Input) -> str:
+    """A file's name. Inputs that share a stand-in for one can be told apart only by their size."""
+    if entry.name in (HIDDEN_NAME, GIVEN_NAME, STANDARD_INPUT):
+        return f"{entry.name}: {entry.posts}"
+    return PurePath(entry.name).name
 
 
 def _sample_of_texts(model: Path) -> list[str]:

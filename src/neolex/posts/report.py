@@ -11,6 +11,7 @@ from neolex.errors import InputError
 LISTED_ROWS = 1000  # the manifest is read by every command, so it lists this many and counts the rest
 LISTED_INPUTS = 200
 HIDDEN_NAME = "a personal file"
+GIVEN_NAME = "the posts given"
 _SAID = 5
 _VERDICT_ROWS = 5000  # so many bad rows are enough to judge a file by, without reading the rest
 
