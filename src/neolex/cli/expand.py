@@ -92,8 +92,9 @@ def _visible(word: str) -> str:
 
 
 def _around(text: str, start: int, end: int) -> str:
-    before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
-    return "…" * (start > _REACH) + before + text[start:end] + after + "…" * (end + _REACH < len(text))
+    before = "…" if start > _REACH else ""
+    after = "…" if end + _REACH < len(text) else ""
+    return before + text[max(start - _REACH, 0) : end + _REACH] + after
 
 
 def _flags(expansion: Expansion, source: str, text_field: str | None, private: bool) -> Iterator[dict[str, object]]:

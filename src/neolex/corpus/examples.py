@@ -107,8 +107,11 @@ class StoredExamples:
         lots = np.random.default_rng(self._seed).random(len(store))
         drawn = np.argpartition(lots, RANDOM_POSTS)[:RANDOM_POSTS] if len(lots) > RANDOM_POSTS else np.arange(len(lots))
         posts = drawn[np.argsort(lots[drawn])].tolist()
-        uses = map(use_in, [store] * len(posts), posts, store.texts(posts), store.ids(posts), [(0, 0)] * len(posts))
-        return {post: _whole(use) for post, use in zip(posts, uses, strict=True) if use.verbatim}
+        return {
+            post: _whole(use_in(store, post, text, id, (0, 0)))
+            for post, text, id in zip(posts, store.texts(posts), store.ids(posts), strict=True)
+            if not store.flaws[post] & REBUILT
+        }
 
 
 class KeptExamples:

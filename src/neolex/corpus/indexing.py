@@ -73,9 +73,8 @@ def _flaws(shard: Shard) -> np.ndarray:
     own, every = tokens(shard), tokens(shard.whole)
     odd_length = (every < READABLE[0]) | (every > READABLE[1])
     rebuilt = shard.posts()["rebuilt"].to_numpy(zero_copy_only=False)
-    return (ODD_LENGTH * odd_length + FOREIGN * shard.foreign + REPEATS * (own < every) + REBUILT * rebuilt).astype(
-        "u1"
-    )
+    flaws = ODD_LENGTH * odd_length + FOREIGN * shard.foreign + REPEATS * (own < every) + REBUILT * rebuilt
+    return flaws.astype(np.uint8)
 
 
 def _write_index(corpus: Corpus, folder: Path) -> list[int]:

@@ -131,9 +131,9 @@ class Posts:
     ) -> np.ndarray:
         """Whether each post, or each of `posts`, is from one of these communities and between these dates."""
         days = self.days[posts]
-        kept = (
-            np.isin(self.communities[posts], self.named.numbers(community)) if community else np.ones(len(days), bool)
-        )
+        kept = np.ones(len(days), bool)
+        if community:
+            kept = np.isin(self.communities[posts], self.named.numbers(community))
         if not since and not until:
             return kept
         first, last = day_of(since) if since else NO_DATE + 1, day_of(until or date.max, last=True)

@@ -180,11 +180,9 @@ def arrow_records(batch: Any) -> list[dict[str, Any]]:
     try:
         return batch.to_pylist()
     except UnicodeDecodeError:  # a damaged byte, which leaves its own row with no fields
-        return (
-            [record for row in range(len(batch)) for record in arrow_records(batch[row : row + 1])]
-            if len(batch) > 1
-            else [{}]
-        )
+        if len(batch) == 1:
+            return [{}]
+        return [record for row in range(len(batch)) for record in arrow_records(batch[row : row + 1])]
 
 
 def _grid_chunks(grid: grids.Grid, skip: Skip, note: Skip) -> Iterator[Chunk]:

@@ -82,7 +82,8 @@ def describe(account: dict[str, Any]) -> list[str]:
     for how, entries in alike.items():
         names = entries[0]["name"] if len(entries) == 1 else f"{len(entries):,} files"
         posts = sum(entry["posts"] for entry in entries)
-        lines.append(f"Read {posts:,} post{'s' * (posts != 1)} from {names}" + (f" ({how})." if how else "."))
+        noun = "post" if posts == 1 else "posts"
+        lines.append(f"Read {posts:,} {noun} from {names}" + (f" ({how})." if how else "."))
     if private := account.get("private_posts"):
         lines.append(f"Private posts among them: {private:,}.")
     if account["left_out"]:
@@ -112,5 +113,5 @@ class Tally:
     def judge(self, finished: bool = True) -> None:
         if self.first and self.bad > self.good and (finished or self.bad > _VERDICT_ROWS):
             line, cause = self.first
-            count = f"; {self.bad:,} of {self.good + self.bad:,} {self.noun} can't be read" * (self.bad > 1)
+            count = f"; {self.bad:,} of {self.good + self.bad:,} {self.noun} can't be read" if self.bad > 1 else ""
             raise InputError(cause + count + self.advice, self.file, line)

@@ -49,10 +49,8 @@ class Rewriter:
         self.score, self.layouts = fields.header_score(settings), fields.Layouts(settings, file.name)
         self.format = records.TEXT if plain else records.format_of(file, self.score, text_field)
         self.entry = Input(file.name, self.format)
-        self.report, self.rows = (
-            ReadReport([self.entry]),
-            Tally(file.name, "rows", logs.ADVICE if self.format == records.LOG else ""),
-        )
+        self.report = ReadReport([self.entry])
+        self.rows = Tally(file.name, "rows", logs.ADVICE if self.format == records.LOG else "")
         self.column = COLUMN
 
     def write(self, out: IO[bytes], encode: Callable[[str], bytes] | None = None) -> None:

@@ -25,7 +25,8 @@ def safe(value: object) -> Html:
 
 
 def tag(name: str, *content: object, style: str = "", title: str = "") -> Html:
-    attributes = f' style="{style}"' * bool(style) + f' title="{safe(title)}"' * bool(title)
+    given = {"style": style, "title": safe(title)}
+    attributes = "".join(f' {attribute}="{value}"' for attribute, value in given.items() if value)
     return Html(f"<{name}{attributes}>{''.join(map(safe, content))}</{name}>")
 
 
