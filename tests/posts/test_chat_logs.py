@@ -159,6 +159,13 @@ def test_queries_and_whispers_are_private(read, save, name, content):
         "[2024-03-14 21:05:00] Wren Finch - {}\n",
         "{{'text': '{}'}}\n",
         "<?xml version='1.0'?><sms body='{}'/>\n",
+        "[Wren Finch] [오후 9:05] {}\n",
+        "2024년 3월 14일 오후 9:05, Wren : {}\n",
+        "14/03/2024,21:05:00,Wren,+12025550188,{}\n",
+        "[Thursday, March 14, 2024] [9:05:00 PM CET] <wren> {}\n",
+        "From: Wren\nSent: Thursday\n{}\n",
+        "- author: wren\n  text: {}\n",
+        "INSERT INTO posts VALUES ('wren', '{}');\n",
     ],
 )
 def test_an_unknown_log_is_never_taken_for_prose(read, save, lines):
@@ -202,3 +209,9 @@ def test_a_programs_log_in_a_folder_is_passed_over(read, save):
     save("posts/scraper.log", "starting up\nfetched 10 pages\n")
     got = read(save("posts/a.txt", "so goated\n").parent)
     assert got.texts == ["so goated"] and "not a chat log" in got.skipped[0][1]
+
+
+@pytest.mark.parametrize("stamp", ["\u200f١٤\u200f/٣\u200f/٢٠٢٤، ٩:٠٥ م - ", "[14.03.2024 ÖS 9:05:00] "])
+def test_whatsapp_in_arabic_and_turkish(read, save, stamp):
+    got = read(save("chat.txt", f"{stamp}Wren: so goated\n"), private=True)
+    assert (got.posts, got.seconds) == ([("so goated", "2024-03-14", "personal")], [21 * 3600 + 5 * 60])

@@ -384,3 +384,19 @@ def test_an_export_with_any_value_out_of_place_gives_posts_or_a_message(tmp_path
         assert json.loads(rewritten(path)) is not None and posts <= 2
     except InputError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize("orient", ["index", "columns"])
+def test_a_frame_whose_index_holds_the_names_of_fields(read, save, orient):
+    import pandas
+
+    texts = ["so goated tbh", "no cap at all", "for real though"]
+    frame = pandas.DataFrame({"text": texts, "score": 1, "kind": "a"}, index=["post", "text", "rizz"])
+    assert read(save("frame.json", frame.to_json(orient=orient))).texts == texts
+
+
+def test_youtube_takeout(read, save):
+    cells = ['{"text":"@Wren Finch","mention":{}},{"text":" so goated"}', '{"takeoutSegments":[{"text":"no cap"}]}']
+    rows = "".join('a,b,2024-03-14T21:05:00Z,"' + cell.replace('"', '""') + '"\n' for cell in [*cells, "for real"])
+    got = read(save("comments.csv", "Comment ID,Channel ID,Comment Create Timestamp,Comment Text\n" + rows))
+    assert (got.texts, set(got.days)) == (["@user so goated", "no cap", "for real"], {"2024-03-14"})

@@ -4,9 +4,11 @@ import json
 import re
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
 import neolex
+from neolex.corpus.writers import Writers, without_names
 from neolex.errors import InputError
 from neolex.posts.report import describe
 from neolex.tables.limits import CHUNK_RECORDS
@@ -41,6 +43,18 @@ PRIVATE = {
     "twarc.csv": f"id,referenced_tweets.retweeted.id,text,author.protected\n1,,{SECRET},True\n",
     "direct-messages.js": script({"dmConversation": {"conversationId": "1-9", "messages": [MESSAGE]}}),
     "reddit.jsonl": [{"body": SECRET, "subreddit": "club", "subreddit_type": "private"}],
+    "Direct_Messages_-_Wren_Finch_1.csv": DISCORD_CSV,
+    "messages.csv": f"id,thread_id,date,from,to,subject,body\na,,{ISO},wren,lark,hi,{SECRET}\n",
+    "linkedin.csv": f"CONVERSATION ID,FROM,TO,DATE,SUBJECT,CONTENT\n1,Wren,Lark,{ISO},,{SECRET}\n",
+    "chat_history.csv": f"created_at,username,message,channel_url,conversation_type\n{ISO},wren,{SECRET},x,group\n",
+    "inbox.json": {"data": {"children": [{"kind": "t4", "data": {"body": SECRET, "subreddit": None, "name": "t4_a"}}]}},
+    "events.json": {"events": [{"message_create": {"sender_id": "9", "message_data": {"text": SECRET}}}]},
+    "dm_events.json": {"data": [{"event_type": "MessageCreate", "id": "1", "text": SECRET}]},
+    "convo.json": {"messages": [{"$type": "chat.bsky.convo.defs#messageView", "text": SECRET, "sentAt": ISO}]},
+    "german.csv": f"text;Is Private\n{SECRET};WAHR\n",
+    "postgres.csv": f"text,is_dm\n{SECRET},t\n",
+    "kinds.jsonl": [{"text": SECRET, "channel_type": "im"}],
+    "privacy.jsonl": [{"text": SECRET, "privacy": "friends_only"}],
     "WhatsApp Chat with Wren Finch.csv": f"text\n{SECRET}\n",
 }
 
@@ -56,6 +70,30 @@ def test_private_posts_are_counted_and_read_only_on_request(read, save, name):
     assert (asked.texts, asked.report.private_posts) == ([SECRET, "so goated"], 1)
     assert "Private posts among them: 1." in describe(asked.report.as_dict())
     assert "wren" not in str([got.report.as_dict(), asked.report.as_dict(), asked.communities]).lower()
+
+
+def test_no_contact_names_a_community_a_post_or_a_file(read, save):
+    people = ["u/wren", "u_wren", "+1 202 555 0188", "202-555-0188", "wren@gmail.com"]
+    groups = ["memes@lemmy.example", "2025550188", "@news"]
+    got = read([{"text": "so goated", "community": name, "id": "+12025550188"} for name in people + groups])
+    assert (got.communities, set(got.ids)) == (["personal"] * len(people) + groups, {None})
+    got = read([save("sms +12025550188.txt", "so goated\n"), save("nba.txt", "no cap\n")])
+    assert got.communities == ["personal", "nba"]
+    assert "555" not in str(got.report.as_dict())
+
+
+def test_a_discord_mention_goes_whole(read, save):
+    chat = discord("GuildTextChat", "general")
+    chat["messages"][0] |= {"content": "hi @Wren Finch!", "mentions": [{"name": "wren", "nickname": "Wren Finch"}]}
+    assert read(save("general.json", chat)).texts == ["hi @user!"]
+
+
+def test_a_writers_name_goes_in_hashtags_and_compounds_and_with_its_dots():
+    writers = Writers()
+    writers.numbers(pa.array(["zedquorb", "mr.blonk", "no.way"]))
+    texts = pa.array(["#zedquorb did it zedquorb-style", "ask Mr.Blonk.", "no.way is it well-made"])
+    cleaned = without_names(texts, writers.mentioned([texts])).to_pylist()
+    assert cleaned == ["@user did it @user", "ask @user.", "no.way is it well-made"]
 
 
 def test_posts_that_were_deleted_later(read):

@@ -36,6 +36,10 @@ def test_only_the_writers_words_are_words(text, expected):
     assert words(text) == expected.split()
 
 
+def test_a_leading_iota_is_no_combining_mark():
+    assert words("ιδέα και Ιούνιος") == ["ιδέα", "και", "ιούνιος"]
+
+
 def test_emoji_stay_whole():
     tokens = tokenize("goated\U0001f44d\U0001f3ff\U0001f9d1\u200d\U0001f680\U0001f1ef\U0001f1f2")
     assert [token.type for token in tokens] == [WORD, EMOJI, EMOJI, EMOJI]

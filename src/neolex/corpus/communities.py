@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 
@@ -37,8 +37,8 @@ class Communities:
 
     def numbers(self, names: str | Sequence[str]) -> list[int]:
         """A string that isn't one community's name may list several, with commas between them."""
-        if isinstance(names, str):
-            names = [names]
+        if isinstance(names, str) or not isinstance(names, Iterable):  # a community's name may be a number
+            names = [str(names)]
         return [self.number(name) for listed in names for name in self._split(listed)]
 
     def _split(self, listed: str) -> list[str]:

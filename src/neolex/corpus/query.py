@@ -17,6 +17,7 @@ POSSESSIVE = "'s"
 _LONGEST = 500  # characters
 _CHUNK = re.compile(r"[^ \t\n\r\f\v]+|\n")
 _WILDCARD = re.compile(r"(?<!\\)\*+")
+_SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of the command line that isn't UTF-8
 _AROUND = '"“”,;!?()'
 
 
@@ -101,7 +102,7 @@ def every_token(text: str) -> list[tuple[int, int, str, int]]:
 
 def _chunks(text: str) -> list[str]:
     """Quotation marks around the whole are the way that other search engines ask for a phrase."""
-    text = text.encode("utf-8", "replace").decode().strip()
+    text = _SURROGATE.sub("\ufffd", text).strip()
     if len(text) > 2 and text[0] in '"“' and text[-1] in '"”':
         text = text[1:-1]
     return text.split()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +23,8 @@ _MENTIONS_PER_POST = 10
 """People address those who write. A name that is used more often than this is a word that someone took as a name."""
 
 _ONLY_A_NAME = re.compile(r"[^\W\d]{3}\d\d+$|_")  # sam_r and gamer99, but not gr8 or b00b
+_DOTTED = re.compile(r"(?<![\w./@])\w++(?:\.\w++)++")  # mr.sam, which is three tokens
+_SITES = (".com", ".org", ".net")
 
 
 class Writers:
@@ -48,16 +50,17 @@ class Writers:
         if not handles and not parts:
             return set()
         wanted, uses, in_lower_case = handles + parts, Counter[str](), set()
+        dotted = {name for name in handles if _is_dotted_name(name)}
         for texts in batches:
             tokens = tokenize_posts(texts)
             counts = np.bincount(tokens.ids, minlength=len(tokens.keys)).tolist()
             lower = np.bincount(tokens.ids[tokens.case == LOWER], minlength=len(tokens.keys)).tolist()
             for key, count, small in zip(tokens.keys.to_pylist(), counts, lower, strict=True):
-                if (name := key.removesuffix(POSSESSIVE)) in wanted:
+                if name := _name_in(key, wanted):
                     uses[name] += count
                     if small:
                         in_lower_case.add(name)
-        return {
+        return dotted | {
             name
             for name, count in uses.items()
             if (name in handles or name not in in_lower_case)
@@ -81,14 +84,33 @@ def without_names(texts: pa.Array, names: set[str]) -> pa.Array:
     if not names or not len(texts):
         return texts
     tokens = tokenize_posts(texts)
-    is_name = np.array([key.removesuffix(POSSESSIVE) in names for key in tokens.keys.to_pylist()], bool)
+    is_name = np.array([bool(_name_in(key, names)) for key in tokens.keys.to_pylist()], bool)
     marked = pa.array(np.logical_or.reduceat(is_name[tokens.ids], tokens.starts[:-1]))
+    if any("." in name for name in names):
+        marked = pc.or_(marked, pc.match_substring_regex(texts, r"[^\s.]\.[^\s.]"))
     replaced = [_without_names(text, names) for text in texts.filter(marked).to_pylist()]
     return pc.replace_with_mask(texts, marked, pa.array(replaced, texts.type))
 
 
 def _without_names(text: str, names: set[str]) -> str:
+    text = _DOTTED.sub(lambda match: USER if key_of(match[0]) in names else match[0], text)
     for start, end, key, _ in reversed(every_token(text)):
-        if key.removesuffix(POSSESSIVE) in names:
-            text = text[:start] + USER + (POSSESSIVE if key not in names else "") + text[end:]
+        if _name_in(key, names):
+            is_possessive = key.endswith(POSSESSIVE) and key not in names
+            text = text[:start] + USER + (POSSESSIVE if is_possessive else "") + text[end:]
     return text
+
+
+def _name_in(key: str, names: Container[str]) -> str | None:
+    """The name that a token is or holds, as in sam_r's, #sam_r and samr-style."""
+    key = key.removesuffix(POSSESSIVE).removeprefix("#")
+    if key in names:
+        return key
+    return next((part for part in key.split("-") if part in names), None) if "-" in key else None
+
+
+def _is_dotted_name(name: str) -> bool:
+    """Not "no.way", which a writer who leaves out a space may type, nor a site."""
+    if not _DOTTED.fullmatch(name) or name.endswith(_SITES):
+        return False
+    return any(len(part) >= _SHORTEST_NAME and not wordlists().is_standard(part) for part in name.split("."))

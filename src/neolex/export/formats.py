@@ -11,6 +11,7 @@ from typing import IO, Any
 
 import msgspec
 
+from neolex.arguments import path_of
 from neolex.definitions.definition import Definition
 from neolex.errors import InputError
 from neolex.export import FORMATS, LINKS, TABLES, conceptnet, solr
@@ -64,8 +65,10 @@ def export(
     `min_confidence` is the bar for a sure meaning in "wn-lmf", "conceptnet" and "solr"; the tables carry every meaning.
     An earlier export is written over, but any other file only with `replace`.
     """
-    suffix = Path(path).suffix.lower()
-    to = to.lower() if to else _BY_SUFFIX.get(suffix)
+    if not isinstance(model, Model):
+        raise InputError(f"export takes a model, not {type(model).__name__}; open one with neolex.load")
+    suffix = path_of(path, "path").suffix.lower()
+    to = str(to).lower() if to else _BY_SUFFIX.get(suffix)
     if to not in FORMATS:
         cause = f"there is no format {to!r}" if to else "no file ending tells the format"
         raise InputError(f"{cause}; give --to with one of {', '.join(FORMATS)}")

@@ -78,8 +78,8 @@ def select(
 
 
 def check_choice(name: str, given: str | None, known: Collection[str]) -> None:
-    if given and given not in known:
-        raise InputError(f"there is no {name} {given[:40]!r}; choose one of {', '.join(known)}")
+    if given and str(given) not in known:
+        raise InputError(f"there is no {name} {str(given)[:40]!r}; choose one of {', '.join(known)}")
 
 
 def folded(entries: Sequence[Entry]) -> list[Entry]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby, repeat
 from typing import Protocol
 
+from neolex.arguments import strings_of
 from neolex.errors import InputError
 from neolex.labels import KINDS
 from neolex.ngrams.model import LanguageModel
@@ -152,7 +153,7 @@ class Normalizer:
         least = self.min_confidence if min_confidence is None else min_confidence
         if not isinstance(least, int | float) or not 0 <= least <= 1:
             raise InputError(f"min_confidence is {least!r}; give a number from 0 to 1")
-        named = [keep] if isinstance(keep, str) else keep or ()
+        named = strings_of(keep, "keep")
         kept = {key_of(" ".join(part.split())) for name in named for part in name.split(",")}
         classes = {name.removesuffix("s") for name in kept} & _KEPT_CLASSES
         explains = gloss or (self.paraphrase if paraphrase is None else paraphrase)

@@ -21,8 +21,9 @@ _YEAR_LAST = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?(?![\d./-])(
 _YEAR_FIRST = re.compile(r"(\d{4})[./] ?(\d\d?)[./] ?(\d\d?)\.?([ ,].*|)")
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) ([\d:]{8}) \+0000 (\d{4})")
 _CLOCK = re.compile(r"(?<!\d)(\d\d?)(?:[:.]| ?h ?)([0-5]\d)(?:[:.]([0-5]\d))?")
-_AFTERNOON = re.compile(r"(?i)(?<![a-z])p\.? ?m\b|nachm|abends|mittags|tarde|noite|noche|오후|下午|晚上|午後")
-_MORNING = re.compile(r"(?i)(?<![a-z])a\.? ?m\b|vorm|morgens|madrugada|오전|上午|凌晨|午前")
+_AFTERNOON = re.compile(r"(?i)(?<![a-z])p\.? ?m\b|nachm|abends|mittags|tarde|noite|noche|오후|下午|晚上|午後|ös|μ\.μ|م")
+_MORNING = re.compile(r"(?i)(?<![a-z])a\.? ?m\b|vorm|morgens|madrugada|오전|上午|凌晨|午前|öö|π\.μ|ص")
+_TO_ASCII = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹०१२३४५६७८९،", "0123456789" * 3 + ",", "\u200e\u200f")
 _DAY_SECONDS = 86_400
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _LONGEST = 80
@@ -42,6 +43,7 @@ class Either(NamedTuple):
 def moment_of(value: object) -> Moment | Either | None:
     """None for an empty value, and ValueError for one that isn't a date. A time with no zone is taken as UTC."""
     if isinstance(value, str):
+        value = value if value.isascii() else value.translate(_TO_ASCII)
         return _from_text(" ".join(value.strip().strip('"').lower().split()))
     if value is None or value != value:  # NaN and NaT
         return None

@@ -51,15 +51,24 @@ def _nested(value: dict[Any, dict[Any, Any]], text_field: str | None) -> Frame |
         return any(_is_text(name, text_field) and not isinstance(record[name], dict | list) for name in record)
 
     members, first = list(value.values()), next(iter(value.values()))
+    is_grid = bool(first) and all(member.keys() == first.keys() for member in members)
     if all(map(has_text, members)):
-        return None if any(map(is_field_name, value)) or "data" in value else _rows(value)
-    if any(member.keys() != first.keys() for member in members) or not first:
+        if not (any(map(is_field_name, value)) or "data" in value):
+            return _rows(value)
+        # An index of words may hold "text" or "post". So may a record that has a post or two inside it.
+        return _by_sentences(value) if is_grid and len(value) >= _LEAST_NAMED_ROWS else None
+    if not is_grid:
         return None
     named = [value[name] for name in value if _is_text(name, text_field)]
     if any(isinstance(cell, str) for column in named for cell in column.values()):
         return _columns(value) if len(value) > 1 or _is_index(first) or _prose_share(first.values()) > 0.5 else None
     if not (_is_index(first) or _is_index(value) or min(len(first), len(value)) > 1):
         return None
+    return _by_sentences(value)
+
+
+def _by_sentences(value: dict[Any, dict[Any, Any]]) -> Frame:
+    members, first = list(value.values()), next(iter(value.values()))
     by_columns = (max(_prose_share(member.values()) for member in members), _is_index(first))
     by_rows = (max(_prose_share([member[name] for member in members]) for name in first), _is_index(value))
     return _columns(value) if by_columns >= by_rows else _rows(value)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from neolex.posts.layout import SURROGATE, as_text
 from neolex.posts.origins import is_named_after
+from neolex.text.scrubbing import holds_contact
 
 _NOBODY = ["", "[deleted]", "[removed]", "Anonymous", "Deleted User"]
 _TWEET = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/\w+/status(?:es)?/(\d+).*")
@@ -42,7 +43,7 @@ def _nameless(id: str | None, author: str | None) -> str | None:
     if toot := _TOOT.fullmatch(id):
         return toot[1]
     has_name = author and is_named_after(id, [author])
-    return None if has_name or _PERSONAL.search(id) else id
+    return None if has_name or _PERSONAL.search(id) or holds_contact(id) else id
 
 
 def _strings(values: list[Any]) -> pa.Array:

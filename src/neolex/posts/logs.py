@@ -23,7 +23,7 @@ _STAMPED_SHARE = 0.25  # of lines with a time; a log may give each message sever
 _LEAST_LINES = 3  # fewer are no pattern: "10:30 works for me" is a post
 
 _NEVER = "(?!)"
-_DATE = r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?"
+_DATE = r"\d{1,4}\u200f?[./-] ?\d\d?\u200f?[./-] ?\d{1,4}\.?"  # Arabic puts a direction mark before each slash
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp][Mm])?"
 _ZONE = r"(?:Z| UTC| ?[+-]\d\d:?\d\d)?"
 _MONTH_DAY = r"(?P<month>[A-Z][a-z]{2} [ \d]\d) "
@@ -37,8 +37,8 @@ _RAW_SENT = r"(?:(?=@\S*?tmi-sent-ts=(?P<sent>\d+)))?"
 
 _LOCAL_TIME = r"[^\d\[\]]{0,8}\d\d?(?:[:.]| h )\d\d"  # some languages put "afternoon" before the time, and some after
 _WHATSAPP_STAMPS = (
-    rf"\[(?P<date>{_DATE},?\s{_LOCAL_TIME}(?:[:.]\d\d)?[^\d\[\]]{{0,20}})\] ",  # iOS
-    rf"(?P<date>{_DATE},?\s{_LOCAL_TIME}[^\d:–-]{{0,20}}) [–-] ",  # Android
+    rf"\[(?P<date>{_DATE}[,،]?\s{_LOCAL_TIME}(?:[:.]\d\d)?[^\d\[\]]{{0,20}})\] ",  # iOS
+    rf"(?P<date>{_DATE}[,،]?\s{_LOCAL_TIME}[^\d:–-]{{0,20}}) [–-] ",  # Android
     rf"(?P<date>{_DATE},? \d\d?[:.]\d\d[:.]\d\d(?:\s[AP]M)?): ",  # iOS before 2018
     rf"\[(?P<time>{_CLOCK}), (?P<date>{_DATE})\] ",  # copied from the screen
 )
@@ -118,6 +118,11 @@ _UNKNOWN_OPENINGS = {
     r"\s*<\?xml ": "XML; save the posts as CSV or JSON Lines",
     r"From \S+ +\w{3} \w{3} [ \d]\d \d\d:": "a mailbox; save the messages as CSV or JSON Lines",
     r"\[?\{'\w+': ": "Python's printed dicts; write them with json.dumps",
+    r"(?:(?:Conversation|From|To|Sent|Date|Subject|Type): .*\s+){2}": "messages under headers; save them as CSV",
+    r"(?:---\s+)?- \w+: .*\s+ \w+: ": "YAML; save the posts as CSV or JSON Lines",
+    r"INSERT INTO |CREATE TABLE |PRAGMA |BEGIN TRANSACTION|(?:--\s+)+(?:MySQL|MariaDB|PostgreSQL) ": (
+        "a dump of a database; export the posts as CSV"
+    ),
     r"WEBVTT|\d+\s+[\d:,]{12} --> ": "subtitles; save their text alone",
 }
 _ANY_DATE = rf"(?:{_DATE}|(?:\w{{3,9}},? ){{1,2}}[ \d]?\d,?(?: \d{{4}},?)?|\d\d? \w{{3,9}}\.? \d{{4}},?)"
@@ -128,6 +133,9 @@ _STAMPED = "|".join(
         r"\W?1\d{9}\b\W",  # a Unix time
         rf"\W?{_DATE}\W? [\w ]{{1,30}}: ",  # 14/03/2024 Wren:
         rf"[^\s:]+(?: [^\s:]+)?(?:,? +[\[(]| [—-] |  +|\t)(?:\w+ at |{_DATE},? )?{_CLOCK}",  # Wren (21:05)
+        rf"\W{{0,3}}{_DATE}[^\d\s]?\s?{_LOCAL_TIME}",  # 14/03/2024,21:05 and the same in other scripts
+        r"\W?\d{4} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]" + _LOCAL_TIME,
+        rf"(?:\[[^\[\]]{{1,40}}\] ?){{1,2}}\[{_LOCAL_TIME}[^\[\]]{{0,20}}\]",  # [Wren] [9:05 PM]
     ]
 )
 _SENDER = r"(\w[\w.'-]*(?: [A-Z][\w.'-]*){0,2}): \S"

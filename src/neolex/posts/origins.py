@@ -22,7 +22,7 @@ NAMED_DATE = re.compile(
 """2024-03-31 or 20240331, or a month as 2024-03."""
 
 _PRIVATE_NAME = re.compile(
-    r"(?i)(^|/)(direct messages - |whatsapp[ _-]chat|(chat|conversa)\w* d[eio] whatsapp|whispers/)"
+    r"(?i)(^|/)(direct[ _-]messages[ _]?-|whatsapp[ _-]chat|(chat|conversa)\w* d[eio] whatsapp|whispers/)"
 )
 _SLACK_DIRECT = re.compile(r"D(?=.*\d)[A-Z0-9]{2,}|mpdm-.*")
 _DISCORD_CHANNEL = re.compile(r".* - (.+) \[\d+\].*")

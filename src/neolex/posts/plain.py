@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import html.entities
+import json
 import re
 from typing import Any
 
@@ -91,6 +92,25 @@ def whatsapp_text(text: str) -> str:
     return _WHATSAPP_MENTION.sub(MENTION, text)
 
 
+def takeout_text(text: str) -> str:
+    """Google Takeout writes a YouTube comment as JSON objects, one for each run, with commas between them."""
+    try:
+        items = json.loads(f"[{text}]") if text.startswith("{") else [text]
+    except (ValueError, RecursionError):
+        return text
+    runs = items[0].get("takeoutSegments") if isinstance(items[0], dict) else None
+    return joined(runs if isinstance(runs, list) else items)
+
+
+def without_mentions(text: str, people: object) -> str:
+    """A shown name may have several words, of which the scrubber would take only the first for the handle."""
+    records = [person for person in people if isinstance(person, dict)] if isinstance(people, list) else []
+    names = {str(person[key]) for person in records for key in ("nickname", "name") if person.get(key)}
+    for name in sorted(names, key=len, reverse=True):
+        text = re.sub(rf"@{re.escape(name)}(?!\w)", MENTION, text)
+    return text
+
+
 def meta_text(text: str) -> str:
     """Facebook and Instagram export each byte of UTF-8 as a character of its own."""
     try:
@@ -110,4 +130,4 @@ def _run_text(run: dict[Any, Any]) -> object:
         return f" {names[0]} " if emoji.get("isCustomEmoji") and names else emoji.get("emojiId", "")
     if run.get("type") in ("code", "pre"):
         return f"```{run.get('text', '')}```"
-    return MENTION if run.get("type") == "mention_name" else run.get("text", "")
+    return MENTION if run.get("type") == "mention_name" or "mention" in run else run.get("text", "")

@@ -31,6 +31,7 @@ class Platform:
     personal: tuple[Test, ...] = ()  # the community is named after a person
     origin: Callable[[Any], origins.Origin] | None = None  # what the file's path adds
     clean: Callable[[str], str] = str  # from the text field to plain text
+    mentions: tuple[str, ...] = ()  # lists the people whom the text names after an at sign, spaces and all
     runs: bool = False  # the text may be a list of differently formatted runs
     events: bool = False  # its streams also hold records that aren't posts
 
@@ -53,7 +54,8 @@ def _is_not(values: str) -> Callable[[object], object]:
     return _matches(rf"(?!\s*({values}|)\s*$)")
 
 
-_is_true = _is(r"true|yes|1(\.0)?")
+# Databases write t, and a spreadsheet saves TRUE in its own language.
+_is_true = _is(r"true|t|yes|y|1(\.0)?|wahr|vrai|verdade(i)?ro|vero|waar|sant|prawda|истина")
 _is_filled = _is_not(r"nan?|none|null|false|\[\]")
 _is_retweet = _matches("(?-i:RT) @")
 
@@ -70,12 +72,20 @@ NOTICES = frozenset(
 )
 """A record with no other fields is a message from Twitter's API."""
 
+_IS_RESTRICTED = _is("private|direct|dm|(followers|friends)([ _-]?only)?|limited|specified")
+_IS_DIRECT_CHAT = _is("(private|direct|personal).*|(group[ _-]?)?dm|im|mpim")
+
 ANY_PRIVATE: tuple[Test, ...] = (
-    ("visibility", _is("private|direct|followers|limited|specified")),
+    *((name, _IS_RESTRICTED) for name in ("visibility", "privacy", "subreddit_type")),
+    *((f"{place}_type", _IS_DIRECT_CHAT) for place in ("channel", "chat", "conversation")),
+    *((name, _is_true) for name in ("is_dm", "is_direct", "is_direct_message", "is_protected")),
     *((name, _is_true) for name in ("private", "is_private", "protected", "user_protected", "author_protected")),
     *((f"{who}.{name}", _is_true) for who in ("user", "author") for name in ("protected", "is_private")),
 )
-ANY_DELETED: tuple[Test, ...] = (("deleted", _is_true), ("is_deleted", _is_true), ("deleted_at", _matches(r".*\d{4}")))
+ANY_DELETED: tuple[Test, ...] = (
+    *((name, _is_true) for name in ("deleted", "is_deleted")),
+    ("deleted_at", _matches(r".*\d{4}")),
+)
 """These two hold in any file that has such a field."""
 
 _REDDIT = Platform(
@@ -87,7 +97,7 @@ _REDDIT = Platform(
     community=("subreddit",),
     author=("author",),
     leave_out={"bot": (("author", _is("AutoModerator|.*-ModTeam")),)},
-    private=(("subreddit_type", _is("private")),),
+    private=(("subreddit_type", _is("private")), ("name", _matches("t4_"))),  # t4 is a message in the inbox
     deleted=(("_meta.was_deleted_later", _is_true), ("removed_by_category", _is_filled)),
     personal=(("subreddit", _matches("u_")),),
     clean=plain.unescape,
@@ -133,6 +143,20 @@ _MESSENGER_NOTICE = _is(
 )
 
 PLATFORMS = (
+    Platform(  # Reddit's and LinkedIn's exports of one's own messages, and e-mail
+        "Mail",
+        marks=("from+to+subject+body", "from+to+subject+content"),
+        text=("body", "content"),
+        author=("from",),
+        origin=origins.private_chat,
+        clean=plain.any_text,
+    ),
+    Platform(
+        "Reddit chat",
+        marks=("message+channel_url+conversation_type",),
+        text=("message",),
+        origin=origins.private_chat,
+    ),
     replace(
         _REDDIT,
         name="4CAT",
@@ -181,10 +205,19 @@ PLATFORMS = (
     ),
     Platform(
         "Twitter direct messages",
-        marks=("text+senderId+createdAt",),
+        marks=("text+senderId+createdAt", "text+dm_conversation_id", "text+event_type=MessageCreate", "message_create"),
+        text=("text", "message_create.message_data.text"),
+        date=("createdAt", "created_timestamp"),
+        author=("senderId", "message_create.sender_id"),
+        origin=origins.private_chat,
+        events=True,
+    ),
+    Platform(
+        "Bluesky direct messages",
+        marks=("$type=chat.bsky.", "text+sender.did+sentAt"),
         text=("text",),
-        date=("createdAt",),
-        author=("senderId",),
+        date=("sentAt",),
+        author=("sender.did",),
         origin=origins.private_chat,
         events=True,
     ),
@@ -240,6 +273,7 @@ PLATFORMS = (
         },
         private=(("channel.type", _DISCORD_DIRECT), ("channel.type", _is("GuildPrivateThread|12"))),
         personal=(("channel.type", _DISCORD_DIRECT),),
+        mentions=("mentions",),
     ),
     Platform(
         "Discord",
@@ -310,6 +344,14 @@ PLATFORMS = (
         date=("time_parsed",),
         id=("cid",),
         author=("author", "channel"),
+    ),
+    Platform(
+        "YouTube Takeout",
+        marks=("Comment Text+Comment ID+Channel ID", "Live Chat Text+Live Chat ID"),
+        text=("Comment Text", "Live Chat Text"),
+        id=("Comment ID", "Live Chat ID"),
+        author=("Channel ID",),
+        clean=plain.takeout_text,
     ),
     Platform(
         "YouTube live chat",

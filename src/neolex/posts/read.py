@@ -18,12 +18,13 @@ from neolex.posts.identities import authors_of, ids_of
 from neolex.posts.layout import SURROGATE, as_text, fault_in
 from neolex.posts.platforms import REMOVED, Platform
 from neolex.posts.report import Input, ReadReport, Tally
-from neolex.posts.selection import PRIVATE, Selection
+from neolex.posts.selection import PERSONAL, PRIVATE, Selection
 from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
 from neolex.tables import limits
 from neolex.tables.documents import Chunk
 from neolex.tables.files import open_input
+from neolex.text.scrubbing import holds_contact
 
 __all__ = ["SCHEMA", "ReadReport", "Selection", "read_posts", "read_source"]
 
@@ -38,8 +39,6 @@ SCHEMA = pa.schema(
     ]
 )
 BATCH_BYTES = 8_000_000
-PERSONAL = "personal"
-"""Stands for any community that is named after a person."""
 
 _UNSETTLED_POSTS = 500_000  # held back while waiting for a date that shows the order of day and month
 _DIALOGUE_WRITERS = 2  # with more, a file that shares a word with one of their names does so by chance
@@ -134,7 +133,8 @@ class _Reader:
         self.rows.judge()
         self.dates.judge()
         self.order.require()
-        if self.origin.personal or self.origin.private or 0 < self.records == self.sensitive_records:
+        is_personal = self.origin.personal or holds_contact(self.source.name)
+        if is_personal or self.origin.private or 0 < self.records == self.sensitive_records:
             self.report.hide_name(self.entry, self.first_note)
 
     def _posts(self, lines: Sequence[int], items: list[Any]) -> _Posts:
@@ -163,6 +163,8 @@ class _Reader:
             kept, texts = self._sift(lines, items, texts, left_out)
             lines, rows = [lines[at] for at in kept], [rows[at] for at in kept]
 
+        if platform.mentions:
+            texts = list(map(plain.without_mentions, texts, layout.column(rows, platform.mentions)))
         authors = layout.column(rows, platform.author)
         if platform.clean is plain.meta_text:  # names are garbled like the text
             authors = [plain.meta_text(as_text(name) or "") for name in authors]

@@ -14,8 +14,13 @@ from neolex.posts.dates import boundary
 from neolex.posts.layout import SURROGATE, as_text
 from neolex.posts.report import ReadReport
 from neolex.settings import Settings
+from neolex.text.scrubbing import holds_contact
 
 PRIVATE = "private"
+PERSONAL = "personal"
+"""Stands for any community that is named after a person."""
+
+_PROFILE = re.compile(r"/?(r/)?u[/_]|/?user/")  # Reddit's, in a table of any layout
 _COMMUNITY_CHARACTERS = 100
 
 
@@ -32,7 +37,7 @@ class Selection:
 
     def _community(self, value: object) -> str | None:
         name = SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", " ".join((as_text(value) or "").split())))
-        name = name[:_COMMUNITY_CHARACTERS]
+        name = PERSONAL if _PROFILE.match(name) or holds_contact(name) else name[:_COMMUNITY_CHARACTERS]
         return self.spellings.setdefault(_community_key(name), name) if name else None
 
     def apply(self, batch: pa.RecordBatch) -> pa.RecordBatch:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from neolex.arguments import path_of
 from neolex.errors import InputError
 from neolex.settings import FilePath
 
@@ -43,7 +44,7 @@ def replacing(path: FilePath, mode: str = "w") -> Iterator[IO[Any]]:
 
 
 def real_path(path: FilePath) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(path)))
+    return Path(os.path.realpath(os.path.expanduser(path_of(path, "the output"))))
 
 
 def refuse_url(path: FilePath) -> None:

@@ -58,7 +58,9 @@ _PATTERNS = [
     (
         None,  # markdown, spoiler marks, and characters that don't show
         r"&(?:amp;)*+(?:#x200b|#8203|nbsp);|>!|!<"
-        r"|[*_~^\\\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe0f\ufeff]++",
+        # Ignoring case, the combining mark U+0345 would match the Greek iota too.
+        r"|(?-i:[*_~^\\\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u0300-\u036f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+        r"\ufe0f\ufeff]++)",
     ),
     (URL, r"(?:(?:https?|ftp)://|www\.(?=\w))<PATH>"),
     (HANDLE, r"<EMAIL>|<MENTION>|/?u/[\w\\-]{2,}+"),
