@@ -55,6 +55,8 @@ PAGES = [
     "/audit/posts",
     "/annotate",
     "/split",
+    "/history",
+    "/sheets",
     "/docs",
 ]
 

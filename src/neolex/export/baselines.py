@@ -54,7 +54,7 @@ class Baselines:
         return Baseline(Revision(review_key(row["word"])), _OTHER_BUILD if is_exported else "")
 
     @cached_property
-    def _current(self) -> dict[str, Entry]:
+    def current(self) -> dict[str, Entry]:
         return {entry.word: entry for entry in self._model.lexicon.entries()}
 
     @cached_property
@@ -74,20 +74,20 @@ class Baselines:
     @cached_property
     def _rewritable(self) -> list[str]:
         """The words that a spreadsheet might take for a number, a date or a truth value, or fail to encode."""
-        return [word for word in self._current if not (word.isascii() and word.isalpha())]
+        return [word for word in self.current if not (word.isascii() and word.isalpha())]
 
     def _word_of(self, row: Row) -> str:
         key = key_of(row["word"])
-        if key in self._current or key.isalpha():
+        if key in self.current or key.isalpha():
             return key
         same = (word for word in self._rewritable if unchanged(word, key))
-        return next((word for word in same if _has_figures(row, self._current[word])), key)
+        return next((word for word in same if _has_figures(row, self.current[word])), key)
 
     def _entries_of(self, word: str) -> Iterator[tuple[Entry, int]]:
         """The word as it is now and as it has been, newest first, each with the number of decisions behind it."""
         past = self._history.get(word, ())
-        if word in self._current:
-            yield self._current[word], len(past)
+        if word in self.current:
+            yield self.current[word], len(past)
         if own := self._unreviewed.get(word) or past and self._model.unreviewed.entry(word):
             for made in reversed(range(max(len(past), 1))):
                 review = add_up(standing(past[:made]))

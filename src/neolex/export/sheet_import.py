@@ -15,6 +15,7 @@ from neolex.export.baselines import Baselines
 from neolex.export.cells import unchanged
 from neolex.export.revisions import Revision
 from neolex.labels import CATEGORIES, INFORMAL, KINDS
+from neolex.meanings.meaning import guess_kind
 from neolex.model import Model
 from neolex.reviews.decisions import Decision, Review, add_up, checked_choice, effect, standing
 from neolex.reviews.logbook import identity
@@ -114,7 +115,8 @@ class Sheet:
                 base, doubt = baselines.of(row)
                 past = history.get(base.word, ())
                 carried = _carried_over(base.review) if base.review and _is_unknown(base, past, own) else ()
-                said = _decisions(model, row, self.has_meanings, base, reviewer)
+                entry = baselines.current.get(base.word)
+                said = _decisions(model, row, self.has_meanings, base, reviewer, entry is not None)
                 decisions = tuple(decision.checked() for decision in (*carried, *said))
             except InputError as error:
                 raise InputError(f"{error}. Nothing was imported", self.name, row.line) from None
@@ -124,7 +126,7 @@ class Sheet:
             if effect(add_up(decisions, current)) == effect(current):
                 continue
             conflict = _unseen(base, past, own) if current or base.category else ""
-            before = _state(base if base.category and not past else Revision.of(model.explain(base.word)), current)
+            before = _state(Revision.of(entry), current) if entry else "not in the lexicon"
             after = "; ".join(d.summary + (f", with the note “{d.note}”" if d.note else "") for d in decisions)
             change = Change(
                 base.word, row.line, before, after, conflict or ("" if row["verdict"] else doubt), decisions
@@ -172,7 +174,9 @@ def _is_unknown(base: Revision, past: Sequence[Decision], own: set[str]) -> bool
     return not is_ours and base.review.time not in times
 
 
-def _decisions(model: Model, row: Row, has_meanings: bool, base: Revision, reviewer: str) -> Iterator[Decision]:
+def _decisions(
+    model: Model, row: Row, has_meanings: bool, base: Revision, reviewer: str, has_entry: bool
+) -> Iterator[Decision]:
     verdict = checked_choice("verdict", row["verdict"], VERDICTS)
     category = checked_choice("category", row["category"], CATEGORIES) or base.category
     meaning = base.meaning if not has_meanings or unchanged(base.meaning, row["meaning"]) else row["meaning"]
@@ -195,7 +199,8 @@ def _decisions(model: Model, row: Row, has_meanings: bool, base: Revision, revie
         yield said._replace(action="reject-meaning", meaning=base.meaning)
     if redefined:
         if kind == base.kind and meaning != base.meaning:  # the cell still speaks of the earlier meaning
-            kind = model.reviews.kind_of(base.word, meaning)
+            is_known = has_entry or base.word in model.lexicon.glossary  # inferring others would slow a long list
+            kind = model.reviews.kind_of(base.word, meaning) if is_known else guess_kind(base.word, meaning)
         kept = category if recategorized or (verdict and category in INFORMAL) else None
         definition, pos, labels = (details.get(name, "") for name in DETAILS)
         said = said._replace(definition=definition, pos=pos, labels=labels)
