@@ -1,12 +1,14 @@
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 from scipy.stats import binomtest
 
 import neolex
 from neolex import InputError
-from neolex.reviews.audits import Estimate
+from neolex.reviews.audits import Audits, Estimate
+from neolex.reviews.logbook import Logbook
 from neolex.reviews.reviews import Reviews
 from neolex.text.tokens import tokenize
 
@@ -119,3 +121,10 @@ def test_an_estimate_says_why_answers_do_not_count(model):
     assert all(part in precision.note for part in ("count yet: 3.", "all count: 1.", "aren't counted: 1."))
     model.audits.judge_entry(first.word, True)
     assert results(model)["precision"].total == 4
+
+
+def test_a_word_in_a_quotation_can_be_marked(tmp_path):
+    post = "> that was so glorpy\n\nwas it"
+    audits = Audits(Logbook(tmp_path / "reviews.sqlite"), list, lambda: [SimpleNamespace(text=post)], 0)
+    audits.mark_post(post, ["glorpy"])
+    assert audits.missed() == ["glorpy"]

@@ -14,13 +14,13 @@ from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING, Generic
 
+from neolex.corpus.query import every_token
 from neolex.errors import InputError
 from neolex.metrics.intervals import effective_size, wilson
 from neolex.metrics.matching import relaxed
 from neolex.reviews.decisions import checked_meaning, review_key
 from neolex.reviews.logbook import Logbook, Step, identity, person
 from neolex.reviews.sampling import AnEntry, digest, shuffled
-from neolex.text.tokens import tokenize
 
 if TYPE_CHECKING:
     from neolex.corpus.examples import Example
@@ -208,7 +208,7 @@ def _majority(votes: Iterable[int | None]) -> list[tuple[int, int]]:
 
 
 def _keys(text: str) -> str:
-    return " ".join(token.key for token in tokenize(text) if token.key.strip())
+    return " ".join(key for _, _, key, _ in every_token(text) if key.strip())
 
 
 def _post_key(text: str) -> str:

@@ -8,9 +8,10 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from neolex.corpus.query import every_token
 from neolex.errors import InputError
 from neolex.reviews.annotations import MOST
-from neolex.text.tokens import CODE, HYPHENATED, WORDLIKE, tokenize
+from neolex.text.tokens import CODE, HYPHENATED, WORDLIKE
 from neolex.web.api import schemas
 from neolex.web.api import work as api
 from neolex.web.pages.forms import Fields, Form
@@ -60,10 +61,10 @@ def _task(request: Request, desk: Desk, template: str, typed: Fields, problem: s
 def _words(text: str) -> Iterator[tuple[str, str]]:
     """Each word with the text before it."""
     at = 0
-    for token in tokenize(text):
-        if token.type in (*WORDLIKE, HYPHENATED, CODE):
-            yield text[at : token.start], text[token.start : token.end]
-            at = token.end
+    for start, end, _, kind in every_token(text):
+        if kind in (*WORDLIKE, HYPHENATED, CODE):
+            yield text[at:start], text[start:end]
+            at = end
     yield text[at:], ""
 
 
