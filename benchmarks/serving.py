@@ -34,7 +34,15 @@ QUESTIONS = [
     "/api/annotations?annotator=me",
     "/api/splits?judge=me",
 ]
-FILES = ["/api/sheet", "/api/export"]  # asked for once
+FILES = ["/api/sheet", "/api/export"]  # asked for once, as are the parts that fill in after a page has appeared
+PARTS = [
+    "/word/senses?w=the",
+    "/search/lines?q={word}",
+    "/search/lines?q=the&sort=left",
+    "/search/counts?q={word}",
+    "/compare/terms?a={community}",
+    "/expand/suggestions?seeds={word}",
+]
 PAGES = [
     "/",
     "/?q={part}&category=all",
@@ -43,6 +51,10 @@ PAGES = [
     "/?since={year}",
     "/word?w={word}",
     "/word?w={word}blorp",
+    "/word?w=the",
+    "/search?q={word}",
+    "/compare?a={community}",
+    "/expand?seeds={word}",
     "/clusters?page={number}",
     "/clusters?w={word}",
     "/trends",
@@ -86,8 +98,9 @@ def _measure(model, scratch, texts):
             taken, response = timed(client.post, "/api/normalize/batch", json={"texts": texts[first : first + BATCH]})
             response.raise_for_status()
             times[f"`POST /api/normalize/batch`, {BATCH:,} posts"].append(taken)
-        for path in FILES:
-            taken, response = timed(client.get, path)
+        names = {"word": quote(words[0]), "community": quote(next(iter(about["communities"]), ""))}
+        for path in FILES + [part for part in PARTS if "community" not in part or len(about["communities"]) > 1]:
+            taken, response = timed(client.get, path.format(**names))
             response.raise_for_status()
             times[f"`GET {path}`"].append(taken)
         pages = [taken for path in PAGES for taken in times.pop(f"`GET {path}`", ())]

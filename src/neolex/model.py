@@ -20,7 +20,6 @@ from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
 from neolex.lexicon.listing import Entries
 from neolex.lexicon.parts import Parts
-from neolex.lexicon.senses import sense_keys
 from neolex.meanings.drafts import Draft, Drafts
 from neolex.reviews.annotations import Annotations
 from neolex.reviews.audits import Audits
@@ -62,7 +61,9 @@ class Model:
         background = general.parts if general else None
         self.drafts = Drafts(path / DRAFTS if path else None)
         self.unreviewed = unreviewed = Lexicon(self.parts, Reviews(None), self.glossary, background, self.drafts)
-        self.reviews = Reviews(path / REVIEWS if path else None, unreviewed.meanings, partial(sense_keys, self.parts))
+        self.reviews = Reviews(
+            path / REVIEWS if path else None, unreviewed.meanings, lambda word: self.lexicon.sense_keys(word)
+        )
         self.lexicon = Lexicon(self.parts, self.reviews, self.glossary, background, self.drafts)
         self.audits = Audits(self.reviews.logbook, unreviewed.listed, self.parts.random_posts, self.settings.seed)
         self.annotations = Annotations(self.reviews.logbook, unreviewed.listed, self.settings.seed)
@@ -301,7 +302,7 @@ class Model:
         """Rising and fading words, or with `senses` the dictionary words whose use has shifted."""
         from neolex.change.rows import trend_rows
 
-        return trend_rows(self.change, since, community, senses, against, all)
+        return trend_rows(self.change, since, community, senses, against, all, self.lexicon.categories)
 
     def timelines(
         self,

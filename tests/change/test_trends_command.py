@@ -1,15 +1,18 @@
 import csv
 import io
 import json
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
+
+from neolex.change.rows import trend_rows
 
 
 @pytest.fixture
 def trends(cli, change, monkeypatch):
     """The command, on the posts with planted changes."""
-    monkeypatch.setattr("neolex.load", lambda path: SimpleNamespace(change=change))
+    monkeypatch.setattr("neolex.load", lambda path: SimpleNamespace(change=change, trends=partial(trend_rows, change)))
     return lambda *options: cli("trends", "model", *options)
 
 

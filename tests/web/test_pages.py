@@ -14,6 +14,9 @@ from neolex.report.charts import trend_chart
 from neolex.report.masking import mask_page
 
 PAGES = ["/", "/word?w=finna", "/clusters", "/trends", "/senses", "/normalize?text=tmrw", "/docs"]
+PAGES += ["/search?q=rizz", "/compare?a=pawpals", "/expand?seeds=doggo"]
+PARTS = ["/search/lines?q=rizz", "/search/counts?q=rizz", "/compare/terms?a=pawpals", "/word/senses?w=the"]
+PARTS += ["/compare/uses?a=pawpals&term=doggo", "/compare/senses?a=pawpals", "/expand/suggestions?seeds=doggo"]
 PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets", "/history", "/name"]
 
 
@@ -24,13 +27,15 @@ def text_of(page):
 def test_every_link_leads_somewhere(client):
     client.post("/name", data={"name": "one"})
     links = set()
-    for path in [*PAGES, "/clusters?w=rizz&zoom=2", "/trends?community=pawpals", "/?category=all"]:
+    for path in [*PAGES, *PARTS, "/clusters?w=rizz&zoom=2", "/trends?community=pawpals", "/?category=all"]:
         response = client.get(path)
         assert response.status_code == 200
         assert "default-src 'none'" in response.headers["content-security-policy"]
-        links |= set(map(html.unescape, re.findall(r'(?:href|src)="([^"#]+)"', response.text)))
+        links |= set(map(html.unescape, re.findall(r'(?:href|src|data-fill|data-opens)="([^"#]+)"', response.text)))
     assert all(link.startswith(("/", "data:")) for link in links)
     by_shape = {re.sub(r"=[^&]*", "", link): link for link in sorted(links) if link.startswith("/")}
+    parts = {link.replace("/search?", "/search/lines?") for link in by_shape.values()}
+    by_shape |= dict(zip(parts, parts, strict=True))
     assert dict.fromkeys(by_shape.values(), 200) == {link: client.get(link).status_code for link in by_shape.values()}
 
 
@@ -121,7 +126,7 @@ def test_the_report_accounts_for_the_input_without_its_folders(rough):
 
 def test_a_chart_breaks_its_line_where_there_are_no_posts():
     months = [datetime.date(2020, month, 1) for month in (1, 2, 3, 11, 12)]
-    periods = tuple(Period(start, 1, rate, rate / 2, 1e6, rate, 1) for rate, start in enumerate(months, 1))
+    periods = tuple(Period(start, 1, 0, 0, 0, 0, 1, rate, rate / 2, 1e6) for rate, start in enumerate(months, 1))
     chart = trend_chart(Trend(months[0], months[3], months[4], "emerging", 1, 1, 2, "month", "", "", periods))
     assert chart.line.count("M") == 2
     assert [text for _, text in chart.rates] == ["0", "4", "8"]  # a thin period's huge interval doesn't set the scale

@@ -29,13 +29,16 @@ class Period:
     high: float
     damped: float  # once per post and with bursts damped: what the trend is judged on
     communities: int
+    level: float  # `damped`, smoothed: the line that charts draw, whose highest point is the peak
+    level_low: float  # its 95% interval
+    level_high: float
 
 
 @dataclass(frozen=True)
 class Trend:
     first_seen: date
     takeoff: Start | None  # the start of the period in which a significant rise began
-    peak: Start | None  # None with too little data
+    peak: Start | None  # the period with the highest `level`; None with too little data
     status: str  # one of STATUSES
     rate: float  # per million words, over the whole span
     recent_rate: float  # the same over the last eighth of the periods

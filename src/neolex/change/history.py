@@ -1,4 +1,4 @@
-"""From terms to their records: counts by period and community, takeoffs, peaks and statuses."""
+"""From terms to their records: counts by period and community, takeoffs and statuses."""
 
 from __future__ import annotations
 
@@ -76,14 +76,14 @@ class History:
         terms["first_day"], terms["first_community"] = block.first_days, block.first_communities
         terms["communities"] = np.bincount(block.local_terms, minlength=size)
         terms["dissemination"] = terms["communities"] / reach(np.bincount(block.local_terms, block.local_posts, size))
-        terms["takeoff"] = terms["peak"] = NONE
+        terms["takeoff"] = NONE
 
         used = term, period = np.nonzero(block.uses > 0)
         terms["last_count"] = np.cumsum(np.bincount(term, minlength=size))
         columns = [period, np.minimum(block.communities[used], 0xFFFF), block.uses[used], block.damped[used]]
         if (tested := rises.can_be_tested(block.damped)).any():
             series, volumes = block.damped[tested], cells.mix.volumes(leanings[tested])
-            terms["status"][tested], terms["peak"][tested] = ESTABLISHED, rises.peaks(series, volumes)
+            terms["status"][tested] = ESTABLISHED
             changes[tested] = rises.find_changes(series, volumes, compiled_scan)
         usages = characteristic(block, cells.community_words)
         return cls(runs, terms, changes, np.rec.fromarrays(columns, COUNT), usages, leanings, cells.calendar, cells.mix)
@@ -148,7 +148,7 @@ class History:
         """Takes back a term's change. Its uses are one formula or one person's, which is too little to judge by."""
         record = self.terms[term]
         record["rise"] = record["fall"] = record["growth"] = 0
-        record["takeoff"], record["peak"], record["status"] = NONE, NONE, TOO_LITTLE_DATA
+        record["takeoff"], record["status"] = NONE, TOO_LITTLE_DATA
 
 
 def _bytes(table: np.ndarray) -> memoryview:

@@ -40,7 +40,7 @@ TERM = np.dtype(
         ("last_count", "<i8"),  # its rows of COUNT end here, and begin where the previous term's end
         ("status", "u1"),
         ("takeoff", "<i2"),
-        ("peak", "<i2"),
+        ("peak", "<i2"),  # unused, and kept for the layout: the peak is read from the counts, as a chart is
         ("rise", "<f4"),  # the evidence for the takeoff
         ("growth", "<f4"),
         ("fall", "<f4"),

@@ -98,19 +98,6 @@ def statuses(counts: np.ndarray, volumes: np.ndarray, calendar: Calendar, change
     return status
 
 
-def peaks(counts: np.ndarray, volumes: np.ndarray) -> np.ndarray:
-    """The best period of the best three running, each judged by its rate less a standard error."""
-
-    def floor(posts: np.ndarray, volume: np.ndarray) -> np.ndarray:
-        return np.maximum(posts - np.sqrt(posts) / 2, 0) / volume.astype(np.float32)
-
-    wide, words = np.pad(counts, ((0, 0), (1, 1))), np.pad(volumes, ((0, 0), (1, 1)))
-    running = floor(wide[:, :-2] + counts + wide[:, 2:], words[:, :-2] + volumes + words[:, 2:])
-    near = (running.argmax(axis=1)[:, None] + np.arange(-1, 2)).clip(0, counts.shape[1] - 1)
-    best = floor(np.take_along_axis(counts, near, axis=1), np.take_along_axis(volumes, near, axis=1)).argmax(axis=1)
-    return near[np.arange(len(near)), best]
-
-
 def rise_evidence(posts: np.ndarray, words: np.ndarray, start: int, end: int) -> float:
     """The log likelihood ratio of a rise over [start, end), from running totals; 0 if the rise is small."""
     before, during = posts[start], posts[end] - posts[start]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from typing import NotRequired
+from typing import Any, NamedTuple, NotRequired
 
 import numpy as np
 from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
@@ -13,6 +14,7 @@ from neolex.change.findings import COMPARISONS, EMERGING, FADING, Trend
 from neolex.change.store import Change
 from neolex.corpus.periods import FEWEST_PERIODS, UNDATED
 from neolex.errors import InputError
+from neolex.labels import Category
 
 
 class TrendRow(TypedDict):
@@ -31,6 +33,7 @@ class TrendRow(TypedDict):
     count: int
     communities: int
     name: bool
+    category: NotRequired[str]  # if the lexicon has an entry for it
     community: NotRequired[str]
     posts: NotRequired[int]
     log_odds: NotRequired[float]
@@ -52,6 +55,37 @@ class ShiftRow(TypedDict):
     count: int
 
 
+class Table(NamedTuple):
+    key: str
+    title: str
+    rows: list[Mapping[str, Any]]
+
+
+_TITLES = {
+    "emerging": "Emerging",
+    "established": "Took off and stayed",
+    "fading": "Fading",
+    "characteristic": "Characteristic of {community}, with no trend",
+    "time": "Used differently than before",
+    "community": "Used differently in one community",
+    "builtin": "Used differently than in the built-in model",
+    "wordnet": "Used unlike their WordNet relatives",
+}
+
+
+def in_tables(rows: Sequence[Mapping[str, Any]]) -> list[Table]:
+    """The rows under the headings that the command, the explorer and the report give them."""
+    found: dict[str, list[Mapping[str, Any]]] = {key: [] for key in _TITLES}
+    for row in rows:
+        if "against" in row:
+            found[row["against"]].append(row)
+        elif row["status"] in ("emerging", "fading"):
+            found[row["status"]].append(row)
+        else:
+            found["established" if row["takeoff"] or "community" not in row else "characteristic"].append(row)
+    return [Table(key, _TITLES[key].format_map(its[0]), its) for key, its in found.items() if its]
+
+
 def trend_rows(
     change: Change | None,
     since: date | str | int | None = None,
@@ -59,9 +93,13 @@ def trend_rows(
     senses: bool = False,
     against: str | None = None,
     all: bool = False,
+    categories: Callable[[Sequence[str]], Mapping[str, str]] = lambda words: {},
 ) -> list[TrendRow] | list[ShiftRow]:
     """Rising and fading terms, a community's terms, or dictionary words with a shifted sense. docs/trends.md has the
-    fields. No rows means too little data or no change, and `why_empty` says which."""
+    fields. No rows means too little data or no change, and `why_empty` says which.
+
+    `categories` gives those of the words that have an entry. Any other counts as a name if it is mostly capitalized.
+    """
     if change is None:
         raise InputError("the built-in model has no dates or communities; build a model from your posts and name it")
     day = None if since is None else change.day_in_corpus(since)
@@ -84,11 +122,13 @@ def trend_rows(
     order = np.lexsort((-evidence, group))
 
     words = [change.texts[term] for term in chosen[order].tolist()]
-    rows = []
+    rows, known = [], categories(words)
     for word, trend, record, strength in zip(words, change.trends(words), records[order], evidence[order], strict=True):
         row = trend_row(
             word, trend, float(strength), int(record["uses"]), int(record["communities"]), bool(record["name"])
         )
+        if word in known:
+            row.update({"category": str(known[word]), "name": known[word] == Category.NAME})
         if usage := usages.get(word):
             row.update({"community": usage.community, "posts": usage.posts, "log_odds": usage.log_odds, "z": usage.z})
         rows.append(row)

@@ -17,6 +17,7 @@ from neolex.change.findings import (
     COMPARISONS,
     MOST_DOUBT,
     STATUSES,
+    TOO_LITTLE_DATA,
     ContextGroup,
     Period,
     Share,
@@ -25,6 +26,7 @@ from neolex.change.findings import (
     Trend,
     Usage,
 )
+from neolex.change.levels import Levels
 from neolex.change.mix import Mix
 from neolex.change.records import ERAS, NONE, Records, by_period
 from neolex.change.untracked import records_of
@@ -37,7 +39,7 @@ from neolex.errors import InputError
 from neolex.metrics.intervals import poisson_interval
 
 TABLES = ("terms", "counts", "usages", "expressions", "senses", "shifts")
-_OF_A_SENSE = ("first_day", "first_community", "communities", "status", "takeoff", "peak", "rise", "growth", "fall")
+_OF_A_SENSE = ("first_day", "first_community", "communities", "status", "takeoff", "rise", "growth", "fall")
 _MILLION = 1e6
 _SHOWN_COMMUNITIES = 5
 
@@ -161,34 +163,36 @@ class Change:
     def _trends(self, terms: np.ndarray, counts: np.ndarray, periods: bool) -> list[Trend]:
         """From TERM records, and their COUNT records by period."""
         calendar = self.calendar
-        records = terms[["first_day", "takeoff", "peak", "status", "growth"]].tolist()
+        records = terms[["first_day", "takeoff", "status", "growth"]].tolist()
         rates = counts["uses"].sum(axis=1) * _MILLION / calendar.words.sum()
         recent = counts["uses"][:, calendar.recent :].sum(axis=1) * _MILLION / calendar.words[calendar.recent :].sum()
         # A word that only ever came in a burst has no damped counts to draw.
-        lines = calendar.sparklines(
-            np.where(counts["damped"].any(axis=1, keepdims=True), counts["damped"], counts["uses"])
-        )
+        drawn = np.where(counts["damped"].any(axis=1, keepdims=True), counts["damped"], counts["uses"])
+        lines, levels = calendar.sparklines(drawn), Levels.of(drawn, calendar.words)
+        heights = levels.rates
+        peaks = np.where(terms["status"] == TOO_LITTLE_DATA, NONE, heights.argmax(axis=1)).tolist()
         trends = []
-        for row, (first_day, takeoff_period, peak_period, status_number, growth) in enumerate(records):
+        for row, (first_day, takeoff_period, status_number, growth) in enumerate(records):
             first_seen, status, growth = date_of(first_day), STATUSES[status_number], round(growth, 1) or None
             earliest = datetime.combine(first_seen, time()) if calendar.unit == HOUR else first_seen
             takeoff, peak = (
-                None if at == NONE else max(calendar.dates[at], earliest) for at in (takeoff_period, peak_period)
+                None if at == NONE else max(calendar.dates[at], earliest) for at in (takeoff_period, peaks[row])
             )
             summary = summaries.of_trend(first_seen, takeoff, peak, status, growth, calendar)
-            history = self._periods(counts[row]) if periods else ()
+            history = self._periods(counts[row], heights[row], *levels.interval(row)) if periods else ()
             numbers = _rounded(rates[row]), _rounded(recent[row]), growth
             trends.append(Trend(first_seen, takeoff, peak, status, *numbers, self.unit, lines[row], summary, history))
         return trends
 
-    def _periods(self, counts: np.ndarray) -> tuple[Period, ...]:
+    def _periods(self, counts: np.ndarray, *level: np.ndarray) -> tuple[Period, ...]:
         """The interval is Byar's, for as many independent events as there are damped posts."""
         per_use, uses = _MILLION / self.calendar.words, counts["uses"]
         events = np.maximum(counts["damped"].astype(np.float64), uses > 0)
         per_event = per_use * np.maximum(uses, 1) / np.maximum(events, 1)
         low, high = (per_event * end for end in poisson_interval(events))
         rates = (map(_rounded, column) for column in (uses * per_use, low, high, counts["damped"] * per_use))
-        return tuple(map(Period, self.calendar.dates, uses.tolist(), *rates, counts["communities"].tolist()))
+        levels = (map(_rounded, column) for column in level)
+        return tuple(map(Period, self.calendar.dates, uses.tolist(), *rates, counts["communities"].tolist(), *levels))
 
     def takeoff_days(self) -> np.ndarray:
         """Each term's takeoff, or NO_DATE."""

@@ -31,10 +31,9 @@ def records_of(uses: Uses, mix: Mix, rise_bar: float, fall_bar: float) -> Record
     terms["first_day"], terms["first_community"] = tally.first_days, tally.first_communities
     terms["communities"] = len(tally.local_posts)
     terms["dissemination"] = len(tally.local_posts) / _reach(store)(tally.local_posts.sum())
-    terms["status"], terms["takeoff"], terms["peak"] = TOO_LITTLE_DATA, NONE, NONE
+    terms["status"], terms["takeoff"] = TOO_LITTLE_DATA, NONE
     if rises.can_be_tested(tally.damped)[0]:
         judged, volumes = terms.copy(), mix.volumes(mix.leanings(tally))
-        judged["peak"] = rises.peaks(tally.damped, volumes)
         changes = rises.find_changes(tally.damped, volumes)
         rises.record(judged, tally.damped, volumes, calendar, changes, rise_bar, fall_bar)
         if not _is_one_persons_change(uses, mix, judged[0]):

@@ -9,6 +9,13 @@ from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
 
 _TREND_COLUMNS = ("word", "sparkline", "takeoff", "peak", "times_as_common", "per_million_now", "communities")
 _WHOLE_NUMBERS = {"times_as_common": "growth", "per_million_now": "recent_rate"}
+_COLUMNS = {
+    "characteristic": ("word", "posts", "log_odds", "z", "communities"),
+    "time": ("word", "since", "related", "usual", "doubt"),
+    "community": ("word", "community", "related", "usual"),
+    "builtin": ("word", "related", "usual"),
+    "wordnet": ("word", "related", "usual"),
+}
 _TABLE_ROWS = 15
 
 
@@ -25,37 +32,19 @@ def trends(
     format: FormatOption = Format.table,
 ) -> None:
     """List rising and fading words, or old words with new senses."""
-    from neolex.change.rows import trend_rows, why_empty
+    from neolex.change.rows import in_tables, why_empty
 
-    change = neolex.load(model).change
-    rows: list[dict[str, Any]] = [dict(row) for row in trend_rows(change, since, community, senses, against, all)]
+    opened = neolex.load(model)
+    change = opened.change
+    rows: list[dict[str, Any]] = [dict(row) for row in opened.trends(since, community, senses, against, all)]
     if change is not None and not rows:
         say(why_empty(change, since, community, senses, against))
     if change is None or format != Format.table:
         show(rows[:limit], format, ["word"])
         return
-    tables: dict[tuple[str, tuple[str, ...]], list[dict[str, Any]]] = {}
-    for row in rows:
-        tables.setdefault(_table_of(row), []).append(row)
-    for (title, columns), found in tables.items():
-        shown = [_for_people(row, change.unit) for row in found[: limit or _TABLE_ROWS]]
-        show(shown, format, columns, f"{title} ({len(shown):,} of {len(found):,})")
-
-
-def _table_of(row: dict[str, Any]) -> tuple[str, tuple[str, ...]]:
-    """The title and columns of the table that the row belongs in."""
-    if "against" in row:
-        return {
-            "time": ("Used differently than before", ("word", "since", "related", "usual", "doubt")),
-            "community": ("Used differently in one community", ("word", "community", "related", "usual")),
-            "builtin": ("Used differently than in the built-in model", ("word", "related", "usual")),
-            "wordnet": ("Used unlike their WordNet relatives", ("word", "related", "usual")),
-        }[row["against"]]
-    if row["status"] in ("emerging", "fading"):
-        return row["status"].capitalize(), _TREND_COLUMNS
-    if row["takeoff"]:
-        return "Took off and stayed", _TREND_COLUMNS
-    return f"Characteristic of {row['community']}, with no trend", ("word", "posts", "log_odds", "z", "communities")
+    for key, title, found in in_tables(rows):
+        shown = [_for_people(dict(row), change.unit) for row in found[: limit or _TABLE_ROWS]]
+        show(shown, format, _COLUMNS.get(key, _TREND_COLUMNS), f"{title} ({len(shown):,} of {len(found):,})")
 
 
 def _for_people(row: dict[str, Any], unit: str) -> dict[str, Any]:

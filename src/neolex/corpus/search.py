@@ -85,6 +85,12 @@ class Uses(Sequence[Use]):
         """The uses of a term as `explain` and the lexicon name it."""
         return cls(store, Query.literal(term) if store.words.id_of(term) is None else Query(term, ((term,),)))
 
+    @classmethod
+    def of_any(cls, store: Posts, terms: Sequence[str]) -> Uses:
+        """The uses of several forms of one word. A form that is more than one token can't be among them."""
+        words = tuple(term for term in terms if store.words.id_of(term) is not None)
+        return cls(store, Query(terms[0], (words,))) if len(words) > 1 else cls.of(store, terms[0])
+
     @cached_property
     def positions(self) -> np.ndarray:
         """Of each use's first token, among all the store's."""
@@ -165,6 +171,17 @@ class Uses(Sequence[Use]):
         some.positions, some._word = self.positions[chosen], None
         return some
 
+    def within(self, posts: np.ndarray) -> Uses:
+        """The uses in the posts that are marked. Rates are then of those posts' words."""
+        some = self.only(posts[self.posts])
+        some._among = self._among & posts
+        return some
+
+    @cached_property
+    def _among(self) -> np.ndarray:
+        """Whether each of the store's posts was searched."""
+        return self.store.within(*self._filters)
+
     def best(self, limit: int) -> np.ndarray:
         """The numbers of up to so many uses, one to a post: the most readable first, and then in a fixed shuffle."""
         posts = self.posts[self.firsts]
@@ -187,7 +204,7 @@ class Uses(Sequence[Use]):
         store = self.store
         groups, names = _communities(store) if grouping == "community" else periods_of(store, grouping)[:2]
         groups = np.where(groups == NONE, len(names), groups)
-        size, among, posts = len(names) + 1, store.within(*self._filters), self.posts[self.firsts]
+        size, among, posts = len(names) + 1, self._among, self.posts[self.firsts]
         words = np.bincount(groups[among], store.sizes[among], size).astype(np.int64)
         uses, holders = (np.bincount(groups[found], minlength=size) for found in (self.posts, posts))
         signed = posts[store.authors[posts] != NONE]

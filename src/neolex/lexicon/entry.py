@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 from neolex.definitions.citations import citations
 from neolex.definitions.composer import Composer, Description
 from neolex.definitions.definition import Definition
-from neolex.labels import LISTED
+from neolex.errors import InputError
+from neolex.labels import LISTED, Category
 from neolex.lexicon.notebook import entry_html
 from neolex.lexicon.parts import Parts
+from neolex.lexicon.regrouping import senses_in_force, uses_of
 from neolex.lexicon.related import borrowed, related_words
 from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow, FullEntryRow
 from neolex.lexicon.senses import Sense, senses_of
@@ -25,9 +27,12 @@ if TYPE_CHECKING:
     from neolex.change.findings import Shift, Spread, Trend
     from neolex.clusters.cluster import Cluster
     from neolex.corpus.examples import Example
+    from neolex.corpus.search import Uses
 
 THIN = 5
 """With fewer uses than this, contexts say little about a word."""
+
+_CLEAR = 0.7  # the chance that a word is new, or that it isn't, from which its category is stated as sure
 
 UNCOUNTED = "This model can't count its uses, because it doesn't hold its posts."
 
@@ -101,6 +106,21 @@ class Entry:
         return f"{uses or f'It is used only {self.count} times'}, so the evidence from them is thin."
 
     @property
+    def category_is_sure(self) -> bool:
+        """False if it was judged by little more than its spelling, or is a close call between new and not."""
+        is_given = self.reviewed or any(meaning.source in ("glossary", "terms") for meaning in self.proposed)
+        if is_given or self.category == Category.STANDARD or not any(map(str.isalpha, self.word)):
+            return True
+        return (self.count or 0) >= THIN and (self.probability if self.listed else 1 - self.probability) >= _CLEAR
+
+    @property
+    def form_of(self) -> str | None:
+        """Its headword if that is another word, or for a typo the word that was meant."""
+        if self.category == Category.TYPO and self.sure and self.proposed:
+            return self.proposed[0].text
+        return self.headword if self.headword != self.word else None
+
+    @property
     def variants(self) -> tuple[str, ...]:
         """The other forms of its headword, commonest first."""
         return tuple(self._other_forms())
@@ -155,6 +175,31 @@ class Entry:
             return tuple(self.uses_in(self.cited[:limit]))
         return tuple(self.parts.examples.of(self.word, limit)) if self.parts.examples else ()
 
+    def search(self, sense: str = "", forms: bool = False, charted: bool = False) -> Uses:
+        """All its uses: or those of one `sense`, or with its other `forms`, or those that its trend is drawn from."""
+        from neolex.corpus.search import Uses
+
+        if not (store := self.parts.posts):
+            raise InputError("this model doesn't hold its posts, so it can't list their uses")
+        if sense:
+            found = {each.key: each.uses for each in self.senses}
+            if sense not in found:
+                raise InputError(f"{self.word!r} has no sense {sense[:40]!r}; choose one of {', '.join(found)}")
+            uses = found[sense]
+        elif charted and self.is_narrowed:
+            listed = [each for each in self.parts.senses_of(self.word) if each.listed]
+            uses = uses_of(Uses.of(store, self.word), *listed) if listed[0].members else None
+        else:
+            uses = Uses.of_any(store, [self.word, *self.variants] if forms else [self.word])
+        if uses is None:
+            raise InputError(f"this model doesn't know which posts have that sense of {self.word!r}")
+        return uses
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether its trend and communities leave out the uses that the build found to be a name or foreign."""
+        return len({sense.listed for sense in self.parts.senses_of(self.word)}) > 1
+
     def uses_in(self, posts: Sequence[int]) -> list[Example]:
         """Its use in each of these posts, by number."""
         return self.parts.examples.at(posts, self.word) if self.parts.examples else []
@@ -175,7 +220,9 @@ class Entry:
     def senses(self) -> tuple[Sense, ...]:
         """One at least. Those that belong in the lexicon come first, and then the commonest."""
         of_word, of_senses = self.reviews.current().get(self.word), self.reviews.of_senses().get(self.word, {})
-        senses = senses_of(self._whole, of_word, of_senses, self.read)
+        senses = senses_of(
+            self._whole, senses_in_force(self.parts, self.reviews, self.word), of_word, of_senses, self.read
+        )
         return tuple(sense.defined(self.composer) for sense in senses)
 
     @property

@@ -13,9 +13,11 @@ from neolex.definitions.composer import Composer
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
 from neolex.expressions.second_senses import SecondSense
+from neolex.labels import LISTED
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
+from neolex.lexicon.regrouping import senses_in_force
 from neolex.lexicon.senses import reviewed_senses
 from neolex.lexicon.store import Record, pack
 from neolex.lexicon.terms import Glossary, glossary_senses, meanings_of, settle, with_general_review, worth_reading
@@ -27,7 +29,7 @@ from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term
 from neolex.senses.proposals import in_community, with_senses
-from neolex.senses.store import GENERAL
+from neolex.senses.store import GENERAL, StoredSense
 from neolex.text.tokens import BREAK, EMOJI, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
 
 if TYPE_CHECKING:
@@ -55,7 +57,7 @@ class Lexicon:
 
     def stamp(self) -> object:
         """Equal to an earlier one unless the reviews or the drafts have changed since."""
-        return self.reviews.current(), self.reviews.of_senses(), self.drafts.current()
+        return self.reviews.current(), self.reviews.of_senses(), self.reviews.regroupings(), self.drafts.current()
 
     def entry(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
         tokens = [token for token in tokenize(word[: 8 * LONGEST_WORD]) if token.type != BREAK]
@@ -180,7 +182,7 @@ class Lexicon:
     def entries(self) -> list[Entry]:
         """Every word of the corpus that has an entry of any category, in no order."""
         reviews = self.reviews.current()
-        of_senses = {word for word in self.reviews.of_senses() if self.parts.senses_of(word)}
+        of_senses = {word for word in self.reviews.of_senses() if self._senses(word)}
         words = dict.fromkeys([*reviews, *sorted(of_senses)])
         changed = self._entries(self._records(words).values(), reviews)
         changed = [_after_sense_reviews(entry) if entry.word in of_senses else entry for entry in changed]
@@ -190,6 +192,26 @@ class Lexicon:
         """The meanings of exactly this key."""
         entry = self.entry(word)
         return entry.proposed if entry.word == word else ()
+
+    def _senses(self, word: str) -> tuple[StoredSense, ...]:
+        return senses_in_force(self.parts, self.reviews, word)
+
+    def sense_keys(self, word: str) -> list[str]:
+        """The senses that a review can name."""
+        return [sense.key for sense in self._senses(word)]
+
+    def categories(self, words: Sequence[str]) -> dict[str, str]:
+        """The category of each of these words that has an entry, as `entry` gives it."""
+        wanted = set(words)
+        records = self.parts.store.records(wanted).values()
+        found = {entry.word: entry.category for entry in self._entries(records, self.reviews.current())}
+        found |= {
+            word: self._second_senses[word].category
+            for word in wanted & self._second_senses.keys()
+            if found.get(word) not in LISTED
+        }
+        reviewed = wanted & {*self.reviews.current(), *self.reviews.of_senses()}
+        return found | {word: self.entry(word).category for word in reviewed}
 
     def listed(self) -> list[Entry]:
         return [entry for entry in self.entries() if entry.listed]
@@ -208,7 +230,7 @@ class Lexicon:
         local = self.parts.senses.local(found) if self.parts.senses and self._reads_uses else {}
         of_senses = self.reviews.of_senses()
         for word, term in found.items():
-            senses = reviewed_senses(self.parts.senses_of(word), of_senses.get(word, {}))
+            senses = reviewed_senses(self._senses(word), of_senses.get(word, {}))
             found[word] = worth_reading(term)
             if (senses or word in local) and not term.reviewed:
                 found[word] = with_senses(
@@ -236,7 +258,7 @@ class Lexicon:
                 r.word,
                 r.category,
                 r.uses or self.parts.count(r.word),
-                r.headword,
+                r.headword if r.category in LISTED else r.word,  # typos of one word are no forms of each other
                 r.reason,
                 meanings_of(term),
                 round(r.listed, 3),

@@ -15,6 +15,7 @@ from neolex.definitions.composer import Composer, Description
 from neolex.definitions.definition import Definition
 from neolex.labels import LISTED, Category
 from neolex.lexicon.parts import Parts
+from neolex.lexicon.regrouping import can_regroup, uses_of
 from neolex.lexicon.related import related_by_cues, related_words
 from neolex.lexicon.rows import ExampleRow, SenseRow
 from neolex.lexicon.uses import MOST_POSTS, Read, ReadGroup, meanings_in, read_groups
@@ -24,6 +25,7 @@ from neolex.senses.store import GENERAL, StoredSense
 
 if TYPE_CHECKING:
     from neolex.corpus.examples import Example
+    from neolex.corpus.search import Uses
 
 _EXAMPLES = 5
 
@@ -44,6 +46,7 @@ class Sense:
     estimated: bool = False  # the count and share are from a sample of the word's uses
     reviewed: bool = False
     definition: Definition = Definition()
+    is_apart: bool = False  # the build or a reviewer set it apart, so a review can name it by its key
 
     @property
     def listed(self) -> bool:
@@ -52,15 +55,27 @@ class Sense:
     @property
     def meaning(self) -> Meaning | None:
         """The best meaning, or None if even that is unsure."""
-        is_sure = self.meanings and self.meanings[0].confidence >= self.parts.settings.min_confidence
-        return self.meanings[0] if is_sure else None
+        return self.meanings[0] if self.meanings and self.is_sure(self.meanings[0]) else None
+
+    def is_sure(self, meaning: Meaning) -> bool:
+        return meaning.confidence >= self.parts.settings.min_confidence
+
+    @cached_property
+    def uses(self) -> Uses | None:
+        """Every use that has it. None if the model holds no posts, or knows the sense only from a sample."""
+        from neolex.corpus.search import Uses
+
+        return Uses.of(self.parts.posts, self.word) if self.parts.posts else None
+
+    @property
+    def can_regroup(self) -> bool:
+        """Whether a reviewer can move its uses to another sense."""
+        return (self.is_apart or self.share == 1) and can_regroup(self.parts, self.word)
 
     @cached_property
     def first_use(self) -> Example | None:
         """The earliest citation. None if the model has no dated post that uses it."""
-        from neolex.corpus.search import Uses
-
-        uses = Uses.of(self.parts.posts, self.word) if self.parts.posts else None
+        uses = self.uses
         return self._dated(uses.posts[uses.by_time()[:1]].tolist()) if uses else None
 
     @cached_property
@@ -131,6 +146,13 @@ class GroupedSense(Sense):
     stored: StoredSense = field(repr=False)
 
     @cached_property
+    def uses(self) -> Uses | None:
+        from neolex.corpus.search import Uses
+
+        store = self.parts.posts
+        return uses_of(Uses.of(store, self.word), self.stored) if store and self.stored.members else None
+
+    @cached_property
     def first_use(self) -> Example | None:
         return None if self.stored.first_post is None else self._dated([self.stored.first_post])
 
@@ -164,6 +186,10 @@ class SampledSense(Sense):
     group: ContextGroup = field(repr=False)
 
     @cached_property
+    def uses(self) -> Uses | None:
+        return None
+
+    @cached_property
     def first_use(self) -> Example | None:
         return None
 
@@ -189,12 +215,16 @@ class SampledSense(Sense):
 
 
 def senses_of(
-    whole: Sense, of_word: Review | None, reviews: Mapping[str, Review], read: Read | None
+    whole: Sense,
+    stored: Sequence[StoredSense],
+    of_word: Review | None,
+    reviews: Mapping[str, Review],
+    read: Read | None,
 ) -> tuple[Sense, ...]:
     """The senses of a word, given as a `whole`: those that belong in the lexicon first, and then the commonest."""
     parts = whole.parts
     senses: list[Sense] = []
-    if stored := parts.senses_of(whole.word):
+    if stored:
         total = sum(sense.count for sense in stored)
         senses = [_grouped(whole, sense, total, of_word) for sense in stored]
         if read and not of_word:
@@ -206,11 +236,6 @@ def senses_of(
             senses = [_sampled(whole, group) for group in parts.change.senses(whole.word)]
     senses = [_reviewed(sense, reviews[sense.key]) if stored and sense.key in reviews else sense for sense in senses]
     return tuple(sorted(senses, key=lambda sense: not sense.listed)) or (whole,)
-
-
-def sense_keys(parts: Parts, word: str) -> list[str]:
-    """The senses that a review can name."""
-    return [sense.key for sense in parts.senses_of(word)]
 
 
 def reviewed_senses(stored: Sequence[StoredSense], reviews: Mapping[str, Review]) -> list[StoredSense]:
@@ -247,6 +272,8 @@ def _as_read(whole: Sense, read: Read) -> list[Sense]:
 
 
 def _of_group(whole: Sense, group: ReadGroup, share: float, is_sample: bool) -> Sense:
+    from neolex.senses.members import pack_posts
+
     candidate, change, uses = group.candidate, whole.parts.change, group.uses
     stored = StoredSense(
         key=candidate.meaning.text.lower() if candidate else GENERAL,
@@ -256,6 +283,7 @@ def _of_group(whole: Sense, group: ReadGroup, share: float, is_sample: bool) -> 
         first_post=None if is_sample else int(uses.posts[uses.by_time()[0]]),
         posts=tuple(group.posts[:_EXAMPLES]),
         history=change.history_of(uses) if change and not is_sample else b"",
+        members=b"" if is_sample else pack_posts(uses.posts),
     )
     return GroupedSense(
         word=whole.word,
@@ -290,6 +318,7 @@ def _grouped(whole: Sense, stored: StoredSense, total: int, of_word: Review | No
         case=stored.case,
         cues=stored.cues,
         reviewed=whole.reviewed and stored.key == GENERAL,
+        is_apart=True,
         stored=stored,
     )
 

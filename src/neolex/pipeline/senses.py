@@ -24,6 +24,7 @@ from neolex.senses.cues import cues_of, usual_case
 from neolex.senses.grouping import FEWEST_POSTS, Group, Word, group_uses
 from neolex.senses.initialisms import FEWEST_POSTS as FEWEST_COMMUNITY_POSTS
 from neolex.senses.initialisms import Proposer
+from neolex.senses.members import pack_posts
 from neolex.senses.store import GENERAL, LocalMeaning, Senses, StoredSense
 from neolex.senses.topics import Topics
 from neolex.senses.uses import uses_of
@@ -143,6 +144,7 @@ def _described(word: Word, group: Group, uses: Uses, corpus: Corpus, change: Cha
         first_post=int(first) if settings.examples and store.days[first] != NO_DATE else None,
         posts=tuple(typical[:_EXAMPLES].tolist()) if settings.examples else (),
         history=change.history_of(uses),
+        members=pack_posts(uses.posts) if settings.examples else b"",
     )
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import datetime
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from neolex.change.findings import Trend
 from neolex.corpus.periods import label
@@ -29,6 +31,21 @@ class TrendChart:
     rates: list[tuple[float, str]]  # the axes' labels, each after its position
     dates: list[tuple[float, str]]
     takeoff: float | None
+    peak: tuple[float, float] | None
+    reaches: list[tuple[float, float]]  # the start and width of the strip that is nearest to each period
+
+
+@dataclass(frozen=True)
+class BarChart:
+    bars: list[tuple[float, float]]  # each one's left and top
+    width: float
+    rates: list[tuple[float, str]]
+
+
+def bar_chart(rates: Sequence[float]) -> BarChart:
+    step, width = _round_step(max(rates) / 4), 100 / len(rates)
+    bars = [(round(at * width, 2), round(100 - 25 * rate / step, 1)) for at, rate in enumerate(rates)]
+    return BarChart(bars, round(width, 2), _rate_labels(step))
 
 
 def trend_chart(trend: Trend) -> TrendChart | None:
@@ -37,7 +54,7 @@ def trend_chart(trend: Trend) -> TrendChart | None:
     if len(periods) < 2:
         return None
     first, span = periods[0].start, _between(periods[0].start, periods[-1].start)
-    step = _round_step(min(max(p.high for p in periods), _HEADROOM * max(p.rate for p in periods)) / 4)
+    step = _round_step(min(max(p.level_high for p in periods), _HEADROOM * max(p.level for p in periods)) / 4)
     top = 4 * step
 
     def x(day: datetime.date) -> float:
@@ -55,16 +72,25 @@ def trend_chart(trend: Trend) -> TrendChart | None:
         runs[-1].append(period)
     line = band = ""
     for run in runs:
-        line += "M" + " ".join(point(p.start, p.rate) for p in run) + "h0"  # a lone period shows as a dot
-        edge = [point(p.start, p.high) for p in run] + [point(p.start, p.low) for p in reversed(run)]
+        line += "M" + " ".join(point(p.start, p.level) for p in run) + "h0"  # a lone period shows as a dot
+        edge = [point(p.start, p.level_high) for p in run] + [point(p.start, p.level_low) for p in reversed(run)]
         band += "M" + " ".join(edge) + "z"
+    places = [x(period.start) for period in periods]
+    edges = [0.0, *((left + right) / 2 for left, right in pairwise(places)), 100.0]
+    highest = [period for period in periods if not trend.peak or period.start <= max(trend.peak, first)][-1]
     return TrendChart(
         line,
         band,
-        [(100 - 25 * n, _short(n * step)) for n in (0, 2, 4)],
+        _rate_labels(step),
         [(x(day), label(day, trend.unit)) for day in _spaced([period.start for period in periods])],
         x(max(p.start for p in periods if p.start <= max(trend.takeoff, first))) if trend.takeoff else None,
+        (x(highest.start), round(100 * (1 - highest.level / top), 1)) if trend.peak else None,
+        [(round(left, 2), round(right - left, 2)) for left, right in pairwise(edges)],
     )
+
+
+def _rate_labels(step: float) -> list[tuple[float, str]]:
+    return [(100 - 25 * n, _short(n * step)) for n in (0, 2, 4)]
 
 
 def _between(start: datetime.date, end: datetime.date) -> datetime.timedelta:

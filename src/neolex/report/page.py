@@ -13,10 +13,10 @@ from pathlib import PureWindowsPath
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from neolex.change.rows import why_empty
+from neolex.change.rows import in_tables, why_empty
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.listing import folded
-from neolex.lexicon.related import related_words
+from neolex.lexicon.related import borrowed, related_words
 from neolex.model import Model
 from neolex.report.rendering import STATIC, Templates
 
@@ -32,17 +32,19 @@ def render_report(model: Model) -> str:
     entries = folded(listed)[:WORDS]
     anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
     style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
-    trends = model.trends() if model.change else []
+    trends = in_tables(model.trends()) if model.change else []
+    related = related_words(model.space, [entry.word for entry in entries], posts=model.parts.posts)
     return Templates(version=model.manifest.version, word_url=anchors.get).render(
         "report.html",
         model=model,
         entries=entries,
-        related=related_words(model.space, [entry.word for entry in entries], posts=model.parts.posts),
+        related=related,
+        borrowed=[borrowed(model.space, words) for words in related],
         listed=len(listed),
         categories=Counter(entry.category for entry in everything),
         trends=trends,
         no_trends=why_empty(model.change) if model.change and not trends else None,
-        shifts=model.trends(senses=True) if model.change else [],
+        shifts=in_tables(model.trends(senses=True)) if model.change else [],
         communities=_communities(model, listed),
         inputs=[replace(row, name=_without_folders(row.name)) for row in model.manifest.inputs[:_FILES]],
         skipped=[replace(row, file=_without_folders(row.file)) for row in model.manifest.skipped[:_FILES]],

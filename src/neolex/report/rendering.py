@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import math
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from neolex.change.findings import MOST_DOUBT
 from neolex.corpus.periods import label
 from neolex.labels import CATEGORIES, KINDS, LISTED
-from neolex.report.charts import sparkline_path, trend_chart
+from neolex.report.charts import bar_chart, sparkline_path, trend_chart
 from neolex.report.masking import mask_page
 
 STATIC = Path(__file__).parent / "static"
@@ -19,7 +20,10 @@ STATIC = Path(__file__).parent / "static"
 
 class Templates:
     def __init__(self, *folders: Path, **names: Any) -> None:
-        """`folders` add to the shared templates. `names` must include `version` and `word_url` (None: no link)."""
+        """`folders` add to the shared templates. `names` must include `version` and `word_url`, and may `posts_url`.
+
+        Those two give the address of a term's entry and of its posts, or None for no link.
+        """
         loader = FileSystemLoader([*folders, Path(__file__).parent / "templates"])
         self._environment = Environment(
             loader=loader,
@@ -35,15 +39,19 @@ class Templates:
             "percent": _percent,
             "counted": _counted,
             "period": _period,
+            "times": _times,
+            "odds": lambda log_odds: _times(math.exp(log_odds)),
         }
-        self._environment.globals |= names | {
+        self._environment.globals |= {
             "CATEGORIES": CATEGORIES,
             "KINDS": KINDS,
             "LISTED": LISTED,
             "MOST_DOUBT": MOST_DOUBT,
             "sparkline_path": sparkline_path,
             "trend_chart": trend_chart,
-        }
+            "bar_chart": bar_chart,
+            "posts_url": lambda term, **limits: None,
+        } | names
 
     def compile(self) -> None:
         for name in self._environment.list_templates():
@@ -58,6 +66,12 @@ def _number(value: float | None) -> str:
     if value is None:
         return ""
     return f"{value:,.0f}" if value >= 10 or value == int(value) else f"{value:.2g}"
+
+
+def _times(ratio: float | None) -> str:
+    if not ratio:
+        return ""
+    return "over ×100" if ratio > 100 else f"×{_number(ratio)}"
 
 
 def _percent(share: float) -> str:

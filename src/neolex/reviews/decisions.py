@@ -12,6 +12,7 @@ from neolex.labels import CATEGORIES, INFORMAL, KINDS, LISTED
 from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.metrics.matching import relaxed
 from neolex.reviews.logbook import one_line, person
+from neolex.reviews.selections import Selection
 from neolex.text.scrubbing import scrub
 from neolex.text.tokens import LONGEST_WORD, key_of
 
@@ -28,7 +29,7 @@ class Decision(NamedTuple):
     """A row of the log. `id` and `time` are filled in when it is saved."""
 
     word: str
-    action: str  # one of ACTIONS, or "undo"
+    action: str  # one of ACTIONS, "regroup" or "undo"
     category: str | None = None
     meaning: str | None = None
     kind: str | None = None
@@ -42,6 +43,7 @@ class Decision(NamedTuple):
     definition: str = ""  # this and the next two say more about the meaning
     pos: str = ""
     labels: str = ""  # with commas between them
+    uses: str = ""  # the saved Selection that a regrouping gives to the sense
 
     @property
     def summary(self) -> str:
@@ -49,6 +51,8 @@ class Decision(NamedTuple):
         meaning = f"“{self.meaning}” ({self.kind})" if self.meaning else None
         if meaning and (details := "; ".join(filter(None, (self.definition, self.pos, self.labels)))):
             meaning += f": {details}"
+        if self.uses:
+            return (f"split off as {meaning}, with " if meaning else "") + Selection.read(self.uses).summary
         return {
             "accept": f"accepted as {meaning or self.category}",
             "reject": "not a new word" + ("" if self.category in (None, "junk") else f" ({self.category})"),
@@ -148,6 +152,7 @@ class Review:
             "recategorize": "set its category",
             "define": "wrote its meaning",
             "reject-meaning": "rejected a meaning",
+            "regroup": "split it off",
         }
         return f"A reviewer {done[self.action]} on {self.time[:10]}."
 
@@ -188,6 +193,8 @@ def standing(decisions: Sequence[Decision]) -> list[Decision]:
 def add_up(decisions: Iterable[Decision], review: Review | None = None) -> Review | None:
     """One word's decisions, in order. Each changes only what it speaks of, so two reviewers' work combines."""
     for decision in decisions:
+        if decision.uses and not decision.meaning:  # it only moves uses
+            continue
         review = (
             None
             if decision.action == "clear"

@@ -25,7 +25,7 @@ _UNDOES = 8  # the place of that column among those after a decision's id
 _NAME_COLUMNS = {"audited_entries": "reviewer", "audited_posts": "reviewer", "annotations": "annotator"}
 _NAME_COLUMNS |= {"skips": "reviewer"}
 _TABLES = ("decisions", "imports", "withdrawals", *_NAME_COLUMNS)
-_NEW_COLUMNS = ("sense", "batch", "definition", "pos", "labels")  # of decisions, since format 1
+_NEW_COLUMNS = ("sense", "batch", "definition", "pos", "labels", "uses")  # of decisions, since format 1
 _AS_FORMAT_2 = (
     "CREATE TEMP VIEW decisions AS SELECT *, '' AS " + ", '' AS ".join(_NEW_COLUMNS) + " FROM main.decisions",
     "CREATE TEMP VIEW imports (id, sheet, edition, reviewer, time) AS SELECT 0, '', '', '', '' LIMIT 0",

@@ -15,6 +15,7 @@ from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.reviews.decisions import Conflict, Decision, Import, Review, add_up, effect, review_key, standing
 from neolex.reviews.logbook import Logbook, Step, add_row, identity, not_before, now, person
 from neolex.reviews.sampling import Reviewable
+from neolex.reviews.selections import Selection
 
 History = Mapping[str, Sequence[Decision]]
 """Each word's decisions, oldest first, undone ones too."""
@@ -44,6 +45,7 @@ class Reviews:
         self._lock = Lock()
         self._current: Mapping[str, Review] = MappingProxyType({})
         self._of_senses: Mapping[str, Mapping[str, Review]] = {}
+        self._regroupings: Mapping[str, Sequence[Decision]] = {}
         self._log: list[Decision] = []
         self._stamp: tuple[int, ...] | None = None
         self._stamped = self._checked = 0.0
@@ -72,6 +74,11 @@ class Reviews:
         self.current()
         return self._of_senses
 
+    def regroupings(self) -> Mapping[str, Sequence[Decision]]:
+        """By word, the merges, splits and moves that stand, oldest first. A change to one also renews `current`."""
+        self.current()
+        return self._regroupings
+
     def _read(self) -> None:
         self._log = list(map(Decision._make, self.logbook.rows(_ALL)))
         of_words: dict[str, Review] = {}
@@ -84,8 +91,9 @@ class Reviews:
                     of_senses.setdefault(word, {})[sense] = review
                 elif review:
                     of_words[word] = review
-        if of_words != self._current or of_senses != self._of_senses:
-            self._current, self._of_senses = MappingProxyType(of_words), of_senses
+        regroupings = _by_word(decision for decision in standing(self._log) if decision.uses)
+        if (of_words, of_senses, regroupings) != (self._current, self._of_senses, self._regroupings):
+            self._current, self._of_senses, self._regroupings = MappingProxyType(of_words), of_senses, regroupings
 
     def log(self, word: str | None = None) -> list[Decision]:
         """Every decision, or every one on a word, oldest first. An undo is a decision too."""
@@ -161,6 +169,14 @@ class Reviews:
             return [decision]
 
         return self._append(unless_stale)[0]
+
+    def regroup(self, word: str, uses: Selection, to: str, meaning: str = "", reviewer: str = "") -> Decision:
+        """Give these uses to the sense `to`, or to a new one that `meaning` names. lexicon.regrouping checks them."""
+        if meaning.strip():
+            decision = Decision(word, "define", meaning=meaning, reviewer=reviewer, sense=meaning).checked()
+        else:
+            decision = Decision(review_key(word), "regroup", reviewer=person(reviewer), sense=to)
+        return self._append(lambda history: [decision._replace(action="regroup", uses=uses.saved())])[0]
 
     def _check_sense(self, word: str, sense: str) -> None:
         keys = self._sense_keys(word) if self._sense_keys else [sense]

@@ -16,7 +16,8 @@ CREATE TABLE IF NOT EXISTS decisions (
     batch TEXT NOT NULL DEFAULT '', -- the time of the import that made it, or that it helps to undo as a whole
     definition TEXT NOT NULL DEFAULT '', -- this and the next two say more about the meaning
     pos TEXT NOT NULL DEFAULT '',
-    labels TEXT NOT NULL DEFAULT '' -- with commas between them
+    labels TEXT NOT NULL DEFAULT '', -- with commas between them
+    uses TEXT NOT NULL DEFAULT '' -- those that a regrouping gives to the sense, as JSON
 );
 CREATE INDEX IF NOT EXISTS decisions_by_word ON decisions (word, time);
 

@@ -44,6 +44,7 @@ class StoredSense(msgspec.Struct, frozen=True, omit_defaults=True):
     first_post: int | None = None
     posts: tuple[int, ...] = ()  # examples, the most typical first
     history: bytes = b""  # its records of time and community, as change.records packs them
+    members: bytes = b""  # the posts that have it, as senses.members packs them; empty if the model holds none
 
     @property
     def listed(self) -> bool:

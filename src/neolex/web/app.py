@@ -20,7 +20,22 @@ from neolex.web.api import search as search_api
 from neolex.web.api import work as work_api
 from neolex.web.api.schemas import Problem
 from neolex.web.guard import LARGEST_REQUEST, Guard, check_token
-from neolex.web.pages import names, reading, review, sheets, work
+from neolex.web.llm import Llm
+from neolex.web.pages import (
+    clusters,
+    compare,
+    expand,
+    lexicon,
+    names,
+    normalize,
+    reference,
+    review,
+    search,
+    sheets,
+    trends,
+    word,
+    work,
+)
 from neolex.web.pages.layout import TEMPLATES
 from neolex.web.problems import explain
 from neolex.web.served import Served
@@ -38,7 +53,9 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(model: Path | None = None, token: str | None = None, glossary: bool = True) -> FastAPI:
+def create_app(
+    model: Path | None = None, token: str | None = None, glossary: bool = True, llm: Llm | None = None
+) -> FastAPI:
     """Without a token it answers only requests that are addressed to loopback."""
     if token is not None:
         check_token(token)
@@ -50,11 +67,12 @@ def create_app(model: Path | None = None, token: str | None = None, glossary: bo
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.served = Served(model, glossary)
+    app.state.served = Served(model, glossary, llm)
     TEMPLATES.compile()
     for routes in (reading_api, search_api, compare_api, expand_api, work_api):
         app.include_router(routes.router, prefix="/api", responses=_PROBLEMS)
-    for routes in (names, reading, review, sheets, work):
+    reading = lexicon, word, search, trends, compare, expand, clusters, normalize, reference
+    for routes in (*reading, names, review, sheets, work):
         app.include_router(routes.router, include_in_schema=False)
     app.mount("/static/shared", StaticFiles(directory=STATIC))
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Set
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from neolex.clusters.cluster import Cluster
 from neolex.clusters.store import Clustering
+from neolex.web.labels import fitting
 
 DEEPEST_ZOOM = 64
 _MOST_DOTS = 1200
 _NEAR = 60  # clusters in view around a chosen one
 _MARGIN = 3  # percent
-_TRIED_LABELS = 300
 _SCREENS = {"wide": (640, 560), "narrow": (330, 380)}  # the least room that the map has on each, in pixels
-_LETTER, _LINE = 7.5, 24  # pixels that a label takes
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,10 @@ class ClusterMap:
         used = np.array(clusters.used, np.int64)
         self.ids = used[np.lexsort((-clusters.sizes[used], -self._new[used]))]
 
-    def view(self, x: float = 0.5, y: float = 0.5, zoom: float = 1, chosen: Cluster | None = None) -> View:
+    def view(
+        self, x: float = 0.5, y: float = 0.5, zoom: float = 1, chosen: Cluster | None = None, label: str | None = None
+    ) -> View:
+        """`label` is the word by which the cluster was chosen."""
         reach = 0.5 / zoom
         x, y = (round(min(max(centre, reach), 1 - reach), 4) for centre in (x, y))
         places = (self.clusters.positions - (x, y)) * zoom
@@ -62,28 +64,19 @@ class ClusterMap:
         ids = self.ids[inside[self.ids]].tolist()
         drawn = [chosen.id] if chosen and inside[chosen.id] else []
         dots = [self._dot(id, *places[id].tolist()) for id in dict.fromkeys(drawn + ids[:_MOST_DOTS])]
-        return View(x, y, zoom, ids, dots, {screen: _fitting(dots, *room) for screen, room in _SCREENS.items()})
+        if drawn and label:
+            dots[0] = replace(dots[0], word=label)
+        labels = {screen: fitting(dots, *room, dots[0] if drawn else None) for screen, room in _SCREENS.items()}
+        return View(x, y, zoom, ids, dots, labels)
 
-    def around(self, cluster: Cluster) -> View:
+    def around(self, cluster: Cluster, label: str | None = None) -> View:
         centre = self.clusters.positions[cluster.id]
         distances = np.sort(np.abs(self.clusters.positions[self.ids] - centre).max(axis=1))
         reach = distances[_NEAR] if len(distances) > _NEAR else 0.5
         zoom = min(max(0.5 / max(float(reach), 1e-6), 1), DEEPEST_ZOOM)
-        return self.view(float(centre[0]), float(centre[1]), round(zoom, 1), cluster)
+        return self.view(float(centre[0]), float(centre[1]), round(zoom, 1), cluster, label)
 
     def _dot(self, id: int, x: float, y: float) -> Dot:
         x, y = (round(50 + (100 - 2 * _MARGIN) * place, 1) for place in (x, y))
         radius = round(min(2 + 0.6 * int(self.clusters.sizes[id]) ** 0.5, 7), 1)
         return Dot(id, x, y, radius, self._names.get(id) or self.clusters.words[self._firsts[id]], id in self._names)
-
-
-def _fitting(dots: Sequence[Dot], width: int, height: int) -> list[Dot]:
-    """The first dots whose labels, centred above them, neither overlap nor leave the map."""
-    placed: list[tuple[Dot, float]] = []
-    for dot in dots[:_TRIED_LABELS]:
-        half, line = 50 * _LETTER * (len(dot.word) + 2) / width, 100 * _LINE / height
-        if half <= dot.x <= 100 - half and dot.y >= line:
-            near = (other for other, its in placed if abs(other.y - dot.y) < line and abs(other.x - dot.x) < half + its)
-            if not any(near):
-                placed.append((dot, half))
-    return [dot for dot, _ in placed]

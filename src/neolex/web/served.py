@@ -21,6 +21,7 @@ from neolex.storage.folder import MANIFEST
 from neolex.web.catalogue import Catalogue
 from neolex.web.cluster_map import ClusterMap
 from neolex.web.holds import Holds
+from neolex.web.llm import Llm
 from neolex.web.uploads import Uploads
 
 
@@ -31,7 +32,7 @@ class Desk:
         self.model = model
         self.catalogue = Catalogue(model)
         self.map = ClusterMap(model.clusters, {entry.word for entry in self.catalogue.find()})
-        self._trends: dict[bool, list[TrendRow] | list[ShiftRow]] = {}
+        self._trends: dict[bool, tuple[object, list[TrendRow] | list[ShiftRow]]] = {}
         self._queue: tuple[object, list[Entry]] = None, []
         self._warm()
 
@@ -47,7 +48,8 @@ class Desk:
             self.model.audits.next_post()
             self.model.annotations.next("anyone")
         if self.model.change:
-            self._trends = {senses: self.model.trends(senses=senses) for senses in (False, True)}
+            self.trends(None, None, senses=False)
+            self.trends(None, None, senses=True)
 
     def queue(self) -> list[Entry]:
         stamp = self.model.lexicon.stamp()
@@ -56,14 +58,17 @@ class Desk:
         return self._queue[1]
 
     def trends(self, since: str | None, community: str | None, senses: bool) -> list[TrendRow] | list[ShiftRow]:
-        if self._trends and not (since or community):
-            return self._trends[senses]
-        return self.model.trends(since or None, community or None, senses)
+        if since or community:
+            return self.model.trends(since or None, community or None, senses)
+        stamp = None if senses else self.model.lexicon.stamp()  # a review can change a rising word's category
+        if senses not in self._trends or self._trends[senses][0] != stamp:
+            self._trends[senses] = stamp, self.model.trends(senses=senses)
+        return self._trends[senses][1]
 
 
 class Served:
-    def __init__(self, path: Path | None, glossary: bool) -> None:
-        self._path, self._glossary = path, glossary
+    def __init__(self, path: Path | None, glossary: bool, llm: Llm | None = None) -> None:
+        self._path, self._glossary, self.llm = path, glossary, llm
         self._lock = asyncio.Lock()
         self.holds, self.uploads = Holds(), Uploads()  # they outlive a rebuild; use them during a turn
         self._open()

@@ -13,6 +13,7 @@ import uvicorn
 from neolex.errors import InputError
 from neolex.web.app import create_app
 from neolex.web.guard import check_token, is_loopback
+from neolex.web.llm import Llm
 from neolex.web.served import freeze_heap
 
 _PATIENCE = 3  # seconds for requests to finish when the server is stopped
@@ -27,11 +28,17 @@ def token_for(host: str, given: str | None) -> str | None:
 
 
 def run(
-    model: Path | None, host: str, port: int, token: str | None, glossary: bool, ready: Callable[[str], None]
+    model: Path | None,
+    host: str,
+    port: int,
+    token: str | None,
+    glossary: bool,
+    ready: Callable[[str], None],
+    llm: Llm | None = None,
 ) -> None:
     """Serve until interrupted. `ready` is given the address to open."""
     token = token_for(host, token)
-    app = create_app(model, token, glossary)
+    app = create_app(model, token, glossary, llm)
     app.openapi()  # made once, and slowly
     freeze_heap()
     try:

@@ -11,10 +11,13 @@ function remembered(storage, name, value) {
   }
 }
 
+const lettersOf = (slur) => decodeURIComponent(slur.dataset.letters.replace(/../g, "%$&"));
+const slursAreShown = () => document.getElementById("slurs").getAttribute("aria-pressed") === "true";
+
 function showSlurs(shown) {
   for (const slur of document.querySelectorAll(".slur")) {
     slur.dataset.masked ??= slur.textContent;
-    slur.textContent = shown ? decodeURIComponent(slur.dataset.letters.replace(/../g, "%$&")) : slur.dataset.masked;
+    slur.textContent = shown ? lettersOf(slur) : slur.dataset.masked;
   }
   document.getElementById("slurs").setAttribute("aria-pressed", shown);
   remembered("sessionStorage", "slurs", shown);
@@ -28,10 +31,12 @@ function switchTheme() {
 }
 
 function filterEntries(query) {
+  const sought = query.trim().toLowerCase();
   for (const entry of document.querySelectorAll("details.entry")) {
-    const [word, meaning] = entry.firstElementChild.children;
-    entry.hidden = !`${word.textContent} ${meaning.textContent}`.toLowerCase().includes(query.trim().toLowerCase());
+    const texts = [...entry.querySelectorAll("summary .findable")].map((part) => part.textContent.toLowerCase());
+    entry.hidden = !texts.some((text) => text.includes(sought));
   }
+  document.getElementById("unmatched").hidden = document.querySelector("details.entry:not([hidden])") !== null;
 }
 
 function openLinkedEntry() {
@@ -46,7 +51,7 @@ document.documentElement.dataset.theme = remembered("localStorage", "theme") ?? 
 addEventListener("hashchange", openLinkedEntry);
 addEventListener("DOMContentLoaded", () => {
   const slurs = document.getElementById("slurs");
-  slurs.addEventListener("click", () => showSlurs(slurs.getAttribute("aria-pressed") !== "true"));
+  slurs.addEventListener("click", () => showSlurs(!slursAreShown()));
   showSlurs(remembered("sessionStorage", "slurs") === "true");
   document.getElementById("theme").addEventListener("click", switchTheme);
   document.getElementById("filter")?.addEventListener("input", (event) => filterEntries(event.target.value));

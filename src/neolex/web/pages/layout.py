@@ -33,6 +33,7 @@ TEMPLATES = Templates(
     identity=identity,
     url=url,
     word_url=lambda word: url("/word", w=word),
+    posts_url=lambda term, **limits: url("/search", term=term, **limits),
 )
 
 
