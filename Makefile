@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FULL_MODEL ?= full-model
 
-.PHONY: demo test test-slow lint
+.PHONY: demo test test-slow lint data
 
 demo: .venv/.runs
 	$(BIN)/neolex build examples/posts.jsonl -o demo-model
@@ -19,6 +20,15 @@ lint: .venv/.tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# make data CORPORA=FOLDER [GOLD=categories.tsv] [FULL_MODEL=FOLDER]
+data: .venv/.trains
+	$(if $(CORPORA),,$(error give the folder of corpora, as in: make data CORPORA=FOLDER))
+	$(BIN)/python scripts/make_data.py "$(CORPORA)" "$(FULL_MODEL)" $(if $(GOLD),--gold "$(GOLD)")
+
+.venv/.trains: .venv/.runs
+	$(BIN)/pip install --quiet -e ".[train]"
+	touch $@
 
 .venv/.runs: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -8,6 +8,8 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from training_inputs import BUILTIN_RECORD, builtin_inputs
+
 import neolex
 from neolex.english.wordlists import wordlists
 from neolex.labels import LISTED
@@ -19,7 +21,6 @@ from neolex.storage.manifest import Manifest
 from neolex.storage.staging import building
 from neolex.text.tokens import EMOJI, type_of
 
-CORPORA = ["reddit/*.zst", "twitteraae.*", "tweeteval.*", "sentiment140_100k.*", "semeval2017.*", "reddit_top2013.*"]
 LIMIT = 30_000_000
 NGRAM_BYTES = 8_000_000
 WELL_KNOWN = 2.8  # Zipf frequency in general English; a rarer name may be a private person's
@@ -79,7 +80,9 @@ def compact(model):
     shutil.rmtree(BUILTIN, ignore_errors=True)
     with building(BUILTIN, None) as work:
         parts = {"vectors": model.space, "targets": model.parts.interpreter.targets}
-        for name, part in (parts | {"detect": model.parts.detector, "clusters": model.clusters}).items():
+        for name, part in (
+            parts | {"detect": model.parts.detector, "clusters": model.clusters, "senses": model.parts.senses}
+        ).items():
             work.stage(name, lambda folder, part=part: part.save_compact(folder, keep), None)
         ngrams = backoff.compact(model.language_model, keep, NGRAM_BYTES)
         work.stage("ngrams", lambda folder: ngrams.save(folder, packed=True), None)
@@ -87,6 +90,7 @@ def compact(model):
         settings = replace(model.settings, glossary=True, examples=False, keep_corpus=False)
         names = ("version", "seed", "posts", "tokens", "repeated_tokens", "foreign_posts", "min_count")
         work.commit(Manifest(settings=settings, **{name: getattr(model.manifest, name) for name in names}), None)
+    (BUILTIN / BUILTIN_RECORD).write_text(builtin_inputs() + "\n")
     size = sum(path.stat().st_size for path in BUILTIN.rglob("*") if path.is_file())
     print(f"{len(kept):,} entries and {len(keep):,} words and phrases in {size / 1e6:.1f} MB")
     if size > LIMIT:
@@ -95,13 +99,8 @@ def compact(model):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("full", type=Path, help="a folder for the full model; without --corpora, one built earlier")
-    parser.add_argument("--corpora", type=Path, help=f"the folder that holds {', '.join(CORPORA)}")
-    arguments = parser.parse_args()
-    if arguments.corpora:
-        files = [path for pattern in CORPORA for path in sorted(arguments.corpora.glob(pattern))]
-        neolex.build(files, arguments.full, builtin=False, glossary=False, keep_corpus=True, workers=2)
-    compact(neolex.load(arguments.full, glossary=False))
+    parser.add_argument("full", type=Path, help="the full model, which make_data.py builds")
+    compact(neolex.load(parser.parse_args().full, glossary=False))
 
 
 if __name__ == "__main__":

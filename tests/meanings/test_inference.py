@@ -27,7 +27,7 @@ def inferring(demo_path):
         ("lootdesert", "loot desert", "compound"),
         ("plotfog", "plot fog", "compound"),
         ("dbr", "dodge before reload", "initialism"),
-        ("ovenless", "without an oven", "affixed"),
+        ("reknead", "knead again", "affixed"),
         ("#quietmorningwalk", "quiet morning walk", "compound"),
         ("grumblin", "grumbling", "respelling"),
         ("wonderfullll", "wonderful", "respelling"),
@@ -63,9 +63,34 @@ def test_an_alarming_word_is_offered_only_when_sure(inferring, monkeypatch):
         found = inferring.parts.interpreter.meanings(words)
         return [meaning.confidence for word in words for meaning in found[word] if meaning.text == "anthrax"]
 
-    assert min(confidences_in_anthrax()) >= 0.6
+    assert [confidence for confidence in confidences_in_anthrax() if confidence < 0.6] == []
     monkeypatch.setattr("neolex.meanings.guards._SURE_ENOUGH_TO_NAME", 0)
     assert min(confidences_in_anthrax()) < 0.6
+
+
+@pytest.mark.parametrize("name", ["Jonathon", "Zorbathon", "Brightwater", "Shannonella"])
+def test_a_name_gets_no_sure_meaning(inferring, name):
+    entry = inferring.explain(name, context=f"I had lunch with {name} and his sister in Leeds.")
+    assert entry.category == "name"
+    assert all(m.confidence <= 0.5 or m.kind in ("nickname", "clipping") for m in entry.meanings)
+
+
+def test_an_acronym_that_is_a_name_keeps_its_stated_meaning(inferring):
+    entry = inferring.explain("zqpa", context="She works at the ZQPA (Zurich Quarry Protection Agency) in Bern.")
+    assert entry.meanings[0].text == "zurich quarry protection agency" and entry.meanings[0].confidence > 0.5
+
+
+@pytest.mark.parametrize("word", ["sourdoughify", "glampering"])
+def test_an_unseen_word_is_judged_by_its_sentence(inferring, word):
+    common = inferring.explain(word, context=f"I think we should try some {word} this weekend, honestly.")
+    proper = inferring.explain(word, context=f"Yesterday we drove to {word.title()} with Anna.")
+    assert (common.category, proper.category) == ("coinage", "name")
+    assert "1 use" in common.reason
+
+
+@pytest.mark.parametrize(("word", "never"), [("lol'ed", "looked"), ("dm'ing", "doing"), ("f'ed", "fed")])
+def test_an_ending_after_an_apostrophe_is_no_slip(inferring, word, never):
+    assert never not in [meaning.text for meaning in inferring.explain(word).meanings]
 
 
 def test_a_misspelt_clue_is_an_error(inferring):

@@ -57,7 +57,8 @@ def test_filters_and_orders(demo):
 
 def test_explain_prints_evidence_and_json(cli, demo_path):
     assert re.search(
-        r"meaning +loot desert .*\n +- splits into loot \+ desert", cli("explain", "lootdesert", "-m", demo_path).out
+        r"(meaning|maybe) +loot desert .*\n +- splits into loot \+ desert",
+        cli("explain", "lootdesert", "-m", demo_path).out,
     )
     row = json.loads(cli("explain", "tmrw", "-m", demo_path, "--format", "jsonl").out)
     assert (row["word"], row["meanings"][0]["text"]) == ("tmrw", "tomorrow")

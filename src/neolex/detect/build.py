@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from neolex.corpus.store import Corpus
+from neolex.detect.classifier import classifier
 from neolex.detect.detector import Detector, Meanings
 from neolex.detect.entities import require_spacy
 from neolex.detect.evidence import Evidence
@@ -39,7 +40,7 @@ def detect_words(
 ) -> Detector:
     evidence = usage_evidence(corpus, candidates(corpus.vocabulary), settings.seed, settings.workers)
     if space is not None:
-        add_neighbours(evidence, corpus.vocabulary, space, settings.count_threshold(corpus.tokens))
+        add_neighbours(evidence, corpus.vocabulary, space, settings.count_threshold(corpus.tokens), classifier().first)
     if base is not None:
         evidence = evidence.pooled(base.evidence)
     return save_detector(Detector, evidence, own_lists(settings), corpus, meanings, settings, folder)

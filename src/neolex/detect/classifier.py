@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from neolex.detect.corrections import corrected
 from neolex.detect.signals import Signals
 from neolex.labels import LISTED
 from neolex.learning.forests import Forest, softmax
 
 DATA = Path(__file__).parent / "data"
 
+FORESTS = ("first", "forest", "specialist")
 _SPECIALIST_SAY = 0.7  # it is the more accurate, but an average errs less on corpora unlike its own
 
 
@@ -26,6 +26,8 @@ def matrix(signals: Signals, names: Sequence[str]) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Classifier:
+    first: Forest
+    """A first opinion, without vectors or meanings. Those of a word's neighbours are evidence for the others."""
     forest: Forest
     """Scores the eight categories, from any amount of evidence."""
     specialist: Forest
@@ -40,7 +42,7 @@ class Classifier:
         listed, rest = (np.logaddexp.reduce(part, axis=1) for part in np.hsplit(scores[rich], [len(LISTED)]))
         correction = self.specialist.scores(rows[rich])[:, 0] - (listed - rest)
         scores[rich, : len(LISTED)] += _SPECIALIST_SAY * correction[:, None]
-        return corrected(softmax(scores), signals)
+        return softmax(scores)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         """Each word's category. Doubt between coinage and variant is no reason to leave a word out."""
@@ -49,12 +51,12 @@ class Classifier:
 
     def save(self) -> None:
         """Replace the package's classifier."""
-        self.forest.save(DATA / "forest.npz")
-        self.specialist.save(DATA / "specialist.npz")
+        for name in FORESTS:
+            getattr(self, name).save(DATA / f"{name}.npz")
         (DATA / "threshold.json").write_text(json.dumps(self.threshold) + "\n")
 
 
 @cache
 def classifier() -> Classifier:
-    forests = Forest.load(DATA / "forest.npz"), Forest.load(DATA / "specialist.npz")
-    return Classifier(*forests, json.loads((DATA / "threshold.json").read_text()))
+    first, forest, specialist = (Forest.load(DATA / f"{name}.npz") for name in FORESTS)
+    return Classifier(first, forest, specialist, json.loads((DATA / "threshold.json").read_text()))

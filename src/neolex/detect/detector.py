@@ -14,10 +14,12 @@ from neolex.detect.evidence import Evidence, keys_of
 from neolex.detect.exclusions import Exclusions
 from neolex.detect.reasons import Case, reason
 from neolex.detect.signals import all_signals
+from neolex.detect.usage import sighted_evidence
 from neolex.detect.verdict import Verdict
 from neolex.english.wordlists import wordlists
 from neolex.labels import CATEGORIES, LISTED, Category
 from neolex.meanings.meaning import Meaning
+from neolex.meanings.sighting import Sighting
 from neolex.spelling.speller import speller
 from neolex.text.tokens import HYPHENATED, WORDLIKE, tokenize
 
@@ -55,19 +57,25 @@ class Detector:
         """Save the evidence for the words in `keep` that English posts use most. Word lists tell foreign ones."""
         replace(self, evidence=self.evidence.commonest(keys_of(sorted(keep)), size)).save(Path(folder))
 
-    def judge(self, words: Sequence[str], meanings: Meanings) -> list[Verdict]:
+    def judge(self, words: Sequence[str], meanings: Meanings, sightings: Mapping[str, Sighting] = {}) -> list[Verdict]:
         """A verdict for each key, seen in the corpus or not.
 
-        A possessive is whatever its base is, and a phrase or hyphenated word is its likeliest new part.
+        A possessive is whatever its base is, and a phrase or hyphenated word is its likeliest new part. A word
+        that the corpus lacks is judged by the post that it was sighted in.
         """
         parts = [_parts(word) for word in words]
         distinct = list(dict.fromkeys(part for found in parts for part in found))
         inferred = {word: [m for m in meanings.get(word, ()) if m.source == "inferred"] for word in distinct}
         verdicts = {word: found for word in distinct if (found := self._by_form(word, inferred[word]))}
+        for word, sighting in sightings.items():
+            is_open = word in inferred and word not in verdicts
+            if is_open and word in sighting.keys and not self.evidence_for([word]).counts.any():
+                [verdicts[word]] = self._judge_words([word], [inferred[word]], sighted_evidence(word, sighting))
         rest = [word for word in distinct if word not in verdicts]
         for start in range(0, len(rest), _BATCH):
             batch = rest[start : start + _BATCH]
-            verdicts.update(zip(batch, self._judge_words(batch, [inferred[word] for word in batch]), strict=True))
+            judged = self._judge_words(batch, [inferred[word] for word in batch], self.evidence_for(batch))
+            verdicts.update(zip(batch, judged, strict=True))
         return [verdicts[found[0]] if len(found) == 1 else _of_parts(found, verdicts) for found in parts]
 
     def evidence_for(self, words: Sequence[str]) -> Evidence:
@@ -95,8 +103,8 @@ class Detector:
         chances = {"variant": meanings[0].confidence, "standard": 1 - meanings[0].confidence}
         return self.exclusions.judge([word])[0] or replace(spelt, probabilities=spelt.probabilities | chances)
 
-    def _judge_words(self, words: list[str], meanings: list[list[Meaning]]) -> list[Verdict]:
-        evidence, kin = self.evidence_for(words), [speller().kin(word.removeprefix("#")) for word in words]
+    def _judge_words(self, words: list[str], meanings: list[list[Meaning]], evidence: Evidence) -> list[Verdict]:
+        kin = [speller().kin(word.removeprefix("#")) for word in words]
         signals = all_signals(words, kin, evidence, meanings)
         probabilities = classifier().probabilities(signals)
         columns = {name: column.tolist() for name, column in signals.items()}

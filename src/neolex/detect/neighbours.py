@@ -1,4 +1,4 @@
-"""The company that a word keeps in the vector space.
+"""What a word's neighbours in the vector space say of it.
 
 Slang lies among slang and chemistry among chemistry. So every word is first judged without vectors, and those first
 opinions of the words around it become evidence for the second.
@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from neolex.corpus.vocabulary import Vocabulary
-from neolex.detect.classifier import classifier
+from neolex.detect.classifier import matrix
 from neolex.detect.evidence import REGIONS, Evidence, find, keys_of
 from neolex.detect.signals import MEASURABLE_TOKENS, Signals, all_signals, zipf_of
 from neolex.english.wordlists import ZIPF, wordlists
 from neolex.labels import CATEGORIES, LISTED
+from neolex.learning.forests import Forest, softmax
 from neolex.spelling.speller import speller
 from neolex.text.case import TITLE, UPPER
 
@@ -29,8 +30,8 @@ _LEAST_WORDS, _MOST_WORDS = 1_000, 40_000  # enough to fit a map of the space, a
 _ZIPF_RANGE = 8
 
 
-def add_neighbours(evidence: Evidence, vocabulary: Vocabulary, space: Space, least_count: int) -> None:
-    """Record the company of each common word, if the corpus is large enough to have taught the vectors."""
+def add_neighbours(evidence: Evidence, vocabulary: Vocabulary, space: Space, least_count: int, first: Forest) -> None:
+    """Record the neighbours of each common word, if the corpus is large enough to have taught the vectors."""
     if evidence.tokens < MEASURABLE_TOKENS:
         return
     common = vocabulary.subset(np.flatnonzero(vocabulary.counts >= max(least_count, _LEAST_USES)))
@@ -41,7 +42,8 @@ def add_neighbours(evidence: Evidence, vocabulary: Vocabulary, space: Space, lea
         return
     words, ids = [common.words[i] for i in asked.tolist()], in_space[asked]
     kin, vectors = [speller().kin(word.removeprefix("#")) for word in words], space.rows(ids)
-    opinions = classifier().probabilities(all_signals(words, kin, evidence.take(rows[asked]), [()] * len(words)))
+    signals = all_signals(words, kin, evidence.take(rows[asked]), [()] * len(words))
+    opinions = softmax(first.scores(matrix(signals, first.names)))
 
     landmarks, cosines = _nearest(space, ids, in_space[:_LANDMARKS])
     peers = opinions[_nearest(space, ids, ids)[0]].mean(axis=1)

@@ -24,6 +24,7 @@ Signals = dict[str, np.ndarray]
 MEASURABLE_TOKENS = 1_000_000
 """In less text than this, a word that occurs at all seems common, so its rate is left unknown."""
 
+_SURE = 0.9  # any short new word is one letter from some old one
 _SHAPES: dict[str, Callable[[str], Sized]] = {
     "vowels": re.compile("[aeiouy]").findall,
     "digits": re.compile(r"\d").findall,
@@ -49,7 +50,25 @@ def all_signals(
     """A column for each signal. NaN means unknown."""
     bare = [word.removeprefix("#") for word in words]
     signals = _spelling_signals(bare, kin) | {"hashtag": np.array([word.startswith("#") for word in words])}
-    return signals | _usage_signals(evidence, signals["zipf"]) | _meaning_signals(bare, meanings)
+    signals |= _usage_signals(evidence, signals["zipf"]) | _meaning_signals(bare, meanings)
+    return signals | joint_signals(signals)
+
+
+def joint_signals(signals: Signals) -> Signals:
+    """Signals that tell only together, in cases too rare among the labelled words for the trees to find them."""
+    listed = signals["level"] + signals["name_level"] + signals["abbreviation_level"] > 0
+    unheard_of = ~listed & (signals["zipf"] + signals["foreign_zipf"] + signals["digits"] + signals["hashtag"] == 0)
+    sureness = signals["cased"] / (signals["cased"] + 2)
+    spelt_as_said = signals["unstretched_zipf"] + signals["unspoken_zipf"] + signals["stretched"] + signals["echoes"]
+    respelt = (spelt_as_said + signals["interjection"] > 0) | (signals["means_respelling"] >= _SURE)
+    untitled = ~(signals["title"] >= 0.5)
+    return {
+        "new_and_titled": unheard_of * sureness * np.nan_to_num(signals["title"]),
+        "new_and_lower": unheard_of * sureness * np.nan_to_num(signals["lower"]),
+        "new_and_no_respelling": unheard_of * ~respelt * sureness * np.nan_to_num(signals["lower"]),
+        "only_in_english_posts": untitled * (signals["foreign_post"] == 0) * signals["zipf"],
+        "spoken_ending": untitled & ~listed & (signals["dropped_g"] > 0),
+    }
 
 
 def _spelling_signals(words: Sequence[str], kin: Sequence[Kin]) -> Signals:

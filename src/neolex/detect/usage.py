@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from neolex.corpus.store import END, LOWER, MIXED, TITLE, UPPER, Corpus, Shard
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.detect.evidence import AFTER, BEFORE, FULL, GROUPS, Evidence, keys_of
 from neolex.english.function_words import function_words
+from neolex.english.wordlists import wordlists
+from neolex.meanings.sighting import Sighting
 from neolex.parallel.workers import spread
 from neolex.text import language
-from neolex.text.tokens import CODE, NUMBER, PUNCT, URL, WORD, WORDLIKE
+from neolex.text.tokens import BREAK, CODE, NUMBER, PUNCT, URL, WORD, WORDLIKE
 
 SAMPLE = 100
 """About how many of a common word's uses are looked at. More would move no share by over a few points."""
@@ -50,6 +53,17 @@ class _Observations:
         return cls(*map(np.concatenate, columns))
 
 
+class _Post(NamedTuple):
+    """One post, laid out as a shard is."""
+
+    ids: np.ndarray
+    case: np.ndarray
+    starts: np.ndarray
+    foreign: np.ndarray
+    communities: np.ndarray = np.array([-1])
+    first_post: int = 0
+
+
 def candidates(vocabulary: Vocabulary) -> np.ndarray:
     """The ids of the words outside the dictionary."""
     return np.flatnonzero(np.isin(vocabulary.types, WORDLIKE) & ~vocabulary.standard & (vocabulary.counts > 0))
@@ -68,6 +82,22 @@ def usage_evidence(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> 
     return evidence.take(keys.argsort())
 
 
+def sighted_evidence(word: str, sighting: Sighting) -> Evidence:
+    """A table of one word, from its uses in one post that has it."""
+    types = {"\n": BREAK} | {token.key: token.type for token in sighting.tokens}
+    words, index = list(types), {key: number for number, key in enumerate(types)}
+    tokens = [token for sentence in sighting.sentences() for token in (*sentence, ("\n", LOWER))]
+    ids, case = np.array([index[key] for key, _ in tokens]), np.array([case for _, case in tokens])
+    starts = np.array([0, len(ids)])
+    post = _Post(ids, case, starts, language.are_foreign(language.votes(words)[ids], starts))
+    kinds = _kinds(words, np.array(list(types.values())), np.array(list(map(wordlists().is_standard, words))))
+    seen = _observe(np.arange(len(words)) == index[word], kinds, has_case=True, seed=0, shard=post)
+    evidence = Evidence.blank(keys_of([word]))
+    evidence.counts[0, 0] = len(seen.words)
+    _tally(seen, np.array([index[word]]), np.array([0]), evidence)
+    return evidence
+
+
 def _sample(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> list[_Observations]:
     """From each shard, a uniform sample of each of these words' uses, and all of a rare word's."""
     vocabulary = corpus.vocabulary
@@ -75,7 +105,13 @@ def _sample(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> list[_O
     chance[ids] = SAMPLE / vocabulary.counts[ids]
     by_case = vocabulary.cases.sum(axis=0)
     has_case = by_case.sum() - by_case[LOWER] > _CASELESS_CORPUS * by_case.sum()
-    return list(spread(partial(_observe, chance, _kinds(vocabulary), has_case, seed), corpus.shards, workers))
+    return list(
+        spread(
+            partial(_observe, chance, _kinds(vocabulary.words, vocabulary.types, vocabulary.standard), has_case, seed),
+            corpus.shards,
+            workers,
+        )
+    )
 
 
 def _tally(seen: _Observations, ids: np.ndarray, rows: np.ndarray, evidence: Evidence) -> None:
@@ -103,27 +139,27 @@ def _tally(seen: _Observations, ids: np.ndarray, rows: np.ndarray, evidence: Evi
     record_matches("placed", seen.community >= 0, [seen.community])
 
 
-def _kinds(vocabulary: Vocabulary) -> np.ndarray:
+def _kinds(words: list[str], types: np.ndarray, standard: np.ndarray) -> np.ndarray:
     """For each token id, a bit for each kind of token that it is."""
-    is_word, types = vocabulary.types == WORD, vocabulary.types
+    is_word, index = types == WORD, {word: number for number, word in enumerate(words)}
     members = {
         "number": types == NUMBER,
-        "dictionary": vocabulary.standard,
-        "foreign": is_word & (language.votes(vocabulary.words) > language.ENGLISH),
-        "unlisted": is_word & ~vocabulary.standard,
+        "dictionary": standard,
+        "foreign": is_word & (language.votes(words) > language.ENGLISH),
+        "unlisted": is_word & ~standard,
         "symbols": np.isin(types, (PUNCT, CODE, URL, NUMBER)),
         "token": slice(None),
     }
     for kind in (*BEFORE, *AFTER, "pronoun"):
-        members[kind] = [vocabulary.index[word] for word in function_words(kind) if word in vocabulary.index]
-    kinds = np.zeros(len(vocabulary), np.uint32)
+        members[kind] = [index[word] for word in function_words(kind) if word in index]
+    kinds = np.zeros(len(words), np.uint32)
     for kind, chosen in members.items():
         kinds[chosen] |= _BIT[kind]
     kinds[END] = 0
     return kinds
 
 
-def _observe(chance: np.ndarray, kinds: np.ndarray, has_case: bool, seed: int, shard: Shard) -> _Observations:
+def _observe(chance: np.ndarray, kinds: np.ndarray, has_case: bool, seed: int, shard: Shard | _Post) -> _Observations:
     ids, case, starts = shard.ids, shard.case, shard.starts
     at = np.flatnonzero((chance > 0)[ids])
     at = at[np.random.default_rng([seed, shard.first_post]).random(len(at)) < chance[ids[at]]]

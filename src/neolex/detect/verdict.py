@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from neolex.labels import CATEGORIES, LISTED, Category
+from neolex.meanings.guards import doubted_for_a_name
+from neolex.meanings.meaning import Meaning
 
 
 @dataclass(frozen=True)
@@ -29,3 +32,9 @@ class Verdict:
     def informal(self) -> float:
         """The chance that it stands for something that standard English writes another way."""
         return self.listed + self.probabilities[Category.TYPO]
+
+    def weigh(self, meanings: Sequence[Meaning]) -> Sequence[Meaning]:
+        """The word's inferred meanings, given what it is."""
+        if self.category != Category.NAME:
+            return meanings
+        return doubted_for_a_name(meanings, self.probabilities[Category.NAME])

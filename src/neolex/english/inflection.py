@@ -11,7 +11,9 @@ _ENDINGS = (
     ("z", "s"),
     ("ed", "ed"),
     ("'d", "ed"),
+    ("'ed", "ed"),
     ("ing", "ing"),
+    ("'ing", "ing"),
     ("in", "ing"),
 )
 _SHORT_SYLLABLE = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][bdgklmnprtvz]$")
@@ -34,7 +36,7 @@ def uninflect(word: str) -> list[tuple[str, str]]:
     found = []
     for written, ending in _ENDINGS:
         if word.endswith(written) and len(stem := word[: -len(written)]) >= 2 + (written in ("es", "ed", "in", "z")):
-            plain = written in ("'s", "s", "z", "'d")
+            plain = written in ("s", "z") or written.startswith("'")
             found += [(base, ending) for base in ([stem] if plain else stems(stem)) if base != word]
     return [] if word.endswith("ss") else list(dict.fromkeys(found))
 

@@ -18,14 +18,16 @@ class Forest:
     features: np.ndarray  # (depth, trees): the column that is asked about
     borders: np.ndarray  # (depth, trees): NaN is below every border
     leaves: np.ndarray  # (trees, 2 ** depth, outputs)
+    inputs: str = ""  # for a shipped forest, a digest of the labels and tables that it was trained from
 
     @classmethod
     def load(cls, path: Path) -> Forest:
         with np.load(path) as stored:
-            return cls(tuple(stored["names"].tolist()), stored["features"], stored["borders"], stored["leaves"])
+            arrays = stored["features"], stored["borders"], stored["leaves"]
+            return cls(tuple(stored["names"].tolist()), *arrays, str(stored.get("inputs", "")))
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, names=self.names, features=self.features, borders=self.borders, leaves=self.leaves)
+        np.savez_compressed(path, **vars(self))
 
     def scores(self, rows: np.ndarray) -> np.ndarray:
         """Raw scores, (rows, outputs), for rows whose columns follow `names`."""
@@ -41,6 +43,10 @@ class Forest:
                 leaf += columns[features] > borders[:, None]
             scores[start : start + _ROWS_AT_ONCE] = values.take(leaf + first_leaf, axis=0).sum(axis=0)
         return scores
+
+
+def sigmoid(scores: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-scores))
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

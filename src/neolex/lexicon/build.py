@@ -108,7 +108,7 @@ def write_lexicon(
             verdict.informal,
             head.get(word, word),
             keyness(word, counts[word]),
-            pack(meanings.get(word, ())),
+            pack(verdict.weigh(meanings.get(word, ()))),
         )
         for word, verdict in verdicts.items()
     ]

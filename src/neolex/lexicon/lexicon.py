@@ -25,9 +25,11 @@ from neolex.lexicon.uses import uses_to_read
 from neolex.meanings.drafts import Drafts
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
+from neolex.meanings.sighting import Sighting
 from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term
+from neolex.senses.disguised import reason_for
 from neolex.senses.proposals import in_community, with_senses
 from neolex.senses.store import GENERAL, StoredSense
 from neolex.text.tokens import BREAK, EMOJI, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
@@ -64,9 +66,10 @@ class Lexicon:
         key = " ".join(key_of(word.encode("utf-8", "replace").decode()).split())
         if tokens and key not in self.glossary and key not in self.reviews.current() and len(word) <= 8 * LONGEST_WORD:
             inner = " ".join(token.key for token in tokens if token.type != PUNCT)
-            key = inner if inner and inner in key else key  # without quotation marks or a full stop around it
+            if inner and inner in key and not reason_for(key):  # the marks in a disguise (f***) are part of it
+                key = inner  # without quotation marks or a full stop around it
         around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
-        record = self._records([key], {key: around} if around else {})[key]
+        record = self._records([key], {key: Sighting(word, context or "")})[key]
         [entry] = self._entries([record], self.reviews.current(), around)
         entry = _after_sense_reviews(entry) if key in self.reviews.of_senses() else entry
         if self._reads_uses and (context or community):
@@ -275,7 +278,7 @@ class Lexicon:
             )
         ]
 
-    def _records(self, words: Iterable[str], contexts: Mapping[str, Sequence[str]] = {}) -> dict[str, Record]:
+    def _records(self, words: Iterable[str], sightings: Mapping[str, Sighting] = {}) -> dict[str, Record]:
         words = list(dict.fromkeys(words))
         records = self.parts.store.records(words)
         if not (missing := [word for word in words if word not in records]):
@@ -283,23 +286,23 @@ class Lexicon:
         counts = self.parts.store.counts(missing)
         known = self.background.store.records(missing) if self.background else {}
         plain = {word: record for word in missing if word not in known and (record := _plain(word))}
-        fresh = self._infer([word for word in missing if word not in known and word not in plain], contexts)
+        fresh = self._infer([word for word in missing if word not in known and word not in plain], sightings)
         for word, record in (known | plain | fresh).items():
             reason = f"From the built-in model: {record.reason}" if word in known else record.reason
             records[word] = record._replace(uses=counts.get(word, (0, 0))[0], keyness=0.0, reason=reason)
         return records
 
-    def _infer(self, words: Sequence[str], contexts: Mapping[str, Sequence[str]]) -> dict[str, Record]:
+    def _infer(self, words: Sequence[str], sightings: Mapping[str, Sighting]) -> dict[str, Record]:
         if not words:
             return {}
-        meanings = self.parts.interpreter.meanings(words, contexts)
-        verdicts = self.parts.detector.judge(words, meanings)
+        meanings = self.parts.interpreter.meanings(words, sightings)
+        verdicts = self.parts.detector.judge(words, meanings, sightings)
         entries = self.parts.store.records(base for word in words for base in bases(word))
         records = {}
         for word, verdict in zip(words, verdicts, strict=True):
             heads = [entries[base].headword for base in bases(word) if base in entries] if verdict.listed > 0.5 else []
             found = (verdict.category, verdict.reason, verdict.listed, verdict.informal, next(iter(heads), word))
-            records[word] = Record(word, 0, *found, 0.0, pack(meanings.get(word, ())))
+            records[word] = Record(word, 0, *found, 0.0, pack(verdict.weigh(meanings.get(word, ()))))
         return records
 
 

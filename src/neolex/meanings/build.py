@@ -12,10 +12,11 @@ import numpy as np
 
 from neolex.corpus.store import Corpus
 from neolex.meanings import worker
-from neolex.meanings.chains import followed, with_singular
+from neolex.meanings.chains import chained
 from neolex.meanings.interpreter import MOST, Interpreter, Meanings
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.observations import observe
+from neolex.meanings.ranking.ranker import shipped_ranker
 from neolex.meanings.targets import Targets
 from neolex.metrics.matching import relaxed
 from neolex.ngrams.model import LanguageModel
@@ -25,7 +26,6 @@ from neolex.text.tokens import WORDLIKE
 from neolex.vectors.space import Space
 
 _WORTH_PROCESSES = 3_000  # words; a worker takes about as long to start as to rank a thousand
-_ALIKE_IN_USE = 0.6  # cosine
 _MOSTLY_FOREIGN = 0.2
 _TRUST_IN_BUILTIN = 30  # the most uses that its entry counts for, against a corpus's own
 
@@ -68,22 +68,15 @@ def load_meanings(folder: Path) -> Meanings:
     return msgspec.json.decode((folder / "meanings.json").read_bytes(), type=Meanings)
 
 
-def linked(meanings: Meanings, space: Space) -> Meanings:
-    """Let words borrow from their singulars, and from the informal words that they respell."""
-
-    def lookup(word: str) -> Sequence[Meaning]:
-        return meanings.get(word, ())
-
-    def is_plural(word: str) -> bool:
-        one, many = space.vector(word[:-1]), space.vector(word)
-        return word[-1] == "s" and one is not None and many is not None and one @ many >= _ALIKE_IN_USE
-
-    meanings = {w: with_singular(w, found, lookup) if is_plural(w) else found for w, found in meanings.items()}
-    return {word: followed(word, found, lookup)[:MOST] for word, found in meanings.items()}
-
-
 def rank_from_uses(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path) -> Meanings:
-    return linked(_ranked(corpus, ids, interpreter, parts), interpreter.space)
+    meanings = _ranked(corpus, ids, interpreter, parts)
+    cosine = partial(cosine_in, interpreter.space)
+    return chained(meanings, lambda word: meanings.get(word, ()), cosine, shipped_ranker().chains)
+
+
+def cosine_in(space: Space, first: str, second: str) -> float:
+    one, two = space.vector(first), space.vector(second)
+    return np.nan if one is None or two is None else float(one @ two)
 
 
 def _ranked(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path) -> Meanings:

@@ -10,6 +10,7 @@ import numpy as np
 from neolex.english.affixes import Affix
 from neolex.meanings.clues import Clue, Clues
 from neolex.meanings.targets import Targets
+from neolex.ngrams.model import LanguageModel
 
 
 class Derivation(NamedTuple):
@@ -50,18 +51,26 @@ class Observed:
     vector: np.ndarray | None = None
     topic: np.ndarray | None = None
     cooccurring: tuple[np.ndarray, np.ndarray] | None = None  # targets that share its posts, and their log lifts
+    spellings: tuple[str, ...] = ()  # of a hashtag, with its capitals
 
 
 class Search:
-    __slots__ = ("appeal", "found", "form", "observed", "similarity", "targets", "word")
+    __slots__ = ("appeal", "found", "form", "model", "nearest", "observed", "similarity", "targets", "word")
 
     def __init__(
-        self, word: str, observed: Observed, targets: Targets, appeal: np.ndarray, similarity: np.ndarray | None
+        self,
+        word: str,
+        observed: Observed,
+        targets: Targets,
+        model: LanguageModel,
+        appeal: np.ndarray,
+        similarity: np.ndarray | None,
     ) -> None:
         self.word, self.form = word, word.lstrip("#")
-        self.observed, self.targets = observed, targets
+        self.observed, self.targets, self.model = observed, targets, model
         self.appeal = appeal  # for each target: how common it is, and how like the word in use
         self.similarity = similarity  # for each target: the cosine to the word, if that has a vector
+        self.nearest = np.zeros(0, np.int64)  # the targets that are most like it in use
         self.found: dict[str, Candidate] = {text: Candidate(dict(clues)) for text, clues in observed.found.items()}
 
     def add(self, text: str, clue: Clue, value: float = 1, details: Candidate | None = None) -> None:

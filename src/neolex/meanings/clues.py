@@ -25,16 +25,18 @@ class Clue(StrEnum):
 
     BLENDED = auto()
     BLENDED_PHRASE = auto()
+    BLENDED_PAIR = auto()
     BLEND_SHAPE = auto()  # 1 if the second word gives its end, and 2 if its start
     FIRST_SHOWN = auto()  # the share of the first word's letters
     LAST_SHOWN = auto()
 
     AFFIXED = auto()
     AFFIX_LENGTH = auto()
-    TEMPLATE = auto()
 
     NEIGHBOUR = auto()
     REVERSED = auto()
+    SYNONYM = auto()
+    HYPERNYM = auto()
 
     DEFINED = auto()  # posts in which a writer says so
     BRACKETED = auto()  # posts in which it follows the word in brackets

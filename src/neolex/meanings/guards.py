@@ -1,5 +1,6 @@
 """Guesses that are never offered, however they score."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -7,15 +8,21 @@ from neolex.english.inflection import inflect, uninflect
 from neolex.english.interjections import is_interjection
 from neolex.english.offensive import allowed, is_slur
 from neolex.english.wordlists import DATA, read_rows, wordlists
+from neolex.labels import Kind
 from neolex.meanings.candidates import Candidate, Search
 from neolex.meanings.clues import Clue
 from neolex.meanings.generators.affixes import analyses
+from neolex.meanings.meaning import Meaning
+from neolex.meanings.ranking.reasons import rests_on_usage
 from neolex.metrics.matching import relaxed
 from neolex.spelling.similarity import overlap
 from neolex.spelling.stretching import is_stretched
 
 _SURE_ENOUGH_TO_NAME = 0.6
+_MOST_FOR_A_NAME = 0.5
+_KINDS_OF_NAME = (Kind.INITIALISM, Kind.NICKNAME, Kind.CLIPPING)
 _DERIVATIONS = ("er", "ers", "eer", "eers", "ish", "ism", "ist", "ists", "y")
+_SET_OFF = {"s": "'s", "d": "ed", "ed": "ed", "ing": "ing"}
 _NEGATIONS = ("un", "non", "non-", "anti", "anti-", "dis", "in", "im", "ir")
 
 
@@ -28,6 +35,19 @@ def may_offer(word: str, text: str, confidence: float) -> bool:
     if confidence < _SURE_ENOUGH_TO_NAME and any(part in _sensitive() and part not in word for part in text.split()):
         return False
     return allowed(word, text)
+
+
+def doubted_for_a_name(meanings: Sequence[Meaning], name_chance: float) -> tuple[Meaning, ...]:
+    """A name's meanings. Unless the posts show it to be an acronym or nickname, they hold only if it is no name."""
+    left = min(1 - name_chance, _MOST_FOR_A_NAME)
+    weighed = []
+    for meaning in meanings:
+        if meaning.stated or meaning.kind in _KINDS_OF_NAME and rests_on_usage(meaning.evidence):
+            weighed.append(meaning)
+        else:
+            evidence = (*meaning.evidence, "but it is probably a name")
+            weighed.append(replace(meaning, confidence=round(meaning.confidence * left, 3), evidence=evidence))
+    return tuple(sorted(weighed, key=lambda meaning: -meaning.confidence))
 
 
 def tidy(search: Search) -> None:
@@ -44,6 +64,7 @@ def tidy(search: Search) -> None:
     found = search.found
     for text in [text for text in found if "-" in text and text.replace("-", " ") in found]:
         search.add(text.replace("-", " "), Clue.HYPHENATED, details=found.pop(text))
+    _drop_misread_endings(search)
     _match_number(search)
     _drop_padded(search)
     _drop_reversals(search)
@@ -60,6 +81,18 @@ def _drop_circular(search: Search) -> None:
     for text in [text for text in found if search.word in text and search.word in text.split(" ")]:
         if text == search.word or not found[text].has(Clue.DEFINED, Clue.AFFIXED):
             del found[text]
+
+
+def _drop_misread_endings(search: Search) -> None:
+    """An apostrophe sets an ending off from its stem: *dm'ing* is no slip for *doing*, nor *bot's* for *bots*."""
+    stem, _, ending = search.form.partition("'")
+    if ending not in _SET_OFF:
+        return
+    plain = inflect(stem, _SET_OFF[ending])
+    for text, candidate in list(search.found.items()):
+        of_stem = len(stem) > 2 and candidate.clues.get(Clue.REINFLECTED)
+        if not of_stem and text != plain and not candidate.has(Clue.DEFINED):
+            del search.found[text]
 
 
 def _match_number(search: Search) -> None:

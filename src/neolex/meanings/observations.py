@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from neolex.corpus.sampling import REACH, sample_uses
+from neolex.corpus.sampling import REACH, Uses, sample_uses
 from neolex.corpus.store import Corpus
 from neolex.meanings.candidates import Observed
 from neolex.meanings.clues import Clues
@@ -20,6 +22,8 @@ from neolex.meanings.ranking.context_fit import windows
 
 _USES = 64  # sampled for each word, to see where it is used
 _WINDOWS = 24  # of them, to try its candidates in
+_SPELLINGS = 8  # of them, to see a hashtag's capitals
+_HASHTAG = re.compile(r"#\w+")
 _BATCH = 512  # words
 _MOST_CUES = 2_000  # places where a word may be explained; it keeps memory to the size of the vocabulary
 
@@ -36,7 +40,9 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> I
             found[text] = found.get(text, {}) | clues
         counts = int(vocabulary.english[number]), tuple(vocabulary.cases[number].tolist())
         around = uses.windows[uses.of(number)][:_WINDOWS, [REACH - 2, REACH - 1, REACH + 1, REACH + 2]]
-        return Observed(*counts, windows(model_ids[around]), found, *interpreter.vectors(word), cooccurrence.of(number))
+        vector, topic = interpreter.vectors(word)
+        written = tuple(spellings.get(number, ()))
+        return Observed(*counts, windows(model_ids[around]), found, vector, topic, cooccurrence.of(number), written)
 
     def batches(ids: np.ndarray, expansions: Callable[[int], dict[str, Clues]]) -> Iterator[dict[str, Observed]]:
         for start in range(0, len(ids), _BATCH):
@@ -45,9 +51,25 @@ def observe(corpus: Corpus, word_ids: np.ndarray, interpreter: Interpreter) -> I
     with ThreadPoolExecutor(1) as aside:  # the longer words are ranked while the short ones' initials are sought
         searching = aside.submit(find_expansions, corpus, interpreter.space, np.sort(word_ids[is_short]), uses)
         cues, cooccurrence = _Cues(corpus, word_ids), Cooccurrence(corpus, uses, interpreter.targets)
+        spellings = _hashtag_spellings(corpus, word_ids, uses)
         model_ids = interpreter.language_model.ids(vocabulary.words)
         yield from batches(word_ids[~is_short], lambda _: {})
     yield from batches(word_ids[is_short], searching.result().of)
+
+
+def _hashtag_spellings(corpus: Corpus, word_ids: np.ndarray, uses: Uses) -> dict[int, list[str]]:
+    """Each hashtag as a few of its posts write it."""
+    words, tags_in = corpus.vocabulary.words, defaultdict(list)
+    for number in word_ids.tolist():
+        if words[number].startswith("#"):
+            for post in uses.posts[uses.of(number)][:_SPELLINGS].tolist():
+                tags_in[post].append(number)
+    found: dict[int, list[str]] = defaultdict(list)
+    for shard, local in corpus.locate(list(tags_in)):
+        for post, text in zip(local.tolist(), shard.texts().take(local).to_pylist(), strict=True):
+            for number in tags_in[shard.first_post + post]:
+                found[number] += [tag for tag in _HASHTAG.findall(text or "") if tag.lower() == words[number]]
+    return found
 
 
 class _Cues:

@@ -1,7 +1,7 @@
 """Zalmout et al.'s filter, in the classifier's place. filter_steps.py makes its rules."""
 
 from neolex.detect.detector import LETTER, Detector
-from neolex.detect.evidence import keys_of
+from neolex.detect.evidence import Evidence, keys_of
 from neolex.detect.verdict import Verdict
 from neolex.labels import Category, Kind
 from neolex.meanings.meaning import Meaning
@@ -15,7 +15,7 @@ class Filter(Detector):
     def _judge_letter(self, word: str, meanings: list[Meaning]) -> Verdict:
         return LETTER
 
-    def _judge_words(self, words: list[str], meanings: list[list[Meaning]]) -> list[Verdict]:
+    def _judge_words(self, words: list[str], meanings: list[list[Meaning]], evidence: Evidence) -> list[Verdict]:
         """The paper has no categories, so a word that passes takes the one that its best meaning's kind implies."""
         seen = self.evidence.of(keys_of(words)).counts[:, 0] > 0
         verdicts = []

@@ -10,6 +10,7 @@ import numpy as np
 from neolex.english.offensive import allowed
 from neolex.meanings.candidates import Observed
 from neolex.meanings.interpreter import Interpreter, Meanings
+from neolex.meanings.ranking.ranker import Ranker
 from neolex.meanings.similarity_scores import as_meanings, lexical, phonetic, reversed_neighbours
 from neolex.meanings.targets import CANONICAL, Targets
 from neolex.spelling.similarity import letters
@@ -20,7 +21,7 @@ _BATCH = 128
 
 
 class ScoringInterpreter(Interpreter):
-    def rank(self, observed: Mapping[str, Observed]) -> Meanings:
+    def rank(self, observed: Mapping[str, Observed], ranker: Ranker | None = None) -> Meanings:
         return rank_by_scores(self, list(observed), split=lambda word: [word])
 
 

@@ -47,7 +47,7 @@ class Speller:
             self._commonest(unstretched(word)),
             self.unspoken(word),
             self.contraction(word),
-            self._completion(word),
+            self.completion(word),
             *self.halves(word),
             *self.stem(word),
             self.prefix(word),
@@ -94,7 +94,8 @@ class Speller:
                 return prefix_classes()[word[:size]]
         return ""
 
-    def _completion(self, word: str) -> str:
+    def completion(self, word: str) -> str:
+        """The commonest word that starts so, and has at least two letters more."""
         texts = self.index.texts
         longer = texts[bisect_left(texts, word) : bisect_left(texts, word + "~")]
         return self._commonest(other for other in longer if len(other) > len(word) + 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container
 
-_LONGEST_PART = 20
+LONGEST_PART = 20
 
 Split = tuple[float, tuple[str, ...]]
 """A log probability, and the words."""
@@ -21,7 +21,7 @@ def best_splits(length: int, read_part: ReadPart, most: int) -> list[Split]:
     ending_at: list[list[Split]] = [[(0.0, ())]]
     for end in range(1, length + 1):
         ways = []
-        for start in range(max(0, end - _LONGEST_PART), end):
+        for start in range(max(0, end - LONGEST_PART), end):
             for score, words in ending_at[start]:
                 part = read_part(start, end, words[-1] if words else "")
                 if part is None:

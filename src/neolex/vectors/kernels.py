@@ -9,6 +9,8 @@ from neolex.corpus.vocabulary import END
 from neolex.parallel.compiling import njit
 from neolex.text.tokens import LONGEST_WORD
 from neolex.vectors.simd import descend, prefetch
+
+# numba's cache doesn't notice a change to simd.py. Delete this folder's __pycache__ after making one.
 from neolex.vectors.units import NONE, POST_END
 
 NEGATIVES = 5

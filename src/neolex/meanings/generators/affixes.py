@@ -59,7 +59,7 @@ def affixed(search: Search) -> None:
             text = _SLOT.sub(form, template.replace(" a {", " an {") if form[0] in "aeio" else template)
             text = inflect(text.removesuffix("(s)"), "s" if plural else "") if text.endswith("(s)") else text
             derivation = Derivation(affix, written, template)
-            clues: Clues = {Clue.AFFIX_LENGTH: len(affix.name) - 1, Clue.TEMPLATE: _numbers()[affix.name, template]}
+            clues: Clues = {Clue.AFFIX_LENGTH: len(affix.name) - 1}
             search.add(text, Clue.AFFIXED, rank, Candidate(clues, (base,), derivation=derivation))
 
 
@@ -69,9 +69,3 @@ def _form(base: str, ending: str, search: Search) -> str | None:
         return base
     forms = [inflect(base, ending), base + ending, *([base + "n", base + "en"] if ending == "ed" else [])]
     return next((form for form in forms if form in search.targets.index and form != search.form), None)
-
-
-@cache
-def _numbers() -> dict[tuple[str, str], int]:
-    pairs = [(affix.name, template) for affix in affixes() for template in affix.templates]
-    return {pair: number for number, pair in enumerate(pairs, 1)}

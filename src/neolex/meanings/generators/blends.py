@@ -4,12 +4,16 @@ import numpy as np
 
 from neolex.english.inflection import inflect
 from neolex.meanings.candidates import Candidate, Search
-from neolex.meanings.clues import Clue
+from neolex.meanings.clues import Clue, Clues
 from neolex.meanings.targets import ZIPF
+from neolex.ngrams.model import UNKNOWN
 
 _KEPT = 24
 _KEPT_WITHOUT_POSTS = 5
 _LONGEST = 18
+_PAIRS_KEPT = 5
+_PAIRS_TRIED = 900
+_SECONDS_TRIED = 12
 
 Option = tuple[float, str, float]
 """A source word's promise, the word, and the share of it that shows."""
@@ -21,12 +25,14 @@ def blends(search: Search) -> None:
         return
     plural = word.endswith("s") and not word.endswith("ss")
     pairs = []
+    spoken: dict[tuple[str, str], tuple[float, str, str]] = {}
     for place in range(1, len(word) - 1):
         head, tail = word[:place], word[place:]
         if not (firsts := _options(search, head, search.targets.starting(head), 4)):
             break
         if search.similarity is not None:
             _phrases(search, head, tail, plural)
+            spoken |= _word_pairs(search, head, tail, plural)
         ends = _options(search, tail, search.targets.ending(tail), 3)
         stem = tail[:-1] if plural else tail
         starts = _options(search, stem, search.targets.starting(stem), 2)
@@ -38,6 +44,10 @@ def blends(search: Search) -> None:
                 if (shown < 1 or shown_too < 1) and first != second and (place > 1 or shown_too > 0.6)
                 if first[: len(word) - 1] != word[:-1] and not second.endswith(word)
             ]
+    for rank, (first, second) in enumerate(sorted(spoken, key=spoken.__getitem__, reverse=True)[:_PAIRS_KEPT], 1):
+        _, head, tail = spoken[first, second]
+        shares: Clues = {Clue.FIRST_SHOWN: len(head) / len(first), Clue.LAST_SHOWN: len(tail) / len(second)}
+        search.add(f"{first} {second}", Clue.BLENDED_PAIR, rank, Candidate(shares, halves=(head, tail)))
     pairs.sort(reverse=True)
     kept: set[tuple[str, str]] = set()
     for _, first, second, shape, head, tail, shown, shown_too in pairs:
@@ -66,6 +76,28 @@ def _options(search: Search, fragment: str, among: slice | np.ndarray, most: int
         shown = len(fragment) / len(texts[target])
         options.append((appeal + 0.3 * shown + 0.04 * min(len(fragment), 5), texts[target], shown))
     return options
+
+
+def _word_pairs(search: Search, head: str, tail: str, plural: bool) -> dict[tuple[str, str], tuple[float, str, str]]:
+    """Words that the language model has seen side by side (item level, bunny hop), each pair with its promise."""
+    targets, model = search.targets, search.model
+    seconds = search.best(targets.starting(tail[:-1] if plural and len(tail) > 2 else tail), _SECONDS_TRIED)
+    if len(tail) > 2:
+        seconds += search.best(targets.ending(tail), _SECONDS_TRIED // 2)
+    if not seconds:
+        return {}
+    firsts = search.best(targets.starting(head), min(_PAIRS_TRIED // len(seconds), 200 if len(head) == 1 else 30))
+    left, right = (model.ids(targets.texts[target] for target in side) for side in (firsts, seconds))
+    rows = model.bigrams.find((left[:, None].astype(np.int64) * len(model.words) + right).ravel())
+    found = {}
+    for at in np.flatnonzero(rows >= 0).tolist():
+        one, two = divmod(at, len(seconds))
+        first, second = targets.texts[firsts[one]], targets.texts[seconds[two]]
+        if UNKNOWN not in (left[one], right[two]) and first + second != search.form and search.form not in first:
+            gain = model.bigrams.logprobs[rows[at]] - model.frequencies[right[two]]
+            promise = search.appeal[firsts[one]] + search.appeal[seconds[two]] + 0.12 * gain
+            found[first, second] = (float(promise) + 0.4 * len(search.form) / len(first + second), head, tail)
+    return found
 
 
 def _phrases(search: Search, head: str, tail: str, plural: bool) -> None:

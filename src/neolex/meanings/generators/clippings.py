@@ -7,6 +7,7 @@ import numpy as np
 from neolex.english.inflection import inflect, uninflect
 from neolex.meanings.candidates import Candidate, Search
 from neolex.meanings.clues import Clue
+from neolex.spelling.speller import speller
 
 _PET_ENDING = re.compile(r"(?:ie|ey|ee|y|i|o|a|er|ers|z|zy|zza|sy|e|h)$")
 _SOUNDS_ALIKE = {"k": "c", "z": "s", "x": "ct", "sh": "s", "j": "g", "dge": "g", "ck": "c", "f": "ph", "g": "j"}
@@ -17,7 +18,9 @@ def clippings(search: Search) -> None:
     for base, ending in [(search.form, ""), *uninflect(search.form)]:
         if len(base) < 2:
             continue
-        for rank, text in enumerate(search.best_texts(targets.starting(base), 4 if ending else 8), 1):
+        completions = search.best_texts(targets.starting(base), 4 if ending else 8)
+        completions += [text for text in [speller().completion(base)] if text in targets.index]
+        for rank, text in enumerate(completions, 1):
             if text not in (base, search.form):
                 _offer(search, text, ending, Clue.COMPLETED, rank)
         if ending in ("ed", "ing"):

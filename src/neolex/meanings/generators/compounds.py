@@ -1,4 +1,4 @@
-"""Candidates that the word runs together: compounds and hashtags."""
+"""Candidates that the word runs together: compounds, and words that lack the space between them."""
 
 from neolex.english.inflection import uninflect
 from neolex.meanings.candidates import Candidate, Search
@@ -12,6 +12,8 @@ _BEAM = 3
 
 def compounds(search: Search) -> None:
     word, targets = search.form, search.targets
+    if search.word != word:
+        return  # a hashtag, which has a splitter of its own
     for rank, parts in enumerate(_splits(search), 1):
         search.add(" ".join(parts), Clue.SPLIT, rank)
     if not word.isalpha():
@@ -31,19 +33,16 @@ def compounds(search: Search) -> None:
 def _splits(search: Search) -> list[tuple[str, ...]]:
     """The likeliest ways to cut the word into known words, by their frequencies."""
     word, index, zipfs = search.form, search.targets.index, search.targets.zipfs
-    hashtag = search.word != word
 
     def read_part(start: int, end: int, _: str) -> tuple[str, float] | None:
         part = word[start:end]
-        if part == word and not hashtag:
+        if part == word:
             return None
         if (target := index.get(part)) is not None and (len(part) > 2 or zipfs[target] > 4.5 or start == 0):
             return part, zipfs[target] - _WORD_COST
         if part.isdigit() and not word[end : end + 1].isdigit() and not word[start - 1 : start].isdigit():
             return part, 4.0 - _WORD_COST
-        if hashtag and (target := index.get(spelt := f"{part[:-1]}'{part[-1]}")) and zipfs[target] > 5:
-            return spelt, zipfs[target] - _WORD_COST
         return None
 
     splits = best_splits(len(word), read_part, _BEAM)
-    return [parts for _, parts in splits if hashtag or len(parts) <= 1 + len(word) // 4 + (len(word) < 4)]
+    return [parts for _, parts in splits if len(parts) <= max(2, 1 + len(word) // 4)]

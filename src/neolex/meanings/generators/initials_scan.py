@@ -20,6 +20,7 @@ LETTERS = 26
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _AT_HOME = 22  # a community that uses the word nine times as much as others
 _ON_TOPIC = 0.6  # cosine between the word's topic and the post's
+_NEAR_TOPIC = 0.2  # the same, for a span that is capitalized as a name is
 _MOST_NODES = 32  # of the trie, that one span can have reached
 
 
@@ -149,7 +150,7 @@ def _tally(
         cell = np.int64(key >> np.uint64(24)) & (len(table.sightings) - 1)
         if table.sightings[cell] < table.least - 1 and not together and lift < _AT_HOME:
             table.sightings[cell] += 1
-            if last - first < 2 or topic < _ON_TOPIC:
+            if last - first < 2 or topic < (_NEAR_TOPIC if titled else _ON_TOPIC):
                 continue
         slot = _slot(table.slots, table.keys, key)
         if table.slots[slot] < 0:

@@ -10,6 +10,7 @@ from neolex.meanings.similarity_scores import reversed_neighbours
 from neolex.meanings.targets import CANONICAL, ZIPF
 
 _POOL = 300
+_NEAREST = 12
 _COMMON = 3.7  # Zipf; a near-synonym should be a word that readers know
 
 
@@ -20,6 +21,7 @@ def neighbours(search: Search) -> None:
     floor = np.partition(cosines[::16], -_POOL // 16)[-_POOL // 16] if len(cosines) > 32 * _POOL else -1
     pool = np.flatnonzero(cosines > max(floor, 0))
     pool = pool[np.argsort(-cosines[pool])[:_POOL]]
+    search.nearest = pool[:_NEAREST]
     pool = pool[targets.facts[pool, CANONICAL] > 0]
     if not len(pool):
         return

@@ -9,6 +9,7 @@ from neolex.spelling.similarity import sound
 from neolex.spelling.stretching import is_stretched, squeeze, unstretched
 
 _LONGEST_REWRITTEN = 16
+_EVERYDAY = 4.7  # Zipf: only such words are run together in speech (getcha)
 _WORDS_KEPT, _PHRASES_KEPT = {1: 5, 2: 4, 3: 2}, {1: 2, 2: 2, 3: 1, 4: 1}  # for each number of edits
 
 
@@ -38,11 +39,16 @@ def _rewrite(search: Search, forms: list[str]) -> None:
     for steps in (1, 2):
         forms = [new for form in forms for new in rewritten(form)]
         for form in forms:
-            if form in index:
+            if form in index or " " in form and _is_everyday(form, search):
                 search.add(form, Clue.REWRITTEN, steps)
         if search.form.isalpha() and (not 3 <= len(search.form) <= 5 or search.observed.count < 2):
             break
         forms = [form for form in forms if " " not in form]
+
+
+def _is_everyday(phrase: str, search: Search) -> bool:
+    ids = [search.targets.index.get(word) for word in phrase.split(" ")]
+    return all(target is not None and search.targets.zipfs[target] >= _EVERYDAY for target in ids)
 
 
 def _near(search: Search, word: str) -> None:

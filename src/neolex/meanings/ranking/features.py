@@ -16,6 +16,7 @@ from neolex.meanings.candidates import Candidate, Search
 from neolex.meanings.clues import Clue
 from neolex.meanings.similarity_scores import lexical, phonetic
 from neolex.ngrams.model import NOTHING, UNKNOWN, LanguageModel
+from neolex.spelling.letters import letter_signals
 from neolex.spelling.similarity import letters, skeleton
 from neolex.spelling.stretching import is_stretched, squeeze
 
@@ -25,6 +26,12 @@ _WORD_NAMES = (  # noqa: SIM905
     "word_plural word_level word_name_level word_abbreviation word_zipf word_foreign_zipf"
 ).split()
 _ENDING = re.compile(r"(?:(ing|in)|(ed)|([^s]s)|(ly)|(y|ic|ish|ous|al)|(er))$")
+_USES_PER_JOKE = 25
+_ROUTES = (
+    *(Clue.UNSTRETCHED, Clue.REWRITTEN, Clue.SOUND, Clue.EDITED, Clue.CONTRACTED, Clue.COMPLETED, Clue.PET_FORM),
+    *(Clue.SPLIT, Clue.BLENDED, Clue.BLENDED_PHRASE, Clue.BLENDED_PAIR, Clue.AFFIXED, Clue.NEIGHBOUR, Clue.REVERSED),
+    *(Clue.SYNONYM, Clue.DEFINED, Clue.BRACKETED, Clue.COLLOCATION, Clue.INITIALS),
+)
 
 Features = dict[str, np.ndarray]
 
@@ -54,9 +61,12 @@ class Table:
 
 
 def tabulate(
-    searches: Sequence[Search], similarity: np.ndarray | None, topicality: np.ndarray | None, model: LanguageModel
+    searches: Sequence[Search], similarity: np.ndarray | None, topicality: np.ndarray | None, vectors: np.ndarray | None
 ) -> Table:
-    """`similarity` and `topicality` are (searches, targets + 1) cosines; the last column, like any unknown, is NaN."""
+    """`similarity` and `topicality` are (searches, targets + 1) cosines; the last column, like any unknown, is NaN.
+
+    `vectors` are the targets'. All three are None for words that have no vector.
+    """
     owners = np.repeat(np.arange(len(searches)), [len(search.found) for search in searches])
     texts = [text for search in searches for text in search.found]
     candidates = [candidate for search in searches for candidate in search.found.values()]
@@ -70,10 +80,14 @@ def tabulate(
     if texts:
         parts = [text.replace("-", " ").split() or [text] for text in texts]
         features |= _of_spelling([search.form for search in searches], owners, texts, parts)
-        features |= _of_targets(searches, table, parts, similarity, topicality)
-        features |= _of_wording(parts, model)
+        features |= _of_targets(searches, table, parts, similarity, topicality, vectors)
+        features |= _of_wording(parts, searches[0].model)
+        features["routes"] = np.sum([features[clue] > 0 for clue in _ROUTES], axis=0)
+        features["stated_share"] = _stated_share(table)
+        lettering = letter_signals([search.form for search in searches])
+        features |= {f"word_{name}": column[owners] for name, column in lettering.items()}
         features["commoner"] = features["least_zipf"] - features["word_zipf"]
-        for name in ("similarity", "topicality", "least_zipf", "lexical", "span_promise", "company"):
+        for name in ("similarity", "topicality", "least_zipf", "lexical", "span_promise", "company", "centrality"):
             features[f"{name}_gap"] = table.best(features[name]) - features[name]
         for name in ("completed", "edited", "contracted", "split", "affixed", "blended", "initials"):
             features[f"best_{name}"] = table.best(np.where(features[name] > 0, features["similarity"], np.nan))
@@ -147,6 +161,7 @@ def _of_targets(
     parts: list[list[str]],
     similarity: np.ndarray | None,
     topicality: np.ndarray | None,
+    vectors: np.ndarray | None,
 ) -> Features:
     """A candidate is described by itself if it is a target, and by the first and last of the words at its core."""
     targets = searches[0].targets
@@ -165,12 +180,32 @@ def _of_targets(
         own, one, two = (unknown if cosines is None else cosines[table.owners, ids] for ids in (whole, first, last))
         features |= {f"first_{name}": one, f"last_{name}": two, f"least_{name}": np.minimum(one, two)}
         features[name] = np.where(np.isnan(own), (one + two) / 2, own)
+    features |= _of_vectors(searches, table.owners, first, last, vectors)
+    features["composed"] = features["similarity"] * np.sqrt(2 / (1.001 + features["parts_similarity"]))
     one, two = _lifts(searches, table.owners, first, last)
     features |= {"company": np.minimum(one, two), "most_company": np.maximum(one, two)}
     features["within_radius"] = features["similarity"] - np.where(
         whole >= 0, features["whole_radius"], facts[2][:, columns.RADIUS]
     )
     return features
+
+
+def _of_vectors(
+    searches: Sequence[Search], owners: np.ndarray, first: np.ndarray, last: np.ndarray, vectors: np.ndarray | None
+) -> Features:
+    """How alike a candidate's two ends are, and how near they lie to the middle of the word's neighbours."""
+    if vectors is None:
+        return dict.fromkeys(("parts_similarity", "centrality"), np.full(len(owners), np.nan, np.float32))
+    centres = np.array([vectors[search.nearest].sum(axis=0) / max(len(search.nearest), 1) for search in searches])
+    one, two = vectors[first], vectors[last]
+    return {"parts_similarity": (one * two).sum(axis=1), "centrality": ((one + two) * centres[owners]).sum(axis=1) / 2}
+
+
+def _stated_share(table: Table) -> np.ndarray:
+    """A full form's share of those that writers state. A word with many uses is mostly spelt out as a joke."""
+    stated = table.features[Clue.DEFINED]
+    doubt = 0.6 + table.features["word_count"] / _USES_PER_JOKE
+    return stated / (np.bincount(table.owners, stated)[table.owners] + doubt)
 
 
 def _lifts(searches: Sequence[Search], owners: np.ndarray, *wanted: np.ndarray) -> list[np.ndarray]:

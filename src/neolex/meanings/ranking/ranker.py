@@ -1,35 +1,78 @@
 """One ranker for the candidates of every kind.
 
 A small forest screens all candidates. A larger one then sees the survivors' fit to the word's contexts and their
-standing among one another, and gives the chance that each is right. A third names the kind.
+standing among one another, and gives the chance that each is right. A third names the kind, and a fourth weighs
+the meanings that words borrow from one another (chains.py).
 """
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from neolex.learning.forests import Forest
+from neolex.meanings.clues import Clue
 from neolex.meanings.ranking.context_fit import fit
 from neolex.meanings.ranking.features import Table
 from neolex.ngrams.model import LanguageModel
 
 DATA = Path(__file__).parent.parent / "data"
 SURVIVORS = 10
-_USES_PER_JOKE = 25
+FORESTS = ("screen", "confidence", "kinds", "chains")
 _FAMILIES = ("edited", "rewritten", "completed", "split", "affixed", "blended", "initials", "neighbour")
 
 
+@dataclass(frozen=True)
+class Ranker:
+    screen: Forest
+    confidence: Forest
+    kinds: Forest
+    chains: Forest
+    wordings: dict[str, float]  # how often each stock wording was right in training
+
+    @classmethod
+    def load(cls, folder: Path) -> Ranker:
+        screen, confidence, kinds, chains = (Forest.load(folder / f"{name}.npz") for name in FORESTS)
+        return cls(screen, confidence, kinds, chains, json.loads((folder / "wordings.json").read_bytes()))
+
+    def save(self, folder: Path) -> None:
+        for name in FORESTS:
+            getattr(self, name).save(folder / f"{name}.npz")
+        (folder / "wordings.json").write_text(json.dumps(self.wordings, indent=0, sort_keys=True) + "\n")
+
+    def screened(self, table: Table, places: Sequence[np.ndarray | None], model: LanguageModel) -> Table:
+        """Each word's best candidates. `places` are the contexts of each word's uses."""
+        table.features["wording_rate"] = wording_rates(table, self.wordings)
+        return survivors(table, ask(self.screen, table)[:, 0], places, model)
+
+
 @cache
-def forest(name: str) -> Forest:
-    return Forest.load(DATA / f"{name}.npz")
+def shipped_ranker() -> Ranker:
+    return Ranker.load(DATA)
 
 
-def ask(name: str, table: Table) -> np.ndarray:
-    return forest(name).scores(table.matrix(forest(name).names))
+def ask(forest: Forest, table: Table) -> np.ndarray:
+    return forest.scores(table.matrix(forest.names))
+
+
+def wordings_of(table: Table) -> list[str]:
+    """Each candidate's stock wording: an affix's paraphrase, or a word given as a synonym. "" if it has none."""
+    found = []
+    for text, candidate in zip(table.texts, table.candidates, strict=True):
+        if candidate.derivation:
+            found.append(f"{candidate.derivation.affix.name} {candidate.derivation.template}")
+        else:
+            found.append(text if Clue.NEIGHBOUR in candidate.clues else "")
+    return found
+
+
+def wording_rates(table: Table, rates: dict[str, float]) -> np.ndarray:
+    return np.array([rates.get(wording, np.nan) for wording in wordings_of(table)], np.float32)
 
 
 def ranks(table: Table, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -57,13 +100,3 @@ def survivors(table: Table, scores: np.ndarray, places: Sequence[np.ndarray | No
     for name in _FAMILIES:
         features[f"top_{name}"] = table.best(np.where(features[name] > 0, scores, -10))
     return table
-
-
-def on_writers_word(table: Table) -> np.ndarray:
-    """The least confidence in an expansion that writers state, whatever the word means elsewhere.
-
-    It shrinks as the word's uses grow, because a well-known initialism is mostly spelt out as a joke.
-    """
-    stated = table.features["defined"] * (table.features["initials"] > 0)
-    doubt = 0.6 + table.features["word_count"] / _USES_PER_JOKE
-    return stated / (np.bincount(table.owners, stated)[table.owners] + doubt)

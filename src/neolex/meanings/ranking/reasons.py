@@ -1,6 +1,6 @@
 """A candidate's kind, and the reasons for it in words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from neolex.labels import Kind
 from neolex.meanings.candidates import Candidate
@@ -9,6 +9,7 @@ from neolex.meanings.clues import Clue, Clues
 _ALIKE_IN_USE = 0.45
 _OFTEN_BESIDE = 3.0  # nats
 _FITS = 1.0  # nats
+_OF_USAGE = ("writers ", "written out", "in WordNet", "similar contexts", "the same posts")
 
 
 _CUT = (Clue.COMPLETED, Clue.PET_FORM, Clue.COMPLETED_PHRASE, Clue.TAIL, Clue.CONTRACTED, Clue.BLENDED_PHRASE)
@@ -26,7 +27,7 @@ def possible_kinds(candidate: Candidate, signals: Mapping[str, float]) -> list[K
         Kind.CLIPPING: has(*_CUT) or (spelt_alike and has(Clue.NEIGHBOUR) and signals["longer"] > 0),
         Kind.INITIALISM: has(Clue.INITIALS, Clue.COLLOCATION, Clue.CONTRACTED) or signals["initials_edits"] == 0,
         Kind.COMPOUND: has(Clue.SPLIT, Clue.LOOSE_SPLIT),
-        Kind.BLEND: has(Clue.BLENDED, Clue.BLENDED_PHRASE) or affix_blends,
+        Kind.BLEND: has(Clue.BLENDED, Clue.BLENDED_PHRASE, Clue.BLENDED_PAIR) or affix_blends,
         Kind.AFFIXED: derivation is not None and not affix_blends,
         Kind.NICKNAME: signals["most_titled"] > 0.3 and (spelt_alike or has(*_CUT, *_RESPELT)),
         Kind.NOVEL: not composed and not has(Clue.INITIALS),
@@ -39,6 +40,11 @@ def reasons(text: str, kind: Kind, candidate: Candidate, signals: Mapping[str, f
     if not signals["word_count"]:
         found.append("judged from spelling and general frequencies, with no posts to go on")
     return tuple(found)
+
+
+def rests_on_usage(evidence: Iterable[str]) -> bool:
+    """Whether any of these reasons ties the word to its meaning by more than spelling."""
+    return any(phrase in line for line in evidence for phrase in _OF_USAGE)
 
 
 def _times(count: float) -> str:
@@ -84,6 +90,8 @@ def _use(clues: Clues, signals: Mapping[str, float]) -> Iterator[str]:
         yield f"writers explain it so ({_times(clues[Clue.DEFINED])})"
     if Clue.COLLOCATION in clues:
         yield "a set phrase in WordNet"
+    if Clue.SYNONYM in clues:
+        yield "a synonym in WordNet"
     if Clue.BRACKETED in clues:
         yield f"writers put this in brackets after it ({_times(clues[Clue.BRACKETED])})"
     if Clue.INITIALS in clues:
