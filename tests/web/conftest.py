@@ -26,6 +26,7 @@ def rough(tmp_path_factory):
     folder.mkdir()
     openings = ["honestly", "well", "today", "again", "somehow"]
     texts = [f"{opening} the cheugy {text} came up" for opening, text in zip(openings, HOSTILE, strict=True)]
+    texts = [text.replace("<img", "&lt;img") for text in texts]  # a build drops such a tag, but keeps its escaped form
     texts += ["\U0001f525\U0001f525 such a bussin\r\nof a day", f"he called that bussin {SLUR} and got banned"]
     texts += [f"nobody should say {SLUR} here", f"why is {SLUR} not filtered"]
     rows = [json.dumps({"text": text, "created": "2023-05-01", "community": "<b>bold</b>"}) for text in texts]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from neolex.english.offensive import allowed
 from neolex.errors import InputError
-from neolex.labels import CATEGORIES, INFORMAL, KINDS, LISTED
+from neolex.labels import CATEGORIES, INFORMAL, KINDS, LISTED, PARAPHRASES
 from neolex.meanings.meaning import Meaning, guess_kind
 from neolex.metrics.matching import relaxed
 from neolex.reviews.logbook import one_line, person
@@ -20,7 +20,7 @@ ACTIONS = ("accept", "reject", "recategorize", "define", "reject-meaning", "clea
 
 LONGEST_MEANING = 200
 _LONGEST_DEFINITION = 600
-_OF_GUESSES = ("established", "noise")  # labels that say how far to trust a meaning, which a review settles
+_LEFT_AS_WRITTEN = ("established", "noise")  # labels that would keep a reviewer's spelling from being used
 _LONGEST_NOTE = 2_000
 _CATEGORY_OF_KIND = {"initialism": "initialism", "respelling": "variant", "clipping": "variant"}
 
@@ -175,7 +175,8 @@ class Review:
             evidence = ("confirmed by a reviewer", *same[0].evidence) if same else ("given by a reviewer",)
             given = Meaning(self.meaning, 1.0, self.kind, evidence, "reviewed")
             known = same[0] if same else given
-            labels = self.labels.split(", ") if self.labels else [x for x in known.labels if x not in _OF_GUESSES]
+            settled = () if self.kind in PARAPHRASES else _LEFT_AS_WRITTEN
+            labels = self.labels.split(", ") if self.labels else [x for x in known.labels if x not in settled]
             definition, pos = self.definition or known.definition, self.pos or known.pos
             return category, (replace(given, definition=definition, pos=pos, labels=tuple(labels)),)
         if self.category and category not in INFORMAL:
