@@ -3,11 +3,13 @@
 import html
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from fastapi.testclient import TestClient
 
 import neolex
+from neolex.change.rows import trend_row
 from neolex.corpus.concordance import in_order
 from neolex.corpus.periods import label
 from neolex.errors import InputError
@@ -15,6 +17,7 @@ from neolex.lexicon import regrouping
 from neolex.lexicon.listing import folded
 from neolex.report.masking import mask_page
 from neolex.web.app import create_app
+from neolex.web.served import Desk
 
 TOP = 25
 
@@ -136,3 +139,11 @@ def test_moved_citations_outlast_a_rebuild_that_renumbers_the_posts(rough, folde
     (tmp_path / "posts.jsonl").write_text("\n".join(lines[::-1]), "utf-8")
     rebuilt = neolex.build(tmp_path / "posts.jsonl", folder, workers=1, replace=True)
     assert {use.text for use in rebuilt.explain("rizz").search("a nickname")} == moved
+
+
+def test_a_paged_table_gives_its_total_and_tags_a_name_that_has_no_entry(client, model, monkeypatch):
+    trend = replace(model.explain("rizz").trend, status="emerging")
+    rows = [trend_row(f"word{number}", trend, 1.0, 5, 1, name=True) for number in range(130)]
+    monkeypatch.setattr(Desk, "trends", lambda *arguments: rows)
+    page = text_of(client.get("/trends?only=emerging&page=2").text)
+    assert "Emerging 30 of 130" in page and "word129 capitalized" in page
