@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neolex.corpus.sampling import Draw
 from neolex.corpus.store import END, LOWER, MIXED, TITLE, UPPER, Corpus, Shard
 from neolex.corpus.vocabulary import Vocabulary
 from neolex.detect.evidence import AFTER, BEFORE, FULL, GROUPS, Evidence, keys_of
@@ -91,7 +92,7 @@ def sighted_evidence(word: str, sighting: Sighting) -> Evidence:
     starts = np.array([0, len(ids)])
     post = _Post(ids, case, starts, language.are_foreign(language.votes(words)[ids], starts))
     kinds = _kinds(words, np.array(list(types.values())), np.array(list(map(wordlists().is_standard, words))))
-    seen = _observe(np.arange(len(words)) == index[word], kinds, has_case=True, seed=0, shard=post)
+    seen = _observe(post, np.flatnonzero(ids == index[word]), kinds, has_case=True)
     evidence = Evidence.blank(keys_of([word]))
     evidence.counts[0, 0] = len(seen.words)
     _tally(seen, np.array([index[word]]), np.array([0]), evidence)
@@ -105,13 +106,12 @@ def _sample(corpus: Corpus, ids: np.ndarray, seed: int, workers: int) -> list[_O
     chance[ids] = SAMPLE / vocabulary.counts[ids]
     by_case = vocabulary.cases.sum(axis=0)
     has_case = by_case.sum() - by_case[LOWER] > _CASELESS_CORPUS * by_case.sum()
-    return list(
-        spread(
-            partial(_observe, chance, _kinds(vocabulary.words, vocabulary.types, vocabulary.standard), has_case, seed),
-            corpus.shards,
-            workers,
-        )
-    )
+    kinds = _kinds(vocabulary.words, vocabulary.types, vocabulary.standard)
+    return list(spread(partial(_observe_sample, chance, kinds, has_case, seed), corpus.shards, workers))
+
+
+def _observe_sample(chance: np.ndarray, kinds: np.ndarray, has_case: bool, seed: int, shard: Shard) -> _Observations:
+    return _observe(shard, Draw.of_words(shard, chance, seed).positions, kinds, has_case)
 
 
 def _tally(seen: _Observations, ids: np.ndarray, rows: np.ndarray, evidence: Evidence) -> None:
@@ -159,10 +159,9 @@ def _kinds(words: list[str], types: np.ndarray, standard: np.ndarray) -> np.ndar
     return kinds
 
 
-def _observe(chance: np.ndarray, kinds: np.ndarray, has_case: bool, seed: int, shard: Shard | _Post) -> _Observations:
+def _observe(shard: Shard | _Post, at: np.ndarray, kinds: np.ndarray, has_case: bool) -> _Observations:
+    """What the uses at these positions show."""
     ids, case, starts = shard.ids, shard.case, shard.starts
-    at = np.flatnonzero((chance > 0)[ids])
-    at = at[np.random.default_rng([seed, shard.first_post]).random(len(at)) < chance[ids[at]]]
     order = np.argsort(ids[at])
     at, post = at[order], (starts.searchsorted(at, "right") - 1)[order]
     places = at + _AROUND[:, None]

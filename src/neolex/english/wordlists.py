@@ -77,10 +77,6 @@ class WordLists:
         """The same for the word as a name."""
         return self._fact(word, NAME_LEVEL)
 
-    def abbreviation(self, word: str) -> int:
-        """The same for the word as an abbreviation."""
-        return self._fact(word, ABBREVIATION)
-
     def zipf(self, word: str) -> float:
         """log10 of uses per billion words of English, or 0."""
         return self._fact(word, ZIPF) / ZIPF_SCALE
