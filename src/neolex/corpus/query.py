@@ -81,14 +81,17 @@ class Query:
         tokens, found = every_token(text), []
         starts = range(len(tokens) - len(self.slots) + 1) if self.slots else ()
         for at in starts:
-            for slot, (_, _, key, kind) in zip(self.slots, tokens[at : at + len(self.slots)], strict=True):
-                if not (
-                    key in slot if isinstance(slot, tuple) else kind not in NOT_MATCHED and slot.regex.fullmatch(key)
-                ):
-                    break
-            else:
-                found.append((tokens[at][0], tokens[at + len(self.slots) - 1][1]))
+            run = tokens[at : at + len(self.slots)]
+            if all(map(_fills, run, self.slots)):
+                found.append((run[0][0], run[-1][1]))
         return found
+
+
+def _fills(token: tuple[int, int, str, int], slot: Slot) -> bool:
+    _, _, key, kind = token
+    if isinstance(slot, Pattern):
+        return kind not in NOT_MATCHED and slot.regex.fullmatch(key) is not None
+    return key in slot
 
 
 def every_token(text: str) -> list[tuple[int, int, str, int]]:
