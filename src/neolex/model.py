@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from neolex.arguments import path_of, strings_of
 from neolex.errors import InputError, ModelError
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
@@ -137,7 +138,7 @@ class Model:
                 within.append([usage.word for usage in self.change.characteristic(community)])
             if since:
                 within.append(self.change.since(str(since)))
-        categories = [category] if isinstance(category, str) else category or ()
+        categories = strings_of(category, "category")
         return Entries(listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit])
 
     def explain(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
@@ -259,7 +260,7 @@ class Model:
 
         settings = dataclasses.replace(self.settings, glossary=self.glossary)
         report = self.path / REPORT if self.path else None
-        with building(Path(out), None) as work:
+        with building(path_of(out, "out"), None) as work:
             if not replace:
                 check_tuning_over(work.out, self.path, self.manifest)
             work.copy_parts(self.folder)
@@ -335,8 +336,10 @@ class Model:
 
 def load(path: str | os.PathLike[str] | None = None, glossary: bool = True) -> Model:
     """Open a model folder, or the built-in model. `glossary=False` leaves only what was inferred from posts."""
-    home = None if path is None else Path(path).expanduser().absolute()
-    return Model(home, *open_model(BUILTIN if path is None else Path(path)), glossary)
+    if path is None:
+        return Model(None, *open_model(BUILTIN), glossary)
+    folder = path_of(path, "the model")
+    return Model(folder.expanduser().absolute(), *open_model(folder), glossary)
 
 
 @cache

@@ -108,3 +108,9 @@ def test_a_corpus_is_made_from_its_archive(old_path, tmp_path):
     model = neolex.load(old_path)
     corpus = stored_corpus(model.folder, tmp_path)
     assert (corpus.posts, corpus.vocabulary.count("tmrw")) == (len(POSTS), EXPECTED["counts"]["tmrw"])
+
+
+def test_other_posts_under_the_same_name_dont_replace_it(old_path, tmp_path):
+    others = [{"text": f"nothing like the old post {number}"} for number in range(len(POSTS))]
+    with pytest.raises(ModelError, match="--update"):
+        neolex.build(others, shutil.copytree(old_path, tmp_path / "model"))

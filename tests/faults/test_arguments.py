@@ -11,6 +11,7 @@ import pytest
 import neolex
 from neolex import InputError
 from neolex.cli.build import build as build_command
+from neolex.export.formats import export
 from neolex.settings import Options, Settings
 
 NAMES = [field.name for field in fields(Settings)]
@@ -102,3 +103,28 @@ def test_the_build_command_passes_on_each_of_its_options(cli, monkeypatch):
     cli("build", "posts.txt", "-o", "model")
     options = {name.removeprefix("no_") for name in inspect.signature(build_command).parameters}
     assert options - passed.keys() == {"inputs", "out", "community", "llm", "llm_model"} and "communities" in passed
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda model: neolex.load(5),
+        lambda model: neolex.load(b"model"),
+        lambda model: model.normalize("u", keep=5),
+        lambda model: model.normalize("u", keep=["u", None]),
+        lambda model: model.search("rizz", community=5),
+        lambda model: model.words(category=5),
+        lambda model: model.words(sort=5),
+        lambda model: model.tune([("u", "you")], 5),
+        lambda model: export(model, 5, "csv"),
+        lambda model: export(model, "words.txt", 5),
+        lambda model: export("model", "words.csv"),
+    ],
+)
+def test_an_argument_of_the_wrong_type(demo, call):
+    with pytest.raises(InputError):
+        call(demo)
+
+
+def test_a_byte_that_isnt_utf8_finds_no_question_marks(demo):
+    assert len(demo.search("?")) and not len(demo.search("\udcff"))

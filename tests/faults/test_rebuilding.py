@@ -58,6 +58,13 @@ def test_posts_are_known_by_their_text_and_not_their_files_name(model, later, tm
     assert is_allowed([tmp_path / "renamed.jsonl", later], model)
     assert not is_allowed(tmp_path / POSTS.name, model)
     assert is_allowed(POSTS, model, communities=json.loads(lines[0])["community"])
+    assert is_allowed(POSTS, model, since="2024-12") and is_allowed(POSTS, model, text_field="community")
+
+
+@pytest.mark.parametrize("option", [{"private": True}, {"text_field": "text"}, {"since": 2023}, {"since": 2030}])
+def test_another_option_doesnt_let_another_file_of_the_same_name_through(model, tmp_path, option):
+    (tmp_path / POSTS.name).write_text('{"text": "all of this is new", "created": "2030-01-01"}\n')
+    assert not is_allowed(tmp_path / POSTS.name, model, **option)
 
 
 def test_a_model_without_posts_is_known_by_its_files(model, later):

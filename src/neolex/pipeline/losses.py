@@ -15,10 +15,11 @@ from neolex.posts.report import GIVEN_NAME, HIDDEN_NAME
 from neolex.settings import Settings
 from neolex.storage.folder import open_model
 from neolex.storage.manifest import Input, Manifest, PostsRead
+from neolex.storage.migrations import KeptPosts
 from neolex.tables.files import STANDARD_INPUT
+from neolex.text.scrubbing import scrub
 
 _SAMPLE = 200  # of the earlier posts, which is enough to tell most from few
-_CHOOSING_POSTS = ("text_field", "plain", "private", "communities", "since", "until")
 
 
 def check_losses(out: Path, earlier: Manifest, read: PostsRead, corpus: Corpus, settings: Settings) -> None:
@@ -26,10 +27,11 @@ def check_losses(out: Path, earlier: Manifest, read: PostsRead, corpus: Corpus, 
     if not earlier.inputs:  # a tuned copy of the built-in model
         return
     keeps_most = _has_most_files(earlier, read)
-    if keeps_most and any(getattr(settings, name) != getattr(earlier.settings, name) for name in _CHOOSING_POSTS):
-        return  # the same files, read another way on purpose
-    if sample := _sample_of_texts(out):
-        keeps_most = _has_most_texts(corpus, sample)
+    if keeps_most and _reads_other_text(earlier, read, settings):
+        return
+    # A file of the same name may be another month's, so even with new filters the posts that pass them must be there.
+    if (sample := _sample_of_texts(out, settings if keeps_most else None)) is not None:
+        keeps_most = bool(sample) and _has_most_texts(corpus, sample)
     if not keeps_most:
         raise ModelError(
             f"{out}: this build would discard most of the model's {earlier.posts:,} posts;"
@@ -50,16 +52,36 @@ def _identity(entry: Input) -> str:
     return PurePath(entry.name).name
 
 
-def _sample_of_texts(model: Path) -> list[str]:
-    """Empty if the model holds no posts, or is damaged."""
+def _reads_other_text(earlier: Manifest, read: PostsRead, settings: Settings) -> bool:
+    """Whether the user chose another part of the files on purpose, so that the texts can't be compared."""
+    if settings.plain != earlier.settings.plain:
+        return True
+    before, now = ({entry.fields.get("text") for entry in inputs} for inputs in (earlier.inputs, read.inputs))
+    return settings.text_field != earlier.settings.text_field and before != now
+
+
+def _sample_of_texts(model: Path, filters: Settings | None) -> list[str] | None:
+    """Some of the model's posts that pass the filters. None if it holds no posts, or is damaged."""
     try:
-        folder = open_model(model)[1] / POSTS
-        if not folder.is_dir():
-            return []
-        posts = Posts(folder)
-        return posts.texts(np.unique(np.linspace(0, len(posts) - 1, _SAMPLE).astype(int)))
+        parts = open_model(model)[1]
+        if (parts / POSTS).is_dir():
+            posts = Posts(parts / POSTS)
+            numbers = np.flatnonzero(_passing(posts, filters)) if filters else np.arange(len(posts))
+            return posts.texts(numbers[:: len(numbers) // _SAMPLE + 1])
+        kept = KeptPosts.open(parts)
+        if kept is None or (filters and (filters.communities or filters.since or filters.until)):
+            return None
+        return [scrub(post.text).strip() for post in kept.random()[:_SAMPLE]] or None
     except ModelError:
-        return []
+        return None
+
+
+def _passing(posts: Posts, filters: Settings) -> np.ndarray:
+    known = [name for name in filters.communities if name in posts.named]
+    is_undated = (filters.since or filters.until) and not len(posts.calendar)
+    if is_undated or (filters.communities and not known):
+        return np.zeros(len(posts), bool)
+    return posts.within(known, filters.since, filters.until)
 
 
 def _has_most_texts(corpus: Corpus, sample: list[str]) -> bool:
