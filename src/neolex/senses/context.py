@@ -108,8 +108,11 @@ class Windows:
         cues = described.cues.rows.take(rows, axis=0)
         hits, beside = np.zeros((2, len(rows)), np.float32)
         cued = np.flatnonzero(cues[:, 0] >= 0)
-        met = cues[cued, :, None] == self._topic_ids[owners[cued], None, :]
-        hits[cued], beside[cued] = met.any(axis=2).sum(axis=1), met[:, :, _LEFT : _RIGHT + 1].any(axis=(1, 2))
+        hits[cued] = (cues[cued, :, None] == self._topic_ids[owners[cued], None, :]).any(axis=2).sum(axis=1)
+        neighbours = self._vocabulary.keys.rows["vector"].take(
+            self.neighbours
+        )  # *no* tells no topic, but is a cue here
+        beside[cued] = (cues[cued, :, None] == neighbours[owners[cued], None, :]).any(axis=(1, 2))
         post_topics, own_topic = self._topics()
         topic = np.einsum("ij,ij->i", described.topics.rows.take(rows, axis=0), post_topics.take(owners, axis=0))
         ids = self._vocabulary.keys.rows["id"].take(self.keys)

@@ -60,7 +60,8 @@ _KEY = np.dtype(
         ("stops", "?"),  # it ends a sentence
         ("guessed", "?"),  # it has no entry
         ("vote", "u1"),  # on its post's language
-        ("topic", "i4"),  # its row in the vector space, if it tells a topic
+        ("vector", "i4"),  # its row in the vector space
+        ("topic", "i4"),  # the same, but only if it tells a topic
         ("row", "i4"),  # the first description of its candidates, and how many there are
         ("rows", "i4"),
     ]
@@ -173,7 +174,8 @@ class Vocabulary:
         rows["stops"] = [word in _STOPS for word in words]
         rows["guessed"] = [term is None for term in given]
         rows["vote"] = language.votes(words) * traits["word"]
-        rows["topic"] = np.where(traits["word"] & (facts[:, ZIPF] < _TOPICLESS), self.space.ids(words), NOTHING)
+        rows["vector"] = self.space.ids(words)
+        rows["topic"] = np.where(traits["word"] & (facts[:, ZIPF] < _TOPICLESS), rows["vector"], NOTHING)
         for at in np.flatnonzero(~traits["dictionary"] | ~rows["guessed"]).tolist():
             rows["state"][at] = self._state(words[at], kinds[at], given[at])
             if meant := _likely_words(given[at]):
