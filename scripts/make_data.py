@@ -62,7 +62,11 @@ def builtin(given):
     script("build_builtin.py", given.model)
 
 
-STEPS = {step.__name__: step for step in (word_lists, vectors, weights, full_model, builtin)}
+def reader(given):
+    script("train_reader.py", given.corpora, given.model)
+
+
+STEPS = {step.__name__: step for step in (word_lists, vectors, weights, full_model, builtin, reader)}
 
 
 def main():

@@ -7,21 +7,26 @@ import argparse
 import json
 import random
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from labelled_uses import real_uses, written_uses
+from training_inputs import reader_inputs
 
 import neolex
 from neolex.learning.boosting import Examples, fit
 from neolex.lexicon.terms import inferred_term
 from neolex.meanings.glossary import USAGES, glossary
+from neolex.meanings.meaning import Meaning
 from neolex.senses import labelled, reader, trust
-from neolex.senses.candidates import Candidate, Meaning
+from neolex.senses.candidates import Candidate
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER, case_of
 
 TREES, DEPTH, STEP = 600, 7, 0.15
-WITHOUT_GLOSSARY = 0.4  # the share of the labels that are also read with the glossary off
+WITHOUT_GLOSSARY = 0.3  # the share of the labels that are also read with the glossary off
+OTHER_MODELS = 0.45  # and with each other model
 UNLABELLED = 0.3  # the share that are read as if their word had no other label
 PRIOR_USES = 10  # what a usage's overall share counts for, in one of its cells
 CASES = {"lower": (LOWER,), "title": (TITLE,), "upper": (UPPER, MIXED), "any": (LOWER, TITLE, UPPER, MIXED)}
@@ -40,7 +45,7 @@ def measure_trust(labels, model):
             uses = [use for use in by_word[word] if case_of(use.text[use.start : use.end]) in CASES[sense.case]]
             verdicts = [verdict for use in uses if (verdict := use.verdict(candidate)) is not None]
             if verdicts and (candidate.can_replace or candidate.is_rival or "established" in sense.labels):
-                shares[sense.usage, trust.support(sense, inferred_term(record, glossary()))].append(np.mean(verdicts))
+                shares[sense.usage, trust.support(sense, inferred_term(record, {}))].append(np.mean(verdicts))
     table = {}
     for usage in USAGES:
         cells = {support: shares[usage, support] for support in ("agrees", "silent", "doubts")}
@@ -79,6 +84,13 @@ def examples_of(labels, model, draw):
     )
 
 
+def with_glossary(path):
+    """The model as if it had been built with the glossary, on which nothing that it stores depends."""
+    model = neolex.load(path)
+    manifest = msgspec.structs.replace(model.manifest, settings=replace(model.settings, glossary=True))
+    return neolex.Model(model.path, manifest, model.folder)
+
+
 def joined(parts):
     numbers, first = [], 0
     for part in parts:
@@ -105,14 +117,15 @@ def main():
     trust.TRUST.write_text(json.dumps(measure_trust(real, neolex.load()), indent=1) + "\n")
 
     views = [(neolex.load(), 1), (neolex.load(glossary=False), WITHOUT_GLOSSARY)]
-    views += [(neolex.load(path), 1 / len(arguments.models)) for path in arguments.models]
+    views += [(with_glossary(path), OTHER_MODELS) for path in arguments.models]
     parts = []
     for model, share in views:
         names, examples = examples_of(draw.sample(labels, round(share * len(labels))), model, draw)
         parts.append(examples)
     examples = joined(parts)
     print(f"{examples.questions[-1] + 1:,} questions, {len(examples.rows):,} candidates and {len(names)} signals")
-    fit(names, examples, TREES, DEPTH, STEP, seed=0).save(reader.FOREST)
+    forest = fit(names, examples, TREES, DEPTH, STEP, seed=0)
+    replace(forest, inputs=reader_inputs()).save(reader.FOREST)
 
 
 if __name__ == "__main__":

@@ -9,8 +9,11 @@ from neolex.english import wordlists
 from neolex.english.affixes import AFFIXES
 from neolex.english.function_words import function_words
 from neolex.meanings.ranking import ranker
+from neolex.model import BUILTIN
+from neolex.senses.vocabulary import GRAMMAR
 from neolex.spelling import letters
 from neolex.spelling.habits import HABITS
+from neolex.spelling.slips import SLIPS
 
 TRAINING = Path(__file__).parent.parent / "training"
 MEANING_LABELS = sorted(TRAINING.glob("meanings*.tsv"))
@@ -54,3 +57,8 @@ def classifier_inputs():
 
 def builtin_inputs():
     return digest([*ranker_files(), *classifier_files()])
+
+
+def reader_inputs():
+    """The glossary is left out: the reader learns how far to trust its columns, not its rows."""
+    return digest([TRAINING / "uses.tsv", TRAINING / "uses_written.tsv", SLIPS, BUILTIN / BUILTIN_RECORD], GRAMMAR)

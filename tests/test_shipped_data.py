@@ -13,6 +13,7 @@ from neolex.meanings import chains
 from neolex.meanings.candidates import Observed
 from neolex.meanings.ranking import ranker
 from neolex.model import BUILTIN
+from neolex.senses import reader
 from neolex.spelling.speller import speller
 
 inputs = SimpleNamespace(**runpy.run_path(str(Path(__file__).parent.parent / "scripts" / "training_inputs.py")))
@@ -30,6 +31,11 @@ def test_the_classifier_is_not_stale(name):
 
 def test_the_builtin_model_is_not_stale():
     assert (BUILTIN / inputs.BUILTIN_RECORD).read_text().strip() == inputs.builtin_inputs()
+
+
+def test_the_reader_is_not_stale_and_was_trained_on_todays_signals(demo):
+    assert reader.forest().inputs == inputs.reader_inputs()
+    assert set(reader.forest().names) == set(demo.lexicon.reader.questions(["see u tmrw"]).names)
 
 
 def test_the_ranker_was_trained_on_todays_features(demo):

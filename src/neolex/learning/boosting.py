@@ -11,7 +11,7 @@ from neolex.learning.forests import Forest
 
 _BORDERS = 31
 _DAMPING = 3.0  # L2 on leaf values: a leaf needs a few real examples before it moves
-_COLUMNS_TRIED = 0.3  # the share at each level, which makes the trees differ
+_COLUMNS_TRIED = 0.25  # the share at each level, which makes the trees differ
 _ROWS_TRIED = 0.5
 
 

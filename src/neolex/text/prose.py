@@ -27,7 +27,7 @@ _CLOSING = re.compile(
 )
 _ENCLOSED = [
     (re.compile(r"<[/a-zA-Z][^<>]*\Z"), re.compile(r"[^<>]*>")),  # <a class="pic">
-    (re.compile(r"\{[^{}]*\Z"), re.compile(r"[^{}]*\}")),  # {{ msg }}
+    (re.compile(r"\{[^{}\"]*\Z"), re.compile(r"[^{}\"]*\}")),  # {{ msg }}
     (re.compile(r"\[\Z"), re.compile(r"\](?!\()")),  # [pic]
     (re.compile(r"(?:\]|\w)\(\Z"), re.compile(r"\)|, ?\w+\)")),  # print(msg), [text](faq)
     (re.compile(r"""["“'‘]\Z"""), re.compile(r"""(?<=\W\w)["”'’]""")),  # a letter that is mentioned
