@@ -22,6 +22,7 @@ TOP = 20
 _DOING = {
     "corpus": "Reading and tokenizing posts",
     "posts": "Indexing the posts",
+    "terms": "Reading your terms",
     "phrases": "Finding phrases",
     "pieces": "Learning word pieces",
     "ngrams": "Training the language model",
@@ -73,6 +74,7 @@ def build(
     vectors: Annotated[str | None, _option("Resources", "Start from a GloVe or word2vec file.")] = None,
     adapt: Annotated[bool | None, _option("Resources", "Adapt the given vectors to the posts.")] = None,
     reference: Annotated[str | None, _option("Resources", "Standard English text, or an ARPA model.")] = None,
+    terms: Annotated[Path | None, _option("Definitions", "Your own senses: a table or a Wiktextract dump.")] = None,
     llm: Annotated[str | None, _option("Definitions", f"Then run `neolex define`. {ADDRESS_HELP}")] = None,
     llm_model: Annotated[str | None, _option("Definitions", MODEL_HELP)] = None,
 ) -> None:
@@ -89,6 +91,7 @@ def build(
             out,
             update=update,
             replace=replace,
+            terms=terms,
             progress=_progress,
             # A flag that isn't given is None, so that an update keeps the model's own setting.
             glossary=False if no_glossary else None,

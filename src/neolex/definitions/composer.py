@@ -116,7 +116,8 @@ class Description:
         if best:
             return self._with(best, guess), *meanings[1:]
         evidence = _EVIDENCE.get(guess.basis, f"formed as {guess.formation}")
-        same = next((m for m in meanings[:1] if m.kind in _FROM_PARTS and self._shares_base(m, guess)), None)
+        likely = [m for m in meanings[:1] if m.kind in _FROM_PARTS and m.confidence >= POSSIBLE]
+        same = next((m for m in likely if guess.basis == "context" or self._shares_base(m, guess)), None)
         added = same or Meaning(guess.short, 0.0, guess.kind, (evidence,))
         others = [replace(m, confidence=min(m.confidence, round(1 - SURE, 3))) for m in meanings if m is not same]
         return self._with(replace(added, confidence=guess.confidence), guess), *others
@@ -180,8 +181,8 @@ class Description:
             if meaning.confidence < _WORTH_A_GLOSS:
                 return Guess(sentence(f"The same as “{text}”"), "full form", SURE, pos)
             return full_form(subject, meaning, pos, self._glossary, self._space)
-        if meaning.source == "reviewed" and meaning.kind != "compound":
-            return Guess(sentence(text), "reviewed", SURE, pos)
+        if meaning.source in ("reviewed", "terms") and meaning.kind != "compound":
+            return Guess(sentence(text), meaning.source, SURE, pos)
         derived = self._derivation
         if derived and self._shares_base(meaning, derived) and derived.confidence >= self._needed(meaning):
             return derived

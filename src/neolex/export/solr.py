@@ -14,6 +14,7 @@ _SPECIAL = re.compile(r"[\\,]|=(?=>)|^#")
 _SECTIONS = {
     "reviewed": "Reviewed by a person",
     "tuned": "Guesses, learnt from annotated text",
+    "terms": "From your own terms",
     "glossary": "Guesses, from the model-written glossary",
     "inferred": "Guesses, inferred from posts",
 }

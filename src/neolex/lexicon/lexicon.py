@@ -26,6 +26,7 @@ from neolex.meanings.drafts import Drafts
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.sighting import Sighting
+from neolex.meanings.user_terms import Merged
 from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term
@@ -43,19 +44,28 @@ _LIKELY = 0.5
 
 class Lexicon:
     def __init__(
-        self, parts: Parts, reviews: Reviews, use_glossary: bool, background: Parts | None, drafts: Drafts | None = None
+        self,
+        parts: Parts,
+        reviews: Reviews,
+        use_glossary: bool,
+        background: Parts | None,
+        drafts: Drafts | None = None,
+        use_terms: bool = True,
     ) -> None:
         """`background` is the built-in model, which speaks for words that this one has no entry for."""
         self.parts, self.reviews, self.background = parts, reviews, background
         self.drafts = drafts or Drafts(None)
+        self._uses_glossary = use_glossary
         self.glossary: Glossary = glossary() if use_glossary else {}
+        if use_terms and parts.terms:
+            self.glossary = Merged(self.glossary, parts.terms)
         self._composer = Composer(parts, self.glossary)
         self._reader: tuple[object, Reader] | None = None
         self._stored: tuple[object, list[Entry]] | None = None
 
     def inferred_only(self) -> Lexicon:
-        """The same entries without the drafts, the glossary and the reviews."""
-        return Lexicon(self.parts, Reviews(None), False, self.background)
+        """The same entries without the drafts, the glossary, the user's terms and the reviews."""
+        return Lexicon(self.parts, Reviews(None), False, self.background, use_terms=False)
 
     def stamp(self) -> object:
         """Equal to an earlier one unless the reviews or the drafts have changed since."""
@@ -152,7 +162,7 @@ class Lexicon:
         from neolex.senses.unseen import guess_terms
 
         phrases = [word for word in (*self.glossary, *self.reviews.current()) if " " in word]
-        labelled = labelled_signals if self.glossary else partial(labelled_signals, tallies={})
+        labelled = labelled_signals if self._uses_glossary else partial(labelled_signals, tallies={})
         return Sources(self.terms, self._work_out if explains else guess_terms, phrases, labelled)
 
     def _work_out(self, words: Sequence[str]) -> list[Term]:

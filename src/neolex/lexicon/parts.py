@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 from neolex.errors import ModelError, NeolexError
 from neolex.expressions.second_senses import SECOND_SENSES, SecondSense, load_second_senses
 from neolex.lexicon.store import Store
+from neolex.meanings.user_terms import TERMS, UserTerms
 from neolex.senses.store import SENSES, Senses, StoredSense
 from neolex.settings import Settings
 
@@ -126,6 +127,11 @@ class Parts:
     def second_senses(self) -> list[SecondSense]:
         """Empty in the built-in model and in those built before neolex looked for them."""
         return self._optional(SECOND_SENSES, load_second_senses) or []
+
+    @cached_property
+    def terms(self) -> UserTerms | None:
+        """None unless the build was given some."""
+        return self._optional(TERMS, UserTerms)
 
     def senses_of(self, word: str) -> tuple[StoredSense, ...]:
         """Empty unless the build found several."""

@@ -145,7 +145,8 @@ def _with_likeliest_category(record: Record, term: Term) -> Record:
     if best.category == record.category:
         return record._replace(listed=listed)
     dialect = " as African American English" if "aae" in best.meaning.labels else ""
-    reason = f"The glossary (model-written) lists it{dialect}."
+    lister = "The glossary (model-written) lists" if best.meaning.source == "glossary" else "Your own terms list"
+    reason = f"{lister} it{dialect}."
     return record._replace(category=best.category, reason=reason, listed=listed)
 
 

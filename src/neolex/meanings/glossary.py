@@ -29,18 +29,21 @@ class GlossarySense(NamedTuple):
     case: str  # lower, upper, title or any
     cues: tuple[str, ...]  # words that tend to share a post with this sense
     definition: str
+    source: str = "glossary"  # or "terms", if a user gave it
 
 
 class Glossary(Mapping[str, tuple[GlossarySense, ...]]):
     """Each term's senses, commonest first. A row is parsed when asked for, so that commands start at once."""
 
-    def __init__(self, rows: Iterable[str]) -> None:
+    def __init__(self, rows: Iterable[str], source: str = "glossary") -> None:
+        self._source = source
         self._rows: dict[str, list[str]] = {}
         for row in rows:
             self._rows.setdefault(row.partition("\t")[0], []).append(row)
 
     def __getitem__(self, term: str) -> tuple[GlossarySense, ...]:
-        return tuple(sorted(map(_parsed, self._rows[term]), key=lambda sense: -USAGES.index(sense.usage)))
+        senses = (_parsed(row, self._source) for row in self._rows[term])
+        return tuple(sorted(senses, key=lambda sense: -USAGES.index(sense.usage)))
 
     def __contains__(self, term: object) -> bool:
         return term in self._rows
@@ -52,10 +55,11 @@ class Glossary(Mapping[str, tuple[GlossarySense, ...]]):
         return len(self._rows)
 
 
-def _parsed(row: str) -> GlossarySense:
+def _parsed(row: str, source: str) -> GlossarySense:
     term, text, kind, category, pos, labels, usage, case, cues, definition = row.split("\t")
     label_list = tuple(labels.split(",")) if labels else ()
-    return GlossarySense(term, text, kind, category, pos, label_list, usage, case, tuple(cues.split()), definition)
+    cue_list = tuple(cues.split())
+    return GlossarySense(term, text, kind, category, pos, label_list, usage, case, cue_list, definition, source)
 
 
 @cache

@@ -11,7 +11,8 @@ _LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't 
 class Meaning:
     """One reading of a word.
 
-    `confidence` is the chance that it is right. `source` is "inferred", "glossary", "llm", "tuned" or "reviewed".
+    `confidence` is the chance that it is right. `source` is "inferred", "glossary", "terms" (a user's own), "llm",
+    "tuned" or "reviewed".
     `stated` counts the posts in which a writer says that this is what the word means.
     `text` is short enough to stand in a sentence. `definition` says more, with the part of speech (`pos`) and usage
     `labels`. An entry composes those that no source gave, says what from in `basis`, and adds the word's `formation`.

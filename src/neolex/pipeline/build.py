@@ -37,6 +37,7 @@ from neolex.meanings.build import infer_meanings, load_meanings
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.target_selection import choose_targets
 from neolex.meanings.targets import Targets
+from neolex.meanings.user_terms import TERMS
 from neolex.model import Model, builtin, load
 from neolex.ngrams.build import train_language_model
 from neolex.ngrams.model import LanguageModel
@@ -48,13 +49,14 @@ from neolex.pipeline import updates
 from neolex.pipeline.losses import check_losses
 from neolex.pipeline.second_senses import find_second_senses
 from neolex.pipeline.senses import find_senses
+from neolex.pipeline.terms import StoreTerms, prepare_terms
 from neolex.posts.remote import with_urls
 from neolex.posts.report import ReadReport, describe
 from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
 from neolex.reviews.reviews import Reviews
 from neolex.senses.store import SENSES, Senses
-from neolex.settings import Options, Settings
+from neolex.settings import FilePath, Options, Settings
 from neolex.storage.manifest import Manifest, PostsRead
 from neolex.storage.rebuilding import earlier_manifest, keep_tuning
 from neolex.storage.staging import Work, building
@@ -75,14 +77,15 @@ def build(
     *,
     update: bool = False,
     replace: bool = False,
+    terms: FilePath | None = None,
     progress: Progress = nullcontext,
     **options: Unpack[Options],
 ) -> Model:
     """Build a model in the folder `out` from paths, URLs, an iterable of strings or dicts, or a data frame.
 
     With `update`, the posts are added to the model that is there. Without it, discarding most of that model's
-    posts takes `replace`. Its reviews and tuning always stay. The other keywords are the fields of `Settings`.
-    Each stage runs inside `with progress(name)`.
+    posts takes `replace`. Its reviews and tuning always stay. `terms` is a table of your own senses, or a Wiktextract
+    dump. The other keywords are the fields of `Settings`. Each stage runs inside `with progress(name)`.
     """
     if update and replace:
         raise InputError("--update keeps the model's posts and --replace discards them; give one or the other")
@@ -92,11 +95,12 @@ def build(
     check_detection(settings)
     if settings.vectors:
         read_vectors(settings.vectors, limit=1)  # so that a bad file fails now, not minutes in
-    with building(path, _fingerprint(source, settings, earlier)) as work:
+    store_terms = prepare_terms(terms, earlier)
+    with building(path, _fingerprint(source, settings, terms, earlier)) as work:
         before = earlier_manifest(work.out)
         protected = None if update or replace else before
         with connect(settings.scheduler, work.parts) as pool, using(pool), threadpool_limits(settings.workers):
-            manifest = _run_stages(work, source, earlier, protected, settings, progress)
+            manifest = _run_stages(work, source, earlier, protected, settings, store_terms, progress)
         if earlier:
             manifest = updates.take_over(earlier, work, manifest)
         if before and keep_tuning(work.out, before, work.parts):
@@ -110,9 +114,9 @@ def build(
     return load(out)
 
 
-def _fingerprint(source: object, settings: Settings, earlier: Model | None) -> object:
+def _fingerprint(source: object, settings: Settings, terms: FilePath | None, earlier: Model | None) -> object:
     """All that decides the model, or None if the posts can't be read twice, so that the build can't resume."""
-    resources = fingerprint([path for path in (settings.vectors, settings.reference, *settings.exclude) if path])
+    resources = fingerprint([path for path in (settings.vectors, settings.reference, terms, *settings.exclude) if path])
     inputs = None if with_urls(source) else fingerprint(source)
     if not inputs:
         return None
@@ -131,6 +135,7 @@ def _run_stages(
     earlier: Model | None,
     protected: Manifest | None,
     settings: Settings,
+    store_terms: StoreTerms | None,
     progress: Progress,
 ) -> Manifest:
     def stage(name: str, load: Callable[[Path], Part], make: Callable[[Path], Part]) -> Part:
@@ -140,6 +145,8 @@ def _run_stages(
     old_posts = updates.posts_of(earlier) if earlier else None
     corpus = stage("corpus", Corpus.load, partial(_read, work, source, old_posts, protected, settings))
     store = stage(POSTS, Posts, lambda folder: write_posts(corpus, settings, folder))
+    if store_terms:
+        stage(TERMS, lambda _: None, partial(store_terms, store))
     general = builtin() if settings.builtin else None
     base = general if corpus.tokens < STANDS_ALONE else None
     start = None if settings.vectors else base

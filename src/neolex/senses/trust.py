@@ -73,7 +73,7 @@ def _same(sense: GlossarySense, candidates: Sequence[Candidate]) -> Candidate | 
 
 
 def _listed(sense: GlossarySense, same: Candidate | None, trust: float, scale: float) -> Candidate:
-    source = "in the glossary (model-written)"
+    source = "in the glossary (model-written)" if sense.source == "glossary" else "in your own terms"
     if "aae" in sense.labels:
         source += ", as African American English"
     meaning = Meaning(
@@ -81,10 +81,10 @@ def _listed(sense: GlossarySense, same: Candidate | None, trust: float, scale: f
         round(trust * scale, 3),
         sense.kind,
         (source, *same.meaning.evidence) if same else (source,),
-        "glossary",
+        sense.source,
         same.meaning.stated if same else 0,
         sense.definition,
-        sense.pos,
+        sense.pos or None,
         sense.labels,
     )
     communities: Mapping[str, float] = same.communities if same else {}
