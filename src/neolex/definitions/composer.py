@@ -21,11 +21,10 @@ from neolex.definitions.definition import (
     sentence,
     uncapitalized,
 )
-from neolex.definitions.dictionary import Glossary, fitting, nearness, pos_shares, senses, wording
+from neolex.definitions.dictionary import Glossary, fits, fitting, pos_shares, senses, wording
 from neolex.definitions.full_forms import formation, full_form
-from neolex.definitions.usage import shared_labels, used_like
+from neolex.definitions.usage import SharedLabels, used_like
 from neolex.english.function_words import function_words
-from neolex.english.glosses import Gloss
 from neolex.english.offensive import allowed
 from neolex.english.wordlists import wordlists
 from neolex.labels import INFORMAL, LISTED
@@ -42,7 +41,6 @@ _SPELT_OUT = ("respelling", "clipping", "initialism")
 _FROM_PARTS = ("compound", "blend", "affixed")
 _PARTICLES = frozenset(("up", "down", "out", "off", "over", "under", "through", "back"))  # these make new words
 _WORTH_A_GLOSS = 0.1  # a less likely meaning is only named, since looking up its senses is most of an export's work
-_FITS_ITS_GLOSS = 0.45  # the cosine between a compound and WordNet's gloss of its words, if that is what it means
 _ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
 _EVIDENCE = {"context": "the given sentence says so", "inflection": "a form of a word in the glossary"}
 
@@ -67,6 +65,10 @@ class Composer:
     @cached_property
     def pos_by_vector(self) -> parts_of_speech.ByVector:
         return parts_of_speech.ByVector(self.parts.space)
+
+    @cached_property
+    def shared_labels(self) -> SharedLabels:
+        return SharedLabels(self.glossary, self.parts.space)
 
     def subject(self, word: str, category: str, sentence: str = "", cues: Sequence[str] | None = None) -> Subject:
         """`cues` are given for one of a word's several senses, which the word's vector doesn't speak for."""
@@ -205,7 +207,7 @@ class Description:
         if parts_of_speech.settled_pos(text) in ("phrase", "verb") and _PARTICLES.isdisjoint(text.split()):
             return Guess(sentence(f"The words “{text}” run together"), "full form", SURE, pos)
         if gloss := fitting(text, None, subject.topic, self._space):
-            if self._fits(gloss):
+            if fits(gloss, subject.vector, self._space):
                 return full_form(subject, meaning, gloss.pos, self._glossary, self._space)
         elif (guess := self._from_head(text.split(), pos)) and guess.confidence >= self._needed(meaning):
             return guess
@@ -244,17 +246,11 @@ class Description:
         gloss = fitting(word, pos, subject.topic, self._space)
         if gloss is None or not allowed(subject.word, gloss.text):
             return None
-        if subject.category in LISTED and subject.vector is not None and not self._fits(gloss):
+        if subject.category in LISTED and not fits(gloss, subject.vector, self._space):
             return None
         grade = SURE if len(senses(word)) == 1 and word == subject.word and subject.vector is not None else LIKELY
         labels = (gloss.label,) if gloss.label else ()
         return Guess(sentence(wording(gloss)), "wordnet", grade, gloss.pos, labels=labels)
-
-    def _fits(self, gloss: Gloss) -> bool:
-        """Whether the term is used like the words of this gloss, as far as is known."""
-        vector = self._subject.vector
-        said = f"{gloss.kin} {gloss.text}"
-        return vector is None or nearness(said, gloss.lemma, vector, self._space) >= _FITS_ITS_GLOSS
 
     @cached_property
     def _is_unseen(self) -> bool:
@@ -297,8 +293,10 @@ class Description:
 
     @cached_property
     def _shared_labels(self) -> tuple[str, ...]:
-        is_known = self._subject.vector is not None and self._subject.category in LISTED
-        return shared_labels(self._related(), self._glossary) if is_known and self._glossary else ()
+        vector = self._subject.vector
+        return (
+            self._composer.shared_labels.of(vector) if vector is not None and self._subject.category in LISTED else ()
+        )
 
     def _labels(self, text: str, given: Sequence[str] = ()) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*given, *offence_labels(f"{self._subject.word} {text}"), *self._shared_labels]))

@@ -24,6 +24,7 @@ Glossary = Mapping[str, Sequence[GlossarySense]]
 _TAKES_ENDING = {"s": ("noun", "verb"), "ed": ("verb",), "ing": ("verb",), "'s": ("noun", "name")}
 _COMMON_SENSE = 0.12  # in cosine: what a sense gains by having all of a word's tagged uses
 _RANK_PENALTY = 0.02
+_FITS = 0.45  # the cosine between a term and the words of a gloss, if that is what it means
 _RARER_PLURAL = 0.8  # in Zipf frequency
 _REMEMBERED = 1 << 15
 _WORD = re.compile("[a-z]{3,}")
@@ -64,10 +65,15 @@ def fitting(text: str, pos: str | None, topic: np.ndarray | None, space: Space) 
     total = sum(gloss.tagged + 1 for gloss in found)
 
     def merit(rank: int) -> float:
-        usual = _COMMON_SENSE * (found[rank].tagged + 1) / total - _RANK_PENALTY * rank
+        usual = _COMMON_SENSE * (found[rank].tagged + 1) / total - _RANK_PENALTY * (rank + bool(rank))
         return usual if topic is None else usual + nearness(f"{found[rank].kin} {found[rank].text}", text, topic, space)
 
     return found[max(range(len(found)), key=merit)]
+
+
+def fits(gloss: Gloss, vector: np.ndarray | None, space: Space) -> bool:
+    """Whether a term is used like the words of this gloss, as far as is known."""
+    return vector is None or nearness(f"{gloss.kin} {gloss.text}", gloss.lemma, vector, space) >= _FITS
 
 
 def nearness(text: str, apart_from: str, topic: np.ndarray, space: Space) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from neolex.definitions.definition import SURE, Guess, Subject, sentence, uncapitalized
-from neolex.definitions.dictionary import Glossary, fitting, slang_senses, wording
+from neolex.definitions.dictionary import Glossary, fits, fitting, slang_senses, wording
 from neolex.english.offensive import allowed
 from neolex.meanings.meaning import Meaning
 
@@ -29,7 +29,8 @@ def full_form(subject: Subject, meaning: Meaning, pos: str | None, glossary: Glo
         definition = sentence(f"{lead}: {uncapitalized(slang[0].definition)}")
         return Guess(definition, "full form", SURE, slang[0].pos, labels=slang[0].labels)
     gloss = fitting(text, pos, subject.topic, space)
-    if gloss and allowed(subject.word, gloss.text):
+    is_other = gloss and " " in text and not fits(gloss, subject.vector, space)  # as The Twilight Zone is
+    if gloss and not is_other and allowed(subject.word, gloss.text):
         labels = (gloss.label,) if gloss.label else ()
         return Guess(sentence(f"{lead}: {wording(gloss)}"), "wordnet", SURE, pos, labels=labels)
     return Guess(sentence(lead), "full form", SURE, pos)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from neolex.corpus.posts import Posts
     from neolex.vectors.space import Space
 
-_MOST_POSTS = 12
+_MOST_POSTS = 40
 _ON_TOPIC = 0.5  # the cosine between a term and the words of a statement that is about its meaning
 _FEWEST_WORDS, _MOST_WORDS, _SHORT_WORDS = 2, 32, 6
 _REACH = 400  # characters
@@ -53,7 +53,8 @@ _BEFORE = re.compile(
 )
 _OPENS = re.compile(r"(?:^|[.!?\n:] *|\b(?:the (?:term|word|phrase)|so|basically|fyi|btw),? )(?:an? )?$", re.I)
 _QUOTES = "\"“”'‘’*"
-_CUES = ("is", "are", "means", "refers", "stands", "just", "basically")
+_CUES = ("means", "refers", "stands")  # rare enough to be quick to find, as "is" isn't
+_VERB = r"\W{0,2} (?:\w+ )?(?:is|are|means|refers?|stands|describes) "
 
 
 def in_sentence(subject: Subject, span: tuple[int, int]) -> Guess | None:
@@ -75,10 +76,14 @@ def in_posts(subject: Subject, posts: Posts, space: Space) -> Guess | None:
     if subject.vector is None:
         return None
     term = Query.literal(subject.word)
-    uses = Uses(posts, Query(subject.word, (*term.slots, _CUES)))
+    uses, cued = Uses.of(posts, subject.word), Uses(posts, Query(subject.word, (*term.slots, _CUES)))
+    numbers = uses.posts[uses.best(_MOST_POSTS)].tolist()
+    if len(uses.firsts) > _MOST_POSTS:
+        numbers += cued.posts[cued.best(_MOST_POSTS)].tolist()
+    followed = re.compile(re.escape(subject.word) + _VERB, re.I)
     guesses = []
-    for text in posts.texts(uses.posts[uses.best(_MOST_POSTS)]) if len(uses) else ():
-        for span in term.spans(text):
+    for text in posts.texts(sorted(set(numbers))):
+        for span in term.spans(text) if followed.search(text) else ():
             body, names_it = _stated(*_sides(text, span)) or ("", False)
             if body and (near := nearness(body, subject.word, subject.vector, space)) >= _ON_TOPIC:
                 guesses.append((near + names_it, _guess(subject.word, body, "writers", SURE if names_it else LIKELY)))
