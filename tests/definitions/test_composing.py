@@ -57,7 +57,7 @@ def test_one_sentence_cant_show_that_a_compound_means_its_parts(inferred, term, 
 @pytest.mark.parametrize(
     ("word", "sentence", "said", "pos", "formation"),
     [
-        ("sofaless", "Our flat is still sofaless.", "no sofas", "adjective", "sofa + -less"),
+        ("sofaless", "Our flat is still sofaless.", "no sofa", "adjective", "sofa + -less"),
         ("cheeseflation", "I blame cheeseflation.", "Inflation", "noun", "cheese + -flation"),
         ("overgarnished", "They overgarnished it.", "To garnish too much", "verb", "over- + garnish + -ed"),
         ("puzzleaholics", "We are puzzleaholics.", "addicted to puzzle", "noun", "puzzle + -aholic + -s"),
@@ -101,6 +101,7 @@ def test_the_given_sentence_may_say_what_it_means(inferred, sentence, expected):
         "All this florping means trouble for hosts.",
         "I like florping, or so they say.",
         "Florping means writing to ann@example.com about it.",
+        "After florping, the rest of us went home.",
         "Florping (see page 4 of the report) is up.",
     ],
 )

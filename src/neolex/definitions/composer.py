@@ -30,6 +30,7 @@ from neolex.english.wordlists import wordlists
 from neolex.labels import INFORMAL, LISTED
 from neolex.meanings.meaning import Meaning
 from neolex.text.tokens import WORD, find_keys, tokenize
+from neolex.vectors.rows import unit
 
 if TYPE_CHECKING:
     from neolex.corpus.posts import Posts
@@ -41,6 +42,7 @@ _SPELT_OUT = ("respelling", "clipping", "initialism")
 _FROM_PARTS = ("compound", "blend", "affixed")
 _PARTICLES = frozenset(("up", "down", "out", "off", "over", "under", "through", "back"))  # these make new words
 _WORTH_A_GLOSS = 0.1  # a less likely meaning is only named, since looking up its senses is most of an export's work
+_OWN_SHARE = 0.3  # of a term's own vector, beside its sentence, in what chooses among senses
 _ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
 _EVIDENCE = {"context": "the given sentence says so", "inflection": "a form of a word in the glossary"}
 
@@ -77,11 +79,10 @@ class Composer:
         vector = space.rows(number) if number is not None and space.support[number] >= _ENOUGH_USES else None
         keys = {*(cues or ()), *(token.key for token in tokenize(sentence) if token.type == WORD)}
         ids = space.ids(sorted(keys - function_words("empty") - set(word.split())))
-        rows = [
-            *([] if vector is None else [vector]),
-            *([space.rows(ids[ids >= 0]).mean(0)] if (ids >= 0).any() else []),
-        ]
-        topic = np.mean(rows, axis=0) if rows else None
+        topic = vector
+        if (ids >= 0).any():
+            around = unit(space.rows(ids[ids >= 0]).mean(axis=0))
+            topic = around if vector is None else unit(around + _OWN_SHARE * vector)
         return Subject(word, category, vector, topic, sentence, cues is None)
 
 
@@ -260,10 +261,11 @@ class Description:
     @cached_property
     def _may_be_derived(self) -> bool:
         subject = self._subject
-        if subject.category == "name" and self._span:
+        if self._span and self._is_unseen:
             start, end = self._span
-            is_capitalized = not subject.sentence[start:end].islower() and subject.sentence[:start].strip()
-            return self._is_unseen and not is_capitalized
+            opens = not subject.sentence[:start].strip("\"“‘' ") or subject.sentence[:start].rstrip()[-1] in ".!?"
+            if subject.sentence[start:end].istitle() and not opens:
+                return False
         is_new = subject.category in (*LISTED, "standard") or self._is_unseen and bool(self._span)
         is_defined = senses(subject.word) and (subject.category == "standard" or " " in subject.word)
         return subject.is_whole and is_new and not is_defined and subject.word not in function_words("empty")

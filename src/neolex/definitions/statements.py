@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from neolex.corpus.posts import Posts
     from neolex.vectors.space import Space
 
-_MOST_POSTS = 40
-_ON_TOPIC = 0.5  # the cosine between a term and the words of a statement that is about its meaning
+_MOST_POSTS = 30
+_ON_TOPIC = 0.4  # the cosine between a term and the words of a statement that is about its meaning
 _FEWEST_WORDS, _MOST_WORDS, _SHORT_WORDS = 2, 32, 6
 _REACH = 400  # characters
 
@@ -28,7 +28,10 @@ _NAMES = (
 )
 _BODY = r"(?P<body>[^.!?;\n]+)(?:[.!;\n]|$)"
 _ASIDE = r"(?P<body>[^.!?;,—–()\n]+)(?:[.!;,—–)]|$)"
-_OPINION = re.compile(r"(?:i|we|you|he|she|they|it|that|this|there|not|no|nothing|so|my|your|our|and|but|if)\b", re.I)
+_OPINION = re.compile(
+    r"(?:i|we|you|he|she|they|it|that|this|there|not|no|nothing|so|my|your|our|and|but|if|or|which|see|as|at|in|like)\b",
+    re.I,
+)
 _AFTER = [
     (re.compile(pattern, re.I), lead, names_it)
     for pattern, lead, names_it in (
@@ -41,12 +44,16 @@ _AFTER = [
         (rf" is (?=an? (?:\w+ )?(?:type|kind|form|style|genre) of\b){_BODY}", "", False),
     )
 ]
+_APART = r"(?:, | ?[—–] ?| -+ |: | \()"
+_GENUS = (
+    rf"(?:an?|the) (?:[\w-]+ )?(?:{_KINDS}|type|kind|form|style|genre|mix|blend) (?:of|that|to|where|in which)\b"
+    r"|an? (?:[\w-]+ ){1,4}(?:that|who|which|where|in which)\b"
+)
 _ASIDES = [
-    re.compile(rf"(?:, | ?[—–] ?| -+ | \()(?:or|i\.e\.,?|aka|a\.k\.a\.|meaning|that is,) {_ASIDE}", re.I),
-    re.compile(
-        rf"(?:, | ?[—–] ?| -+ |: )(?=(?:an?|the) (?:[\w-]+ ){{1,4}}(?:of|that|who|which|where|in which)\b){_ASIDE}"
-    ),
-    re.compile(r"(?: \(| ?[—–] ?)(?P<body>[a-z][^.!?;—–()\d\n]+ [^.!?;—–()\d\n]+ [^.!?;—–()\d\n]+)[)—–]"),
+    re.compile(rf"{_APART}(?:i\.e\.,?|aka|a\.k\.a\.|meaning|that is,) {_ASIDE}"),
+    re.compile(rf"{_APART}or (?=(?:[^\s,.]+ ){{2}}[^,.]*[,)—–]){_ASIDE}"),  # three words or more, and closed again
+    re.compile(rf"{_APART}(?={_GENUS}){_ASIDE}"),
+    re.compile(r"(?: \(| ?[—–] ?)(?P<body>[a-z][^.!?;—–()\d\s]*(?: [^.!?;—–()\d\s]+){2,})(?:\)| ?[—–])"),
 ]
 _BEFORE = re.compile(
     rf"(?P<body>[^.!?;\n]+?)(?:,| ?[—–]) ?an? (?P<kind>{_KINDS}) (?:\w+ )?(?:known as|called|dubbed|termed) $", re.I
@@ -61,7 +68,8 @@ def in_sentence(subject: Subject, span: tuple[int, int]) -> Guess | None:
     """What the post that the user gave says that the term means."""
     before, after = _sides(subject.sentence, span)
     found = _stated(before, after)
-    body = found[0] if found else next((m["body"] for aside in _ASIDES if (m := aside.match(after))), None)
+    asides = (m["body"] for aside in _ASIDES if (m := aside.match(after)) and not _OPINION.match(m["body"]))
+    body = found[0] if found else next(asides, None)
     if body is None and (named := _BEFORE.search(before)):
         clause = named["body"].strip()
         body = f"the {named['kind']} in which {clause[:1].lower()}{clause[1:]}"
@@ -107,7 +115,7 @@ def _stated(before: str, after: str) -> tuple[str, bool] | None:
 
 
 def _guess(word: str, body: str, basis: str, confidence: float) -> Guess | None:
-    body = re.split(r", (?:and|but|so|which|though)\b| but ", body)[0].strip(_QUOTES + " ")
+    body = re.split(r", (?:and|but|so|which|though)\b| but | and \S+ (?:stands|means) ", body)[0].strip(_QUOTES + " -:")
     words = body.split()
     if not _FEWEST_WORDS <= len(words) <= _MOST_WORDS or not allowed(word, body) or scrub(body) != body:
         return None

@@ -46,15 +46,20 @@ def write_wnlmf(links: Sequence[Link], file: IO[str], name: str, notice: str = "
         chosen = found if meaning.kind in _SAME_WORD or len(found) < 2 else [closest(entry, meaning.text, found)]
         facts = {"status": link.status, "confidenceScore": f"{meaning.confidence:.3f}", "dc:source": meaning.source}
         facts |= {"dc:type": meaning.kind, "dc:description": meaning.text}
+        if (defined := entry.meanings[0]).basis not in ("", "usage"):
+            facts["dc:title"] = defined.definition
+        if defined.labels:
+            facts["dc:subject"] = ", ".join(defined.labels)
         by_part = defaultdict(list)
         for offset in map(wordnet().offset_id, chosen):
             synsets.setdefault(f"{BASE}-{offset}", Element("ExternalSynset", id=f"{BASE}-{offset}"))
             by_part[offset[-1].replace("s", "a")].append(f"{BASE}-{offset}")
         if not chosen:  # words with one meaning share a synset
             own = f"{prefix}-synset-{number}"
-            made = synsets.setdefault(f" {meaning.text.lower()}", Element("Synset", id=own, ili="", partOfSpeech="u"))
+            shared = f" {meaning.text.lower() or entry.word}"
+            made = synsets.setdefault(shared, Element("Synset", id=own, ili="", partOfSpeech="u"))
             if not len(made):
-                _add(made, "Definition", {}, meaning.text)
+                _add(made, "Definition", {}, meaning.text or meaning.definition)
             by_part["u"].append(made.attrib["id"])
         elif len(chosen) < len(found):
             note = f"one of {len(found)} senses, chosen by the model; the meaning's status is {link.status}"

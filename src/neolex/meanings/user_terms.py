@@ -83,7 +83,7 @@ def _sense(row: Row) -> GlossarySense:
         raise InputError(f"the meaning has a slur or obscenity that {term!r} doesn't spell; give it as the definition")
     kind = _choice(row, "kind", KINDS) or (guess_kind(term, text) if text else "novel")
     if len(text.split()) > _LONGEST_MEANING and kind != "initialism" and not row["kind"]:
-        text, definition, kind = "", definition or text, "novel"
+        text, definition, kind = "", definition or text[0].upper() + text[1:], "novel"
     pos = row["pos"].lower().rstrip(".").replace(" ", "_")
     if pos and pos not in POS_BY_NAME:
         known = ", ".join(dict.fromkeys(POS_BY_NAME.values()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 from collections.abc import Callable
 from functools import partial
@@ -25,7 +26,7 @@ def prepare_terms(path: FilePath | None, earlier: Model | None) -> StoreTerms | 
     if path is None:
         kept = earlier.folder / TERMS if earlier else None
         return partial(_copy, kept) if kept and kept.exists() else None
-    if not isinstance(path, FilePath) or str(path) == "-":
+    if not isinstance(path, str | os.PathLike) or str(path) == "-":
         raise InputError("terms is the path of a table or of a Wiktextract dump")
     if is_dump(path):
         return lambda posts, folder: save_terms(read_dump(path, partial(_is_used, posts)), folder, is_dump=True)
