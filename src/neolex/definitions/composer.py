@@ -42,6 +42,7 @@ _SPELT_OUT = ("respelling", "clipping", "initialism")
 _FROM_PARTS = ("compound", "blend", "affixed")
 _PARTICLES = frozenset(("up", "down", "out", "off", "over", "under", "through", "back"))  # these make new words
 _WORTH_A_GLOSS = 0.1  # a less likely meaning is only named, since looking up its senses is most of an export's work
+_THE_SAME = 0.7  # the cosine between two spellings of one term
 _OWN_SHARE = 0.3  # of a term's own vector, beside its sentence, in what chooses among senses
 _ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
 _EVIDENCE = {"context": "the given sentence says so", "inflection": "a form of a word in the glossary"}
@@ -192,10 +193,19 @@ class Description:
         if meaning.kind == "compound":
             return self._compound(meaning)
         if meaning.kind == "blend":
-            return Guess(compounds.from_sources(text.split(), pos, self._space), "blend", SURE, pos)
+            is_unchecked = subject.vector is None and meaning.source == "inferred" and meaning.confidence >= self._least
+            return Guess("", "", 0.0, pos) if is_unchecked else self._blend(meaning)
         if meaning.kind == "affixed":
             return Guess(sentence(text), "affix", SURE, pos)
         return Guess(sentence(f"Much the same as “{text}”"), "full form", SURE, pos)
+
+    def _blend(self, meaning: Meaning) -> Guess:
+        """Without uses to go on, the ranker is sure of a blend's sources and not of what it means."""
+        pos = self._pos(meaning)
+        text = compounds.from_sources(meaning.text.split(), pos, self._space)
+        return Guess(
+            text, "blend", min(meaning.confidence, LIKELY), pos, formation=formation(self._subject.word, meaning)
+        )
 
     def _needed(self, meaning: Meaning) -> float:
         """The ranker's confidence in a compound is in its parts, and says nothing of what it means."""
@@ -234,8 +244,20 @@ class Description:
             best = self._proposed[0] if self._proposed else None
             is_split = best and best.kind == "compound" and best.confidence >= POSSIBLE
             parts = best.text.lower().split() if best and is_split else subject.word.replace("-", " ").split()
-            guesses.append(self._from_head(parts, self._pos()))
+            guesses += [self._as_one_word(), self._from_head(parts, self._pos())]
+            guesses.append(self._blend(best) if best and best.kind == "blend" else None)
         return max(filter(None, guesses), key=lambda guess: guess.confidence, default=None)
+
+    def _as_one_word(self) -> Guess | None:
+        """*corona virus* is *coronavirus*, if the two are used alike."""
+        subject, joined = self._subject, self._subject.word.replace(" ", "").replace("-", "")
+        other = self._space.vector(joined) if joined != subject.word else None
+        if subject.vector is None or other is None or subject.vector @ other < _THE_SAME:
+            return None
+        if not (joined in wordlists().standard or joined in self._glossary):
+            return None
+        spelt = Meaning(joined, 1.0, "compound")
+        return full_form(subject, spelt, self._pos(), self._glossary, self._space)
 
     def _in_dictionary(self) -> Guess | None:
         """Which of several senses a dictionary word has is a guess."""
@@ -277,7 +299,11 @@ class Description:
     @cached_property
     def _derivation(self) -> Guess | None:
         guess = derivations.derivation(self._subject, self._glossary, self._space) if self._may_be_derived else None
-        return guess if guess and allowed(self._subject.word, guess.text) else None
+        if guess is None or not allowed(self._subject.word, guess.text):
+            return None
+        # "To prebunk a rumor" isn't about a time before a bunk. A word in -ing or -ed may be a verb as well as its class.
+        is_verb = self._span and self._pos() == "verb" and not self._subject.word.endswith(("ing", "ed"))
+        return guess._replace(confidence=min(guess.confidence, LIKELY)) if is_verb and guess.pos != "verb" else guess
 
     def _shares_base(self, meaning: Meaning, guess: Guess) -> bool:
         bases = [piece for piece in guess.formation.split(" + ") if "-" not in (piece[:1], piece[-1:])]
@@ -291,7 +317,9 @@ class Description:
     @cached_property
     def _usage(self) -> str:
         subject = self._subject
-        return used_like(subject.word, self._related()) if subject.vector is not None or not subject.is_whole else ""
+        is_catchphrase = " " in subject.word and subject.category in LISTED and not subject.sentence
+        has_uses = subject.vector is not None or not subject.is_whole or is_catchphrase
+        return used_like(subject.word, self._related()) if has_uses else ""
 
     @cached_property
     def _shared_labels(self) -> tuple[str, ...]:
@@ -324,6 +352,8 @@ class Description:
         is_spelt_out = meaning is not None and meaning.kind in (*_SPELT_OUT, "compound")
         text = meaning.text.lower() if meaning and is_spelt_out else subject.word
         is_joined = meaning is not None and meaning.kind == "compound" and subject.vector is not None
+        if meaning and meaning.kind == "initialism" and _is_plural(subject.word, text):
+            return "noun"
         settled = parts_of_speech.settled_pos(text)
         if settled and not (is_joined and (settled in parts_of_speech.OPEN or not _PARTICLES.isdisjoint(text.split()))):
             return settled
@@ -331,6 +361,10 @@ class Description:
         if shares := {settled: 0.3} if settled else pos_shares(text):
             scores = scores + parts_of_speech.by_full_form(shares)
         return parts_of_speech.OPEN[int(scores.argmax())]
+
+
+def _is_plural(initialism: str, full: str) -> bool:
+    return initialism.endswith("s") and full.endswith("s") and not full.rpartition(" ")[2].startswith("s")
 
 
 def _of_meaning(meaning: Meaning, sure: bool) -> Definition:

@@ -32,6 +32,7 @@ _FORMS = {"s": "The plural of", "'s": "The possessive of", "ed": "The past form 
 _SLOT = re.compile(r"\{(\w*)\}")
 _APOSTROPHE = re.compile("'(?=ed$|ing$)")
 _COMMON = 3.0  # Zipf frequency; a rarer base is as likely to be an accident of spelling
+_A_WORD = 2.0
 _LONG = 5  # letters, from which any word of the model may be a base
 _PLAIN = 4.0  # the same for a base of three letters, or one whose affix has one or two
 _LEAST_SHARE = 0.2  # of a base's uses that have the part of speech that the affix needs
@@ -98,9 +99,11 @@ def derivation(subject: Subject, glossary: Glossary, space: Space) -> Guess | No
         confidence = min(confidence, affix.confidence) if affix.base != "verb" else confidence
     elif not is_plain and len(affix.prefix + affix.suffix) < 4:
         confidence = LIKELY if confidence == SURE else POSSIBLE
+    if affix.prefix and affix.suffix and wordlists().zipf(affix.prefix + base) >= _A_WORD:
+        confidence = min(confidence, LIKELY)  # unlockable is un- + lockable, or unlock + -able
     text = _filled(affix.definition, base)
     if slang := slang_senses(base, glossary):
-        text += f" (“{base}” is {slang[0].text})" if slang[0].text else ""
+        text += f" (“{base}” means “{slang[0].text}”)" if slang[0].text else ""
     pieces = (affix.prefix and f"{affix.prefix}-", base, affix.suffix and f"-{affix.suffix}", ending and f"-{ending}")
     formation = " + ".join(filter(None, pieces))
     return Guess(sentence(text), "affix", confidence, affix.pos, _filled(affix.short, base), "affixed", formation)
@@ -136,6 +139,8 @@ def _can_be_base(base: str, affix: Affix, glossary: Glossary, space: Space) -> b
         return False  # the inflection is taken off the whole word
     if affix.base is None or not shares:
         return affix.base in (None, "noun")
+    if affix.base == "verb" and affix.suffix in ("able", "ability"):  # these make a verb of any word that can be one
+        return "verb" in shares
     return shares.get(affix.base, 0) >= _LEAST_SHARE or (affix.base, base[-3:]) == ("noun", "ing")
 
 

@@ -142,7 +142,8 @@ class Merged(Mapping[str, Sequence[GlossarySense]]):
     """
 
     def __init__(self, glossary: Mapping[str, Sequence[GlossarySense]], own: UserTerms) -> None:
-        self._first, self._second = (glossary, own.senses) if own.is_dump else (own.senses, glossary)
+        self._first = glossary if own.is_dump else own.senses
+        self._second = own.senses if own.is_dump else glossary
 
     def __getitem__(self, term: str) -> Sequence[GlossarySense]:
         if term not in self._first or term not in self._second:
