@@ -15,7 +15,8 @@ def test_a_sheet_shows_definitions_and_saves_only_those_that_were_edited(own, tm
     with open(sheet, encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     row = next(row for row in rows if row["source"] == "glossary" and row["meaning"])
-    assert row["definition"] == model.explain(row["word"]).meanings[0].definition != ""
+    meaning = model.explain(row["word"]).meanings[0]
+    assert meaning.definition and row["defined_as"].endswith(meaning.definition)
     row.update(definition="What Ann says it means.", labels="Dated, rare")
     with open(sheet, "w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(row))
@@ -25,4 +26,4 @@ def test_a_sheet_shows_definitions_and_saves_only_those_that_were_edited(own, tm
     assert len(import_sheet(model, sheet, "Ann")) == 1
     definition = model.explain(row["word"]).definition
     assert (definition.text, definition.basis) == ("What Ann says it means.", "reviewed")
-    assert (definition.labels, definition.pos) == (("dated", "rare"), row["pos"])
+    assert (definition.labels, definition.pos) == (("dated", "rare"), meaning.pos)

@@ -152,7 +152,7 @@ def test_what_excel_does_to_a_csv_file_changes_nothing(model, tmp_path):
         "1e5": {"word": "1.00E+05", "meaning": "2-Jan", "category": "variant"},
         "true": {"word": "TRUE"},
         "007": {"word": "7", "meaning": "TRUE"},
-        "né🔥": {"word": "né??", "meaning": "fire ??", "definition": "Fire ??."},
+        "né🔥": {"word": "né??", "meaning": "fire ??", "defined_as": "Fire ??."},
     }
     edit(sheet, changes)
     sheet.write_bytes(sheet.read_text("utf-8").encode("cp1252"))

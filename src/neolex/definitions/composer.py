@@ -196,7 +196,8 @@ class Description:
             is_unchecked = subject.vector is None and meaning.source == "inferred" and meaning.confidence >= self._least
             return Guess("", "", 0.0, pos) if is_unchecked else self._blend(meaning)
         if meaning.kind == "affixed":
-            return Guess(sentence(text), "affix", SURE, pos)
+            is_only_split = "".join(text.split()) == subject.word.replace("-", "")  # "under booked" says nothing new
+            return Guess(self._usage, "usage", 0.0, pos) if is_only_split else Guess(sentence(text), "affix", SURE, pos)
         return Guess(sentence(f"Much the same as “{text}”"), "full form", SURE, pos)
 
     def _blend(self, meaning: Meaning) -> Guess:

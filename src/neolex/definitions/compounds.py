@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from neolex.definitions.definition import LIKELY, POSSIBLE, SURE, Guess, Subject, sentence, with_article
-from neolex.definitions.dictionary import generic, pos_shares, senses, wording
+from neolex.definitions.dictionary import generic, is_offensive, pos_shares, senses, wording
 from neolex.english.function_words import function_words
 from neolex.english.inflection import inflect
 from neolex.english.offensive import is_obscene
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _LIKE_ITS_HEAD, _NEAR_ITS_HEAD = 0.6, 0.45  # cosines
 _NEAR_ITS_MODIFIER = 0.35
+_CLIPPED_ADJECTIVES = ("trans", "cis", "bi", "anti", "pro", "alt", "mid")  # WordNet lacks them
 _PREPOSITIONS = ("of", "for", "by", "from", "about", "against")
 _ATTESTED = 1.0  # nats that the head adds to the modifier's chance, if the three words were ever written together
 _OF_A_KIND = 0.45  # the cosine between a blend's sources from which it is a cross between them
@@ -39,6 +40,8 @@ def from_head(
     if min(len(modifier), len(head)) < 3 or is_obscene(head):  # an obscene head is nearly always figurative
         return None
     nouns = [gloss for gloss in senses(head) if gloss.pos == "noun"]
+    if any(map(is_offensive, nouns)):  # "a queer associated with gender" would be both wrong and an insult
+        return None
     if head.endswith("ing") and pos_shares(head).get("verb", 0) > 0.5 and not _is_adjective(first[-1]):
         text = f"The {head} of {generic(modifier)}"
     elif nouns or not senses(head):
@@ -46,7 +49,10 @@ def from_head(
         gloss = f" ({wording(nouns[0])})" if len(nouns) == 1 and "(" not in wording(nouns[0]) else ""
         is_countable = lemma != head or generic(lemma) != lemma or any(noun.is_person for noun in nouns[:1])
         noun = with_article(lemma) if is_countable and not lemma.endswith("ing") else lemma
-        text = f"{noun}{gloss} {_relation(modifier, lemma, ngrams)}"
+        which = "who" if nouns and nouns[0].is_person else "that"
+        verb = "are" if noun == head and (head.endswith(("men", "ers")) or head == "people") else "is"
+        said = f"{which} {verb} {modifier}" if _is_adjective(modifier) else _relation(modifier, lemma, ngrams)
+        text = f"{noun}{gloss} {said}"
     else:
         return None
     confidence = _transparency(subject, first[-1], head, space)
@@ -57,8 +63,6 @@ def from_head(
 
 def _relation(modifier: str, head: str, ngrams: LanguageModel) -> str:
     """The preposition that writers put between the two nouns, as in "rate of vaccination" (Lauer 1995)."""
-    if _is_adjective(modifier):
-        return f"that is {modifier}"
     heads = ngrams.ids([head, inflect(head, "s")])[:, None]
     prepositions, noun = ngrams.ids(_PREPOSITIONS), ngrams.id(generic(modifier))
     after_both = ngrams.logprob(heads, prepositions, noun)
@@ -70,7 +74,9 @@ def _relation(modifier: str, head: str, ngrams: LanguageModel) -> str:
 
 
 def _is_adjective(word: str) -> bool:
-    return pos_shares(word).get("adjective", 0) > 0.5
+    shares = pos_shares(word)
+    is_participle = word.endswith("ed") and "noun" not in shares
+    return shares.get("adjective", 0) > 0.5 or is_participle or word in _CLIPPED_ADJECTIVES
 
 
 def from_sources(sources: Sequence[str], pos: str | None, space: Space) -> str:

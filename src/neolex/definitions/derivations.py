@@ -101,6 +101,8 @@ def derivation(subject: Subject, glossary: Glossary, space: Space) -> Guess | No
         confidence = LIKELY if confidence == SURE else POSSIBLE
     if affix.prefix and affix.suffix and wordlists().zipf(affix.prefix + base) >= _A_WORD:
         confidence = min(confidence, LIKELY)  # unlockable is un- + lockable, or unlock + -able
+    if affix.prefix and affix.base == "noun" and base.endswith("ing"):
+        confidence = min(confidence, LIKELY)  # overlining is the act of a verb, not too much lining
     text = _filled(affix.definition, base)
     if slang := slang_senses(base, glossary):
         text += f" (“{base}” means “{slang[0].text}”)" if slang[0].text else ""

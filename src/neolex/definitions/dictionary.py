@@ -84,6 +84,10 @@ def nearness(text: str, apart_from: str, topic: np.ndarray, space: Space) -> flo
     return float(cosines[-2:].mean()) if len(cosines) else 0.0
 
 
+def is_offensive(gloss: Gloss) -> bool:
+    return bool(gloss.label or re.search("offensive|derogatory|disparaging|insulting", gloss.text))
+
+
 def wording(gloss: Gloss) -> str:
     """The gloss as a definition: without its field in brackets, and with a verb's *to*."""
     text = re.sub(r"^\([^)]*\) ", "", gloss.text)

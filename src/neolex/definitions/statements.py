@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from neolex.corpus.posts import Posts
     from neolex.vectors.space import Space
 
-_MOST_POSTS = 30
+_MOST_POSTS = 16
 _ON_TOPIC = 0.4  # the cosine between a term and the words of a statement that is about its meaning
 _FEWEST_WORDS, _MOST_WORDS, _SHORT_WORDS = 2, 32, 6
 _REACH = 400  # characters
@@ -120,4 +120,5 @@ def _guess(word: str, body: str, basis: str, confidence: float) -> Guess | None:
     if not _FEWEST_WORDS <= len(words) <= _MOST_WORDS or not allowed(word, body) or scrub(body) != body:
         return None
     short = " ".join(words[:_SHORT_WORDS]) + ("…" if len(words) > _SHORT_WORDS else "")
-    return Guess(sentence(" ".join(words)), basis, confidence, None, short)
+    is_noun = words[0].lower() in ("a", "an", "the", "when") or word.endswith("ing") and words[0].endswith("ing")
+    return Guess(sentence(" ".join(words)), basis, confidence, "noun" if is_noun else None, short)

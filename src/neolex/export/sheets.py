@@ -12,6 +12,7 @@ from neolex.export.workbook import write_workbook
 from neolex.labels import CATEGORIES, KINDS
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.queue import review_queue
+from neolex.meanings.meaning import Meaning
 from neolex.model import Model
 from neolex.reviews.decisions import Conflict, Decision
 from neolex.settings import FilePath
@@ -19,7 +20,7 @@ from neolex.storage.outputs import checked_place, refusal
 from neolex.tables import write_csv
 
 COLUMNS: tuple[str, ...] = ("word", "verdict", *EDITABLE, *DETAILS)
-COLUMNS += ("count", "confidence", "source", "example", "reviewer", "time", "revision")
+COLUMNS += ("count", "confidence", "source", "defined_as", "example", "reviewer", "time", "revision")
 
 _CONFLICTS_NAMED = 5
 
@@ -69,11 +70,18 @@ def _row(entry: Entry, revision: Revision) -> dict[str, object]:
         "count": entry.count,
         "confidence": round(best.confidence, 2) if best else None,
         "source": best.source if best else None,
+        "defined_as": _defined_as(entry.meanings[0]) if best else None,
         "example": next((" ".join(use.split()) for use in entry.uses(1)), None),
         "reviewer": review.reviewer if review else None,
         "time": review.time[:16].replace("T", " ") if review else None,
         "revision": revision.packed(),
     }
+
+
+def _defined_as(meaning: Meaning) -> str:
+    """What the entry says now, for the reviewer to read. Importing ignores it."""
+    tags = ", ".join(filter(None, (meaning.pos, *meaning.labels)))
+    return f"({tags}) {meaning.definition}".strip() if tags else meaning.definition
 
 
 def import_sheet(
