@@ -119,8 +119,10 @@ class Description:
             return tuple(meanings)
         if best:
             return self._with(best, guess), *meanings[1:]
+        if self._subject.vector is not None and meanings and meanings[0].confidence >= POSSIBLE:
+            return tuple(meanings)  # the ranker has seen its uses, and one more sentence doesn't overrule it
         evidence = _EVIDENCE.get(guess.basis, f"formed as {guess.formation}")
-        likely = [m for m in meanings[:1] if m.kind in _FROM_PARTS and m.confidence >= POSSIBLE]
+        likely = [m for m in meanings[:1] if m.kind == "affixed" or m.kind in _FROM_PARTS and m.confidence >= POSSIBLE]
         same = next((m for m in likely if guess.basis == "context" or self._shares_base(m, guess)), None)
         added = same or Meaning(guess.short, 0.0, guess.kind, (evidence,))
         others = [replace(m, confidence=min(m.confidence, round(1 - SURE, 3))) for m in meanings if m is not same]
@@ -234,7 +236,7 @@ class Description:
     def _own_guess(self) -> Guess | None:
         """The best definition that doesn't start from a proposed meaning. Of two that are as good, the earlier wins."""
         subject, posts = self._subject, self._composer.parts.posts
-        if self._span and (stated := statements.in_sentence(subject, self._span)):
+        if self._span and (stated := statements.in_sentence(subject, self._span, self._space)):
             return stated
         if not subject.is_whole:
             return None

@@ -32,6 +32,7 @@ _FORMS = {"s": "The plural of", "'s": "The possessive of", "ed": "The past form 
 _SLOT = re.compile(r"\{(\w*)\}")
 _APOSTROPHE = re.compile("'(?=ed$|ing$)")
 _COMMON = 3.0  # Zipf frequency; a rarer base is as likely to be an accident of spelling
+_MOSTLY = 0.8
 _A_WORD = 2.0
 _LONG = 5  # letters, from which any word of the model may be a base
 _PLAIN = 4.0  # the same for a base of three letters, or one whose affix has one or two
@@ -96,7 +97,8 @@ def derivation(subject: Subject, glossary: Glossary, space: Space) -> Guess | No
     is_plain = len(base) > 3 and len(affix.prefix + affix.suffix) > 2 or wordlists().zipf(base) >= _PLAIN
     if (likeness := _likeness(subject, base, space)) is not None:
         confidence = SURE if likeness >= _LIKE_ITS_BASE else LIKELY if likeness >= _UNLIKE_ITS_BASE else 0.0
-        confidence = min(confidence, affix.confidence) if affix.base != "verb" else confidence
+        is_agent = affix.base == "verb" and pos_shares(base).get("verb", 0) > _MOSTLY  # an enjoyer, but not a pupper
+        confidence = confidence if is_agent else min(confidence, affix.confidence)
     elif not is_plain and len(affix.prefix + affix.suffix) < 4:
         confidence = LIKELY if confidence == SURE else POSSIBLE
     if affix.prefix and affix.suffix and wordlists().zipf(affix.prefix + base) >= _A_WORD:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _MOST_POSTS = 16
 _ON_TOPIC = 0.4  # the cosine between a term and the words of a statement that is about its meaning
+_ASIDE_ON_TOPIC = 0.55
 _FEWEST_WORDS, _MOST_WORDS, _SHORT_WORDS = 2, 32, 6
 _REACH = 400  # characters
 
@@ -64,12 +65,14 @@ _CUES = ("means", "refers", "stands")  # rare enough to be quick to find, as "is
 _VERB = r"\W{0,2} (?:\w+ )?(?:is|are|means|refers?|stands|describes) "
 
 
-def in_sentence(subject: Subject, span: tuple[int, int]) -> Guess | None:
+def in_sentence(subject: Subject, span: tuple[int, int], space: Space) -> Guess | None:
     """What the post that the user gave says that the term means."""
     before, after = _sides(subject.sentence, span)
     found = _stated(before, after)
     asides = (m["body"] for aside in _ASIDES if (m := aside.match(after)) and not _OPINION.match(m["body"]))
     body = found[0] if found else next(asides, None)
+    if body and not found and subject.vector is not None:  # as in "degreaser (the purple one)"
+        body = body if nearness(body, subject.word, subject.vector, space) >= _ASIDE_ON_TOPIC else None
     if body is None and (named := _BEFORE.search(before)):
         clause = named["body"].strip()
         body = f"the {named['kind']} in which {clause[:1].lower()}{clause[1:]}"
