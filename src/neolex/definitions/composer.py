@@ -304,7 +304,7 @@ class Description:
         guess = derivations.derivation(self._subject, self._glossary, self._space) if self._may_be_derived else None
         if guess is None or not allowed(self._subject.word, guess.text):
             return None
-        # "To prebunk a rumor" isn't about a time before a bunk. A word in -ing or -ed may be a verb as well as its class.
+        # "To prebunk a rumor" isn't about a time before a bunk. A word in -ing or -ed may only look like a verb.
         is_verb = self._span and self._pos() == "verb" and not self._subject.word.endswith(("ing", "ed"))
         return guess._replace(confidence=min(guess.confidence, LIKELY)) if is_verb and guess.pos != "verb" else guess
 
