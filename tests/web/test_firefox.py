@@ -12,6 +12,9 @@ from selenium.webdriver.support.ui import WebDriverWait
 
 pytestmark = pytest.mark.slow
 
+# Between two pages Firefox may show a blank one, which is complete too.
+HAS_ARRIVED = "return !window.isOld && document.readyState == 'complete' && !!document.querySelector('footer')"
+
 
 class Tab:
     def __init__(self, driver, address, downloads):
@@ -33,7 +36,7 @@ class Tab:
         """Do something that loads another page, and wait for that page."""
         self.driver.execute_script("window.isOld = true")
         action()
-        self.wait(lambda: self.driver.execute_script("return !window.isOld && document.readyState == 'complete'"))
+        self.wait(lambda: self.driver.execute_script(HAS_ARRIVED))
 
     def type(self, keys):
         webdriver.ActionChains(self.driver).send_keys(keys).perform()

@@ -48,7 +48,7 @@ def click(page, name):
 
 
 def answer(page, text):
-    page.keyboard.insert_text(text)
+    page.locator("input:focus").fill(text)  # autofocus may come after the page has loaded
     press(page, "Enter")
 
 
@@ -97,7 +97,7 @@ def test_two_reviewers_get_different_words_and_a_stale_decision_asks(visitor, sh
 def test_a_name_is_asked_for_and_nobody_undoes_anothers_decision(visitor, shared):
     first, second = visitor("/word?w=cheugy"), visitor("/review")
     first.get_by_text("Review this entry").click()
-    first.locator("input[name=meaning][required]").first.focus()
+    first.get_by_label("Write the meaning").focus()
     answer(first, "out of fashion")
     assert not shared.model.reviews.log()
     answer(first, "Zoë")
