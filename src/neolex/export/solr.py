@@ -16,6 +16,7 @@ _SECTIONS = {
     "tuned": "Guesses, learnt from annotated text",
     "terms": "From your own terms",
     "glossary": "Guesses, from the model-written glossary",
+    "llm": "Guesses, drafted by a language model",
     "inferred": "Guesses, inferred from posts",
 }
 

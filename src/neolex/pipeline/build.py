@@ -14,6 +14,7 @@ import msgspec
 from threadpoolctl import threadpool_limits
 
 from neolex import __version__
+from neolex.arguments import path_of
 from neolex.change.build import track_change
 from neolex.change.store import Change
 from neolex.clusters.build import cluster_vocabulary
@@ -89,7 +90,7 @@ def build(
     """
     if update and replace:
         raise InputError("--update keeps the model's posts and --replace discards them; give one or the other")
-    path = Path(out)
+    path = path_of(out, "out")
     earlier = updates.open_for_update(path) if update else None
     settings = updates.settings_for(earlier, options) if earlier else Settings.of(**options)
     check_detection(settings)
