@@ -39,15 +39,13 @@ BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 
 
 def can_ask(entry):
-    return entry.meaning is None and not is_slur(entry.word) and bool(entry.uses(1))
+    return not entry.sure and not is_slur(entry.word) and bool(entry.uses(1))
 
 
 def sample_of(inferred, gold):
     """Unsure entries at random, other than the gold words."""
     labelled = {row.word for row in gold}
-    entries = sorted(
-        (e for e in inferred.listed() if e.meaning is None and e.word not in labelled), key=lambda e: e.word
-    )
+    entries = sorted((e for e in inferred.listed() if not e.sure and e.word not in labelled), key=lambda e: e.word)
     random.Random(SEED).shuffle(entries)
     return [entry.word for entry in entries[: 2 * SAMPLE] if can_ask(entry)][:SAMPLE]
 
@@ -71,7 +69,7 @@ def print_sheet(model, sample):
 def check_again(checker, inferred, word, draft):
     entry = inferred.entry(word)
     reply = Reply("" if draft.text == as_text(draft.definition) else draft.text, draft.definition, draft.pos, ())
-    return checker.check(Question.of(entry, ()), reply, entry.meanings)
+    return checker.check(Question.of(entry, ()), reply, entry.proposed)
 
 
 def fit(checks, right):

@@ -42,7 +42,9 @@ class Drafting:
         done = {} if again else {draft.word: draft for draft in lexicon.drafts.all() if draft.llm == server.name}
         self._kept = [done[entry.word] for entry in named if entry.word in done]
         waiting = (entry for entry in named or _wanting(lexicon) if entry.word not in done)
-        questions = (Question.of(entry, [m.text for m in self._inferred.meanings(entry.word)]) for entry in waiting)
+        questions = (
+            Question.of(entry, [m.text for m in self._inferred.entry(entry.word).proposed]) for entry in waiting
+        )
         limit = LIMIT if limit is None and not named else limit
         self.questions = list(islice((question for question in questions if question.shown), limit))
 

@@ -28,6 +28,7 @@ Glossary = Mapping[str, Sequence[GlossarySense]]
 _LIKELY = 0.5
 _REVIEWED_SENSE = 0.95  # some uses are always in a sense that the build didn't find
 _NEGLIGIBLE = 0.03
+_DOUBTFUL_DRAFT = 0.2  # below this, a draft mustn't sway the reader just by being one more candidate
 _MOST_GUESSES = 4
 _USES_OF_A_NAME = 5  # from which the detector can tell a name like Mang0 from a disguise
 _WITH_ENDING = re.compile(r"(.+)('(?:s|d|ll|re|ve|ed|ing|n|em))")
@@ -80,7 +81,8 @@ def worth_reading(term: Term) -> Term:
     kept = [
         candidate
         for rank, candidate in enumerate(term.candidates)
-        if candidate.meaning.source != "inferred"
+        if candidate.meaning.source not in ("inferred", "llm")
+        or (candidate.meaning.source == "llm" and candidate.meaning.confidence >= _DOUBTFUL_DRAFT)
         or candidate.communities
         or (not is_plain and rank < _MOST_GUESSES and candidate.inferred >= _NEGLIGIBLE)
     ]
