@@ -32,7 +32,7 @@ LABELS = (
 SCHEMA = {
     "type": "object",
     "properties": {
-        "term": {"type": "string"},  # unless it has a place for the term, a small model gives that as the meaning
+        "term": {"type": "string"},
         "means": {"type": "string"},
         "pos": {"type": "string", "enum": PARTS_OF_SPEECH},
         "definition": {"type": "string"},
