@@ -12,8 +12,8 @@ demo: .venv/.runs
 test: .venv/.tests
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
 
-test-slow: .venv/.tests
-	$(BIN)/pytest -m slow
+test-slow: .venv/.tests .venv/.llm
+	NEOLEX_TEST_TRANSFORMERS=$(CURDIR)/.venv/llm/bin/transformers $(BIN)/pytest -m slow
 
 lint: .venv/.tests
 	$(BIN)/ruff check .
@@ -33,6 +33,12 @@ data: .venv/.trains
 .venv/.runs: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -e .
+	touch $@
+
+# The server for the test with a real language model. It has its own environment, or spaCy would import PyTorch.
+.venv/.llm: | .venv/.runs
+	$(PYTHON) -m venv .venv/llm
+	.venv/llm/bin/pip install --quiet --no-compile torch==2.13.0 "transformers[serving]==5.27.1"
 	touch $@
 
 .venv/.tests: .venv/.runs
