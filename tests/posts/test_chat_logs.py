@@ -122,7 +122,7 @@ def test_a_whatsapp_zip_gives_only_the_chat(read, tmp_path):
         archive.writestr("00000012-Wren Finch.vcf", "BEGIN:VCARD")
         archive.writestr("00000013-diary.txt", "dear diary")
     got = read(path, private=True)
-    assert got.texts == [ONE] and "Wren" not in str(got.report.as_dict())
+    assert got.texts == [ONE] and "Wren" not in str(got.report.account())
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_queries_and_whispers_are_private(read, save, name, content):
     with pytest.raises(InputError, match="--private"):
         read(save(name, content))
     got = read(save(name, content), private=True)
-    assert got.communities[0] == "personal" and "wren" not in str(got.report.as_dict())
+    assert got.communities[0] == "personal" and "wren" not in str(got.report.account())
 
 
 @pytest.mark.parametrize(

@@ -244,7 +244,7 @@ def test_messenger(read, save, tmp_path):
     )
     got = read(tmp_path / "facebook", private=True)
     assert (got.posts, got.authors) == ([("don’t 😂", DAY, "personal")], ["Zoë"])
-    assert "wren" not in str(got.report.as_dict()).lower()
+    assert "wren" not in str(got.report.account()).lower()
     assert json.loads(rewritten(path))["messages"][0]["normalized"] == "DON’T 😂"
 
 
@@ -267,7 +267,7 @@ def test_slack_by_channel(read, save, tmp_path, zipped):
     assert got.left_out == {"private": 3, "system message": 5, "other files of the export": 3}
     got = read(export, private=True)
     assert got.communities == ["personal", "general", "personal", "plans", "random"]
-    assert "wren" not in str(got.report.as_dict())
+    assert "wren" not in str(got.report.account())
     with pytest.raises(InputError, match="--private"):
         read(tmp_path / "slack" / "plans")
     assert json.loads(rewritten(path))[0]["normalized"] == "@USER SO & SO #HELP"

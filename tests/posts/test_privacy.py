@@ -68,8 +68,8 @@ def test_private_posts_are_counted_and_read_only_on_request(read, save, name):
     assert (got.texts, got.left_out["private"], got.report.private_posts) == (["so goated"], 1, 0)
     asked = read([path, public], private=True)
     assert (asked.texts, asked.report.private_posts) == ([SECRET, "so goated"], 1)
-    assert "Private posts among them: 1." in describe(asked.report.as_dict())
-    assert "wren" not in str([got.report.as_dict(), asked.report.as_dict(), asked.communities]).lower()
+    assert "Private posts among them: 1." in describe(asked.report.account())
+    assert "wren" not in str([got.report.account(), asked.report.account(), asked.communities]).lower()
 
 
 def test_no_contact_names_a_community_a_post_or_a_file(read, save):
@@ -79,7 +79,7 @@ def test_no_contact_names_a_community_a_post_or_a_file(read, save):
     assert (got.communities, set(got.ids)) == (["personal"] * len(people) + groups, {None})
     got = read([save("sms +12025550188.txt", "so goated\n"), save("nba.txt", "no cap\n")])
     assert got.communities == ["personal", "nba"]
-    assert "555" not in str(got.report.as_dict())
+    assert "555" not in str(got.report.account())
 
 
 def test_a_discord_mention_goes_whole(read, save):
@@ -130,7 +130,7 @@ def test_a_file_named_after_its_writer_is_no_community(read, save):
     for name in ("Wren_Finch_posts", "nba"):
         folder = save(f"posts/{name}.csv", "author,text\nWren Finch,so goated\nWren Finch,too, many\n").parent
     got = read(folder)
-    assert got.communities == ["personal", "nba"] and "Wren" not in str(got.report.as_dict())
+    assert got.communities == ["personal", "nba"] and "Wren" not in str(got.report.account())
     history = save("wren.jsonl", [{"body": "so goated", "subreddit": "nba", "author": "wren"}])
     assert read(history).communities == ["nba"]
 
@@ -170,7 +170,7 @@ def test_an_archive_named_after_its_owner(read, save):
         save(f"all/{folder}/data/account.js", script({"account": {"username": "Wren"}}))
         path = save(f"all/{folder}/data/tweets.js", script({"tweet": {"full_text": "so goated", "created_at": ISO}}))
     got = read(path.parents[2])
-    assert got.communities == ["politics", "personal"] and "wren" not in str(got.report.as_dict())
+    assert got.communities == ["politics", "personal"] and "wren" not in str(got.report.account())
 
 
 def test_no_file_of_a_model_holds_anything_of_a_private_post(save, tmp_path):

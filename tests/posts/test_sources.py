@@ -10,6 +10,7 @@ import pickle
 import random
 import sys
 
+import msgspec
 import pytest
 import zstandard
 from hypothesis import given, settings
@@ -77,7 +78,7 @@ def test_a_few_bad_rows_are_listed_with_their_lines(read, save):
     causes = dict(got.skipped)
     for line, cause in enumerate(["not valid JSON", "no text field", "a list", "nested too deeply", "1,000,000"], 7):
         assert cause in causes[line]
-    lines = describe(got.report.as_dict())
+    lines = describe(got.report.account())
     assert lines[0] == "Read 7 posts from dump.jsonl (JSON; text from text)."
     assert lines[1].startswith("Skipped dump.jsonl, line 7: not valid JSON")
 
@@ -176,7 +177,7 @@ def test_a_path_that_is_not_utf_8(read, save):
     for source in (paths[0].parent, paths[:2]):
         got = read(source)
         assert "caf\ufffd" in got.communities
-        assert "caf\ufffd.txt".encode() in json.dumps(got.report.as_dict(), ensure_ascii=False).encode()
+        assert "caf\ufffd.txt".encode() in msgspec.json.encode(got.report.account())
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Annotated
 
-import msgspec
 import typer
 
 import neolex
@@ -122,7 +121,7 @@ def build(
             reference=reference,
         )
     manifest = model.manifest
-    for line in describe(msgspec.to_builtins(manifest.last_update or manifest)):
+    for line in describe(manifest.last_update or manifest):
         say(line)
     show_lexicon(model.words(), TOP)
     say(f"{manifest.posts:,} posts, {manifest.tokens:,} tokens. The report is {out / REPORT}.")

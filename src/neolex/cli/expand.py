@@ -99,7 +99,7 @@ def _around(text: str, start: int, end: int) -> str:
 
 def _flags(expansion: Expansion, source: str, text_field: str | None, private: bool) -> Iterator[dict[str, object]]:
     from neolex.posts.read import read_posts
-    from neolex.posts.report import ReadReport, describe, describe_skipped
+    from neolex.posts.report import ReadReport, describe
     from neolex.settings import Settings
 
     report, number, flagged = ReadReport(), 0, 0
@@ -108,8 +108,7 @@ def _flags(expansion: Expansion, source: str, text_field: str | None, private: b
         for text, id, flags in zip(texts, batch["id"].to_pylist(), expansion.flag(texts), strict=True):
             number, flagged = number + 1, flagged + bool(flags)
             yield from ({"post": number, "id": id, **flag, "text": text} for flag in flags)
-    account = report.as_dict()
-    for line in describe(account | {"skipped": [], "skipped_count": 0}) + describe_skipped(account, "Skipped", ""):
+    for line in describe(report.account(), where=""):
         say(line)
     say(f"Flagged {flagged:,} of {counted(number, 'post')}.")
 

@@ -204,4 +204,4 @@ def _summary(rewriter: Rewriter, change: _Change, output: str | None) -> Iterato
         columns = f", from {field} into {rewriter.column}" if field else ""
         wrote = f"; wrote {output}" if output else ""
         yield f"Made {counted(change.edit_count, 'edit')} in {counted(change.posts, 'post')}{columns}{wrote}."
-    yield from describe_skipped(rewriter.report.as_dict(), "Left unchanged:", "")
+    yield from describe_skipped(rewriter.report.account(), "Left unchanged:")

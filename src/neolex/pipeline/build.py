@@ -58,7 +58,7 @@ from neolex.report.page import render_report
 from neolex.reviews.reviews import Reviews
 from neolex.senses.store import SENSES, Senses
 from neolex.settings import FilePath, Options, Settings
-from neolex.storage.manifest import Manifest, PostsRead
+from neolex.storage.manifest import Manifest
 from neolex.storage.rebuilding import earlier_manifest, keep_tuning
 from neolex.storage.staging import Work, building
 from neolex.vectors.build import train_space
@@ -220,9 +220,9 @@ def _read(
 ) -> Corpus:
     report = ReadReport()
     corpus = corpus_of(source, folder, settings, report, old_posts)
+    work.read = report.account()
     if not report.posts:
-        raise InputError(" ".join(["there are no posts in the input.", *describe(report.as_dict())]))
-    work.read = msgspec.convert(report.as_dict(), PostsRead)
+        raise InputError(" ".join(["there are no posts in the input.", *describe(work.read)]))
     if protected:
         check_losses(work.out, protected, work.read, corpus, settings)
     return corpus

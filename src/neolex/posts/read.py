@@ -17,10 +17,11 @@ from neolex.posts.fields import NO_FIELD, Layouts, header_score
 from neolex.posts.identities import authors_of, ids_of
 from neolex.posts.layout import SURROGATE, as_text, fault_in
 from neolex.posts.platforms import REMOVED, Platform
-from neolex.posts.report import Input, ReadReport, Tally
+from neolex.posts.report import GIVEN_NAME, ReadReport, Tally
 from neolex.posts.selection import PERSONAL, PRIVATE, Selection
 from neolex.posts.sources import Source, paths_of, sources_of
 from neolex.settings import Settings
+from neolex.storage.manifest import Input
 from neolex.tables import limits
 from neolex.tables.documents import Chunk
 from neolex.tables.files import open_input
@@ -49,7 +50,7 @@ def read_posts(source: Any, settings: Settings, report: ReadReport) -> Iterator[
     selection = Selection(settings, report)
     paths, items = paths_of(source)
     if paths is None:
-        given = Source(None, "the posts given", Path())
+        given = Source(None, GIVEN_NAME, Path())
         reader = _Reader(given, "data frame" if hasattr(items, "columns") else "", selection)
         yield from reader.batches(records.memory_chunks(items, settings))
     sources = sources_of(paths or [], report)
@@ -91,12 +92,8 @@ class _Reader:
     def __init__(
         self, source: Source, format: str, selection: Selection, alone: bool = True, platform: Platform | None = None
     ) -> None:
-        self.source, self.selection, self.settings, self.report = (
-            source,
-            selection,
-            selection.settings,
-            selection.report,
-        )
+        self.source, self.selection = source, selection
+        self.settings, self.report = selection.settings, selection.report
         self.entry = Input(source.name, format)
         self.file = str(source.path) if source.path not in (None, "-") else source.name
         self.rows = Tally(self.file, "rows", logs.ADVICE if platform else "")

@@ -17,8 +17,9 @@ from neolex.posts.envelopes import posts_in
 from neolex.posts.frames import Frame, as_row, frame_of
 from neolex.posts.layout import as_text, fault_in
 from neolex.posts.platforms import Platform
-from neolex.posts.report import Input, ReadReport, Tally
+from neolex.posts.report import ReadReport, Tally
 from neolex.settings import Settings
+from neolex.storage.manifest import Input
 from neolex.tables import documents, grids, limits, spreadsheet_safe
 from neolex.tables.delimited import read_delimited
 from neolex.tables.documents import Value

@@ -12,7 +12,9 @@ Signatures = dict[str, tuple[int, int] | None]
 """Each file's size and checksum. None stands for a link or a device."""
 
 
-class Input(Struct, frozen=True):
+class Input(Struct):
+    """One file, or other source of posts. It is filled in as that is read."""
+
     name: str
     format: str = ""
     fields: dict[str, str] = {}
