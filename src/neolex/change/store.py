@@ -30,13 +30,13 @@ from neolex.change.levels import Levels
 from neolex.change.mix import Mix
 from neolex.change.records import ERAS, NONE, Records, by_period
 from neolex.change.untracked import records_of
-from neolex.corpus.communities import Communities
 from neolex.corpus.periods import HOUR, UNDATED, Calendar, date_of, day_of
 from neolex.corpus.posts import Posts
 from neolex.corpus.search import Uses
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
 from neolex.metrics.intervals import poisson_interval
+from neolex.posts.communities import Communities
 
 TABLES = ("terms", "counts", "usages", "expressions", "senses", "shifts")
 _OF_A_SENSE = ("first_day", "first_community", "communities", "status", "takeoff", "rise", "growth", "fall")

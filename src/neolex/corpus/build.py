@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from neolex.corpus.communities import community_key
 from neolex.corpus.counting import Counter
 from neolex.corpus.intake import Earlier, admit
 from neolex.corpus.posts import NONE, POSTS, Posts
@@ -20,6 +19,7 @@ from neolex.corpus.tokenizing import TokenizedShard, tokenize_shard
 from neolex.corpus.vocabulary import END
 from neolex.errors import ModelError
 from neolex.parallel.workers import has_cluster, processes, spread
+from neolex.posts.communities import community_key
 from neolex.posts.report import ReadReport
 from neolex.settings import Settings
 from neolex.storage.migrations import Archive

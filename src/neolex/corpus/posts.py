@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from neolex.corpus.blocks import Strings, mapped
-from neolex.corpus.communities import Communities
 from neolex.corpus.index import Segment
 from neolex.corpus.periods import UNDATED, Calendar, day_of
 from neolex.corpus.query import Query, every_token
 from neolex.corpus.store import NO_DATE
 from neolex.corpus.words import Words
 from neolex.errors import InputError
+from neolex.posts.communities import Communities
 
 POSTS = "posts"
 """The store's folder among a model's parts."""

@@ -11,12 +11,12 @@ from typing import NotRequired, overload
 import numpy as np
 from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
 
-from neolex.corpus.communities import NO_COMMUNITIES
 from neolex.corpus.periods import HOUR, UNDATED, UNITS, Calendar, date_of, first_days, hours_of, label, ordinals
 from neolex.corpus.posts import NONE, REBUILT, Posts, When
 from neolex.corpus.query import Query
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
+from neolex.posts.communities import NO_COMMUNITIES
 from neolex.text import display
 
 GROUPINGS = ("community", "period", HOUR, *UNITS)

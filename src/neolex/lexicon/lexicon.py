@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from neolex.corpus.communities import community_key
 from neolex.definitions.composer import Composer
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
@@ -27,6 +26,7 @@ from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.sighting import Sighting
 from neolex.meanings.user_terms import Merged
+from neolex.posts.communities import community_key
 from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term

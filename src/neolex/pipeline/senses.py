@@ -11,7 +11,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from neolex.change.store import Change
-from neolex.corpus.communities import community_key
 from neolex.corpus.posts import NONE, REBUILT, REPEATS, Posts
 from neolex.corpus.search import Uses
 from neolex.corpus.store import NO_DATE, Corpus
@@ -19,6 +18,7 @@ from neolex.detect.verdict import Verdict
 from neolex.labels import LISTED
 from neolex.meanings.meaning import Meaning
 from neolex.parallel.workers import in_order
+from neolex.posts.communities import community_key
 from neolex.senses.communities import read_communities
 from neolex.senses.cues import cues_of, usual_case
 from neolex.senses.grouping import FEWEST_POSTS, Group, Word, group_uses

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from neolex.errors import InputError
+from neolex.posts.communities import community_key
 from neolex.posts.dates import boundary
 from neolex.posts.layout import SURROGATE, as_text
 from neolex.posts.report import ReadReport
@@ -31,14 +32,14 @@ class Selection:
         self.settings, self.report = settings, report
         self.since = boundary(settings.since, "--since") if settings.since else None
         self.until = boundary(settings.until, "--until", last=True) if settings.until else None
-        self.wanted = {_community_key(name): name for name in settings.communities}
+        self.wanted = {community_key(name): name for name in settings.communities}
         self.spellings: dict[str, str] = {}
         self.community = cache(self._community)
 
     def _community(self, value: object) -> str | None:
         name = SURROGATE.sub("\ufffd", unicodedata.normalize("NFC", " ".join((as_text(value) or "").split())))
         name = PERSONAL if _PROFILE.match(name) or holds_contact(name) else name[:_COMMUNITY_CHARACTERS]
-        return self.spellings.setdefault(_community_key(name), name) if name else None
+        return self.spellings.setdefault(community_key(name), name) if name else None
 
     def apply(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         if self.wanted:
@@ -68,7 +69,3 @@ class Selection:
             known = ", ".join(list(self.spellings.values())[:10])
             hint = f"the communities include {known}" if known else "name their column with --community-field"
             raise InputError(f"no post is from the community {missing[0]!r}; {hint}")
-
-
-def _community_key(name: str) -> str:
-    return re.sub(r"^/?r/|^#|\.$", "", unicodedata.normalize("NFKC", name).strip().casefold())

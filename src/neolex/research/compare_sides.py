@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neolex.corpus.communities import community_key
 from neolex.corpus.posts import NONE, Posts
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
+from neolex.posts.communities import community_key
 
 REST = "the rest"
 

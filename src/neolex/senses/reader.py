@@ -16,12 +16,12 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from msgspec import Struct
 
-from neolex.corpus.communities import community_key
 from neolex.english.wordlists import wordlists
 from neolex.learning.boosting import chances
 from neolex.learning.forests import Forest
 from neolex.ngrams.model import LanguageModel
 from neolex.ngrams.walker import Walker
+from neolex.posts.communities import community_key
 from neolex.senses.candidates import Candidate, Term
 from neolex.senses.context import FIT_SIGNALS, OPENS, SHOUTED, USE_SIGNALS, Windows
 from neolex.senses.description import Descriptions, MoreSignals, Signals, log_odds
