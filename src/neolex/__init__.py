@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from neolex.errors import InputError, MissingExtra, ModelError, NeolexError, ServerError
+from neolex.version import __version__
 
 if TYPE_CHECKING:
     from neolex.lexicon.entry import Entry
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
     from neolex.model import Model, load
     from neolex.pipeline.build import build
 
-__version__ = "0.1.0"
 __all__ = [
     "Entry",
     "InputError",
@@ -21,6 +21,7 @@ __all__ = [
     "ModelError",
     "NeolexError",
     "ServerError",
+    "__version__",
     "build",
     "load",
 ]

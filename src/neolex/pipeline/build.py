@@ -13,7 +13,6 @@ from typing import TypeVar, Unpack
 import msgspec
 from threadpoolctl import threadpool_limits
 
-from neolex import __version__
 from neolex.arguments import path_of
 from neolex.change.build import track_change
 from neolex.change.store import Change
@@ -64,6 +63,7 @@ from neolex.storage.staging import Work, building
 from neolex.vectors.build import train_space
 from neolex.vectors.files import read_vectors
 from neolex.vectors.space import Space
+from neolex.version import __version__
 
 STANDS_ALONE = 20_000_000
 """Tokens. A smaller corpus starts from the built-in model."""

@@ -1,0 +1,3 @@
+"""The version, which each model records."""
+
+__version__ = "0.1.0"
