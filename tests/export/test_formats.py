@@ -1,6 +1,7 @@
 import csv
 import dataclasses
 import datetime
+import io
 import json
 import math
 import re
@@ -12,7 +13,8 @@ from msgspec.structs import replace
 
 from neolex import InputError, Model, load
 from neolex.export.formats import FORMATS, export
-from neolex.export.links import sure_links
+from neolex.export.links import Link, sure_links
+from neolex.export.solr import write_solr
 from neolex.lexicon.entry import entry_rows
 from neolex.lexicon.rows import COLUMNS
 from neolex.ngrams.arpa import read_arpa
@@ -83,6 +85,12 @@ def test_solr_rules(model, cli, tmp_path):
     assert words[guess(model).word].startswith("# Guesses")
     assert words.keys().isdisjoint([":/", "<3", "samism", "hahaha", guess(model, sure=False).word])
     assert re.search(r"Skipped \d+ where without its punctuation.*:/", ran.err) and "unsure" in ran.err
+
+
+def test_solr_keeps_a_meaning_that_a_language_model_drafted(model):
+    entry, file = guess(model), io.StringIO()
+    write_solr([Link(entry, dataclasses.replace(entry.meanings[0], source="llm"))], file)
+    assert f"language model\n{entry.word} => " in file.getvalue()
 
 
 def test_conceptnet_edges(model, tmp_path):
