@@ -6,28 +6,32 @@ Each labelled use is read as each model sees it, with the glossary and without, 
 import argparse
 import json
 import random
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import numpy as np
-from labelled_uses import real_uses, written_uses
+from labelled_uses import Label, real_uses, written_uses
 from training_inputs import reader_inputs
 
 import neolex
+from neolex.english.wordnet import wordnet
+from neolex.labels import PARAPHRASES
 from neolex.learning.boosting import Examples, fit
 from neolex.lexicon.terms import inferred_term
 from neolex.meanings.glossary import USAGES, glossary
 from neolex.meanings.meaning import Meaning
 from neolex.senses import labelled, reader, trust
-from neolex.senses.candidates import Candidate
+from neolex.senses.candidates import Candidate, Term
 from neolex.text.case import LOWER, MIXED, TITLE, UPPER, case_of
 
-TREES, DEPTH, STEP = 600, 7, 0.15
+TREES, DEPTH, STEP = 700, 7, 0.12
 WITHOUT_GLOSSARY = 0.3  # the share of the labels that are also read with the glossary off
 OTHER_MODELS = 0.45  # and with each other model
 UNLABELLED = 0.3  # the share that are read as if their word had no other label
+EDITED_USES, EDITED_NUMBERS = 6, 30  # the most that are taken of each
 PRIOR_USES = 10  # what a usage's overall share counts for, in one of its cells
 CASES = {"lower": (LOWER,), "title": (TITLE,), "upper": (UPPER, MIXED), "any": (LOWER, TITLE, UPPER, MIXED)}
 
@@ -76,12 +80,26 @@ def examples_of(labels, model, draw):
                 if verdict is not None and not is_open:
                     kept.append(row)
                     right.append(verdict)
-            if use.corpus != "written":
+            if use.corpus not in ("written", "wordnet"):
                 earlier[term.word].append((use.is_lower, use.answers))
         first += len(term.candidates)
     return questions.names, Examples(
-        questions.rows[kept], questions.priors[kept], questions.owners[kept], np.array(right)
+        questions.rows[kept], questions.starting_scores()[kept], questions.owners[kept], np.array(right)
     )
+
+
+def edited_uses(draw):
+    """WordNet's definitions are edited prose, so an ordinary word or number in them is right as written."""
+    shortened = {word for word in glossary() if any(sense.kind not in PARAPHRASES for sense in glossary()[word])}
+    ordinary = {word for word in shortened if Term(word, "standard", 0).is_ordinary}
+    labels, counts = [], Counter()
+    for synset in draw.sample(range(len(wordnet())), len(wordnet()) // 2):
+        text = wordnet().definition(synset)
+        for match in re.finditer(r"(?<!\S)\w+(?![\w'.-])", text):
+            if match[0] in ordinary and counts[match[0]] < (EDITED_NUMBERS if match[0].isdigit() else EDITED_USES):
+                counts[match[0]] += 1
+                labels.append(Label(text, *match.span(), None, match[0], "standard", (), (), "wordnet"))
+    return labels
 
 
 def with_glossary(path):
@@ -106,7 +124,7 @@ def main():
     arguments = parser.parse_args()
     draw = random.Random(0)
     real = real_uses("uses.tsv", arguments.corpora)
-    labels = real + written_uses()
+    labels = real + written_uses() + edited_uses(draw)
 
     by_word = defaultdict(list)
     for use in real:

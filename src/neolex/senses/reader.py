@@ -34,6 +34,8 @@ from neolex.vectors.space import Space
 FOREST = Path(__file__).parent / "data" / "reader.npz"
 
 _REMEMBERED = 1_500_000  # chunks of text and their tokens; beyond it the reader starts afresh, so memory stays flat
+_FIT_WEIGHT = 0.5  # less than 1, because a trigram model is too sure of itself
+_BEST_FIT = 2.0  # nats
 _CERTAIN = 20.0  # log odds, for what a person has decided
 
 
@@ -90,9 +92,13 @@ class Questions(NamedTuple):
     def matrix(self, names: Sequence[str]) -> np.ndarray:
         return self.rows[:, _columns(tuple(self.names), tuple(names))]
 
+    def starting_scores(self) -> np.ndarray:
+        """What the trees correct. The fit is part of it, so that a misfit worse than any that they saw still counts."""
+        return self.priors + _FIT_WEIGHT * self.rows[:, self.names.index("fit_lead")].clip(max=_BEST_FIT)
+
     def untuned_scores(self) -> np.ndarray:
         """Each row's log odds against "as written"."""
-        return self.priors + forest().scores(self.matrix(forest().names))[:, 0]
+        return self.starting_scores() + forest().scores(self.matrix(forest().names))[:, 0]
 
 
 class Adjustment(Protocol):

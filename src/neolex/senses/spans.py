@@ -28,6 +28,7 @@ _SURELY_SPELT = 4  # letters in a row, which are then no chat spellings even if 
 _MOST_LETTERS = 40
 _LEAST_GAIN = log(6)  # how much commoner a word must be than its halves in a row, to be worth asking the reader about
 _UNKNOWN_HALF = log(1e-7)  # the frequency of a half that the language model lacks
+_EVERYDAY = 3.6  # Zipf
 _UNDECIDED = 0.5
 
 
@@ -144,6 +145,8 @@ class SpanFinder:
             term and term.reviewed for term in (vocabulary.terms[vocabulary.numbers[half]] for half in (left, right))
         ):
             return False
+        if all(half in wordlists().standard and wordlists().zipf(half) >= _EVERYDAY for half in (left, right)):
+            return False  # *any more* and *brief case* are a matter of style
         halves = [vocabulary.id(left), vocabulary.id(right)]
         apart = self._walker.alone(halves) + sum(_UNKNOWN_HALF for half in halves if half < 0)
         return self._walker.alone([vocabulary.id(joined)]) - apart >= _LEAST_GAIN
