@@ -21,8 +21,8 @@ from neolex.web.pages.showing import Line, corpus_of, lines_of, part
 from neolex.web.served import Server, Turn
 
 _LINES_OF_ONE_SENSE, _LINES_OF_SEVERAL = 20, 6
-# Beyond these counts the senses fill in. The reader goes through an unlisted word's posts to find its senses.
-_QUICK_LISTED, _QUICK_UNLISTED = 50_000, 50
+_COMMON = 50_000  # uses, beyond which all that goes through them fills in
+_QUICKLY_READ = 50  # and those of an unlisted word, whose senses the reader finds by going through its posts
 
 router = APIRouter()
 
@@ -33,7 +33,8 @@ def word(request: Request, server: Server, desk: Turn, w: str = "", context: str
     entry, decisions = model.explain(w), []
     with suppress(InputError):  # a string that can't be reviewed, such as a handle, has no decisions
         decisions = standing(model.reviews.log(entry.word))
-    is_quick = (entry.count or 0) <= (_QUICK_LISTED if entry.listed else _QUICK_UNLISTED)
+    count = entry.count or 0
+    is_quick = count <= (_COMMON if (entry.general or entry).listed else _QUICKLY_READ)
     return page(
         request,
         "word.html",
@@ -43,6 +44,7 @@ def word(request: Request, server: Server, desk: Turn, w: str = "", context: str
         community=community,
         decisions=decisions[::-1],
         senses=_with_lines(entry) if is_quick else None,
+        is_common=count > _COMMON,
         **_drafting(server, model, entry),
         **corpus_of(model),
     )
@@ -52,6 +54,11 @@ def word(request: Request, server: Server, desk: Turn, w: str = "", context: str
 def senses(request: Request, desk: Turn, w: str = "") -> Response:
     entry = desk.model.explain(w)
     return part(request, "word_senses.html", "/word", model=desk.model, entry=entry, senses=_with_lines(entry))
+
+
+@router.get("/word/spread")
+def spread(request: Request, desk: Turn, w: str = "") -> Response:
+    return part(request, "word_spread.html", "/word", model=desk.model, entry=desk.model.explain(w))
 
 
 def _with_lines(entry: Entry) -> list[tuple[Sense, list[Line]]]:
