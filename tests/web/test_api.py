@@ -82,6 +82,7 @@ def test_every_operation_is_typed_and_every_question_answered(client):
             assert json is None or "$ref" in json["schema"].get("items", json["schema"])
             if method == "get":
                 required = {each["name"]: "rizz" for each in operation.get("parameters", ()) if each["required"]}
+                required |= {"a": "pawpals"} if "a" in required else {}
                 assert client.get(path, params=required).status_code == 200, path
 
 

@@ -39,8 +39,9 @@ class Desk:
     def _warm(self) -> None:
         """Parts open when first used. An unseen word makes the model open those that infer."""
         self.model.explain("glorpish", "that was so glorpish").row()
-        for term in "lol", "the same as":  # these open what defines a word, and what dates any phrase
-            self.model.explain(term).row()
+        community = next(iter(self.model.change.community_names), None) if self.model.change else None
+        for term in "lol", "rizz", "the same as":  # these open what reads and defines a word, and dates any phrase
+            self.model.explain(term, community=community).row()
         self.model.normalize("c u tmrw, that was sooo glorpish")
         if self.model.reviews.writable:
             self.queue()
