@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from neolex.english.articles import indefinite_article
 from neolex.english.offensive import is_obscene, is_slur
 from neolex.english.wordlists import wordlists
 
@@ -97,7 +98,7 @@ def uncapitalized(text: str) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"an {noun}" if noun[0].lower() in "aeio" or noun.startswith(("um", "un", "up")) else f"a {noun}"
+    return f"{indefinite_article(noun)} {noun}"
 
 
 def offence_labels(text: str) -> tuple[str, ...]:

@@ -6,13 +6,15 @@ import re
 
 import numpy as np
 
+from neolex.english.articles import indefinite_article
+from neolex.english.function_words import function_words
 from neolex.meanings.meaning import Meaning
 from neolex.ngrams.model import END, NOTHING, START, LanguageModel
 from neolex.senses.reader import Reading
 from neolex.text.case import match_case
 
 _ARTICLE = re.compile(r"(?<![^\s(\"“])(an?) \Z", re.IGNORECASE)
-_VOWEL_SOUND = re.compile(r"(?!uni(?![mnd])|u[bcfkrstv][aeiou]|eu|ewe|onc?e\b)[aeiou]|hour|honest|hono|heir", re.I)
+_READ_AS_LETTERS = re.compile(r"[fhlmnrsx](?![aeiou])", re.IGNORECASE)  # whose names start with a vowel: "an fb post"
 _AFTER_DOT = re.compile(r"\.(?:(,)| ([a-z][a-z']*|\d))")
 _WORD_BEFORE = re.compile(r"([a-zA-Z']+) \Z")
 _REACH = 20
@@ -51,15 +53,20 @@ def narrowed(text: str, start: int, end: int, replacement: str) -> tuple[int, in
 
 
 def article_before(text: str, start: int, replacement: str) -> tuple[int, str] | None:
-    """Where the *a* or *an* before a replacement starts, and what it must become, if it no longer agrees."""
+    """Where the *a* or *an* before a replacement starts, and what it must become, if it no longer agrees.
+
+    *An* also spells *and*, and *a* is also a letter. So it is taken for an article only if it agreed with the word as
+    written, and the replacement can follow an article.
+    """
     if not text.endswith(("a ", "n ", "A ", "N "), 0, start):
         return None
     match = _ARTICLE.search(text, max(start - 3, 0), start)
     if not match or not replacement[:1].isalpha() or match[1] == "A" and not replacement.isupper() and match.start():
         return None  # a capital A inside a sentence is a letter, as in "plan A"
-    needed = "an" if _VOWEL_SOUND.match(replacement) else "a"
-    was_right = ("an" if _VOWEL_SOUND.match(text, start) else "a") == match[1].lower()
-    if match[1].lower() == needed or not was_right and needed == "an":
+    article, needed = match[1].lower(), indefinite_article(replacement)
+    written = text[start : start + _REACH]
+    agreed = article == indefinite_article(written) or (article == "an" and _READ_AS_LETTERS.match(written))
+    if article == needed or not agreed or replacement.split()[0].lower() in function_words("outside_wordnet"):
         return None
     is_shouted = match[1][0] == "A" and replacement.isupper()
     return match.start(), needed.upper() if is_shouted else match_case(match[1][0], needed)
@@ -73,6 +80,8 @@ def has_own_dot(text: str, reading: Reading, meaning: Meaning, model: LanguageMo
         return False
     if after[1]:
         return True
+    if after[2] in function_words("opens_sentence"):  # many writers don't capitalize their sentences
+        return False
     before = _WORD_BEFORE.search(text, max(reading.start - _REACH, 0), reading.start)
     previous = model.id(before[1].lower()) if before else START
     word, dot, following = model.id(meaning.text.lower()), model.id("."), model.id(after[2])

@@ -30,6 +30,7 @@ _ENCLOSED = [
     (re.compile(r"\{[^{}\"]*\Z"), re.compile(r"[^{}\"]*\}")),  # {{ msg }}
     (re.compile(r"\[\Z"), re.compile(r"\](?!\()")),  # [pic]
     (re.compile(r"(?:\]|\w)\(\Z"), re.compile(r"\)|, ?\w+\)")),  # print(msg), [text](faq)
+    (re.compile(r"(?m)^\$ (?:[a-z].*)?\Z"), re.compile("")),  # a command after a shell's prompt
     (re.compile(r"""["“'‘]\Z"""), re.compile(r"""(?<=\W\w)["”'’]""")),  # a letter that is mentioned
 ]
 _OPERATOR = r"\ (?:[-+*/=!<>:]=|=|::)\ "
