@@ -101,7 +101,8 @@ class Normalizer:
             if not isinstance(text, str):
                 raise InputError(f"a text must be a string, not {type(text).__name__} ({text!r:.40})")
         collecting = gc.isenabled()
-        gc.disable()
+        if collecting:  # or this could undo another thread's `enable`, for good
+            gc.disable()
         try:
             least = min(request.min_confidence, _LIKELY_WHOLE)
             readings = self.reader(request.explains).read_posts(texts, communities, least) if texts else []
