@@ -153,3 +153,9 @@ def test_the_commands_show_definitions(cli, demo, demo_path):
     assert (rows["tbh"]["definition"], rows["tbh"]["definition_basis"]) == (definition.text, "glossary")
     row = json.loads(cli("explain", "tbh", "-m", demo_path, "--format", "jsonl").out)
     assert row["definition"]["pos"] == row["senses"][0]["definition"]["pos"] == definition.pos and row["citations"]
+
+
+@pytest.mark.parametrize("opening", ["\n", "\t", "Look\n", "“"])
+def test_a_capital_that_opens_a_line_makes_no_name(inferred, opening):
+    definition = inferred.explain("unsnorkelable", f"{opening}Unsnorkelable water is everywhere.").definition
+    assert definition == inferred.explain("unsnorkelable", "Unsnorkelable water is everywhere.").definition

@@ -45,6 +45,7 @@ _WORTH_A_GLOSS = 0.1  # a less likely meaning is only named, since looking up it
 _THE_SAME = 0.7  # the cosine between two spellings of one term
 _OWN_SHARE = 0.3  # of a term's own vector, beside its sentence, in what chooses among senses
 _ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
+_BEFORE_A_WORD = "\"“‘' \t"
 _EVIDENCE = {"context": "the given sentence says so", "inflection": "a form of a word in the glossary"}
 
 
@@ -288,7 +289,8 @@ class Description:
         subject = self._subject
         if self._span and self._is_unseen:
             start, end = self._span
-            opens = not subject.sentence[:start].strip("\"“‘' ") or subject.sentence[:start].rstrip()[-1] in ".!?"
+            before = subject.sentence[:start].rstrip(_BEFORE_A_WORD)
+            opens = not before or before.endswith((".", "!", "?", "\n"))
             if subject.sentence[start:end].istitle() and not opens:
                 return False
         is_new = subject.category in (*LISTED, "standard") or self._is_unseen and bool(self._span)
