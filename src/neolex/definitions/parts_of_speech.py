@@ -124,6 +124,6 @@ def by_sentence(word: str, sentence: str, span: tuple[int, int], ngrams: Languag
         if not len(ids):  # as in a small model that was built without the built-in one
             return np.zeros(len(OPEN))
         fits = ngrams.logprob(u, v, ids) + ngrams.logprob(v, ids, x) + ngrams.logprob(ids, x, y)
-        fits -= np.log(np.maximum(ngrams.frequencies[ids], 1e-9))
+        fits -= ngrams.frequencies[ids]  # logs too, so a class gains nothing from having commoner words
         scores[number] = np.median(fits)
     return _SENTENCE_WEIGHT * (scores - scores.max())

@@ -52,7 +52,7 @@ class LanguageModel:
     """All probabilities are natural logs. Words are the tokenizer's keys, and every number is <num>."""
 
     words: list[str]  # SPECIAL first
-    frequencies: np.ndarray  # a word's share of running text, which Kneser-Ney's unigram level is not
+    frequencies: np.ndarray  # the log of a word's share of running text, which Kneser-Ney's unigram level is not
     unigrams: Level
     bigrams: Level
     trigrams: Level
