@@ -60,3 +60,8 @@ def test_an_article_is_changed_to_agree_and_changed_back(model):
     assert result.text == "she bought an mp3 and is a really good singer"
     assert [edit.original for edit in result.edits] == ["an", "rly"]
     assert result.undo() == "she bought an mp3 and is an rly good singer"
+
+
+def test_a_phrase_is_found_without_the_apostrophe_of_its_dropped_g(model):
+    assert model.explain("Lyin Ted").word == "lyin' ted"
+    assert model.explain("cabin door").word == "cabin door"

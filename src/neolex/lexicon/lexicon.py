@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from neolex.senses.reader import Reader, Reading, Sources
 
 _LIKELY = 0.5
+_DROPPED_G = re.compile(r"(?<=\w\w)in'?(?= |$)")
 
 
 class Lexicon:
@@ -78,6 +80,7 @@ class Lexicon:
             inner = " ".join(token.key for token in tokens if token.type != PUNCT)
             if inner and inner in key and not reason_for(key):  # the marks in a disguise (f***) are part of it
                 key = inner  # without quotation marks or a full stop around it
+        key = self._with_listed_apostrophe(key)
         around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
         record = self._records([key], {key: Sighting(word, context or "")})[key]
         [entry] = self._entries([record], self.reviews.current(), around)
@@ -85,6 +88,14 @@ class Lexicon:
         if self._reads_uses and (context or community):
             return self._in_use(entry, record, context, community)
         return entry if context else self._with_second_sense(entry)
+
+    def _with_listed_apostrophe(self, key: str) -> str:
+        """A dropped g is marked or not, so "lyin ted" finds the entry "lyin' ted" if it has none of its own."""
+        if " " not in key or not _DROPPED_G.search(key):
+            return key
+        spellings = [key, _DROPPED_G.sub("in'", key), _DROPPED_G.sub("in", key)]
+        stored, reviews = self.parts.store.records(spellings), self.reviews.current()
+        return next((form for form in spellings if form in stored or form in self.glossary or form in reviews), key)
 
     @cached_property
     def _second_senses(self) -> dict[str, SecondSense]:
