@@ -16,7 +16,7 @@ from neolex.report.masking import mask_page
 PAGES = ["/", "/word?w=finna", "/clusters", "/trends", "/senses", "/normalize?text=tmrw", "/docs"]
 PAGES += ["/search?q=rizz", "/compare?a=pawpals", "/expand?seeds=doggo"]
 PARTS = ["/search/lines?q=rizz", "/search/counts?q=rizz", "/compare/terms?a=pawpals", "/word/senses?w=the"]
-PARTS += ["/word/spread?w=the"]
+PARTS += ["/word/spread?w=the", "/word?w=rizz&context=no+rizz&community=pawpals"]
 PARTS += ["/compare/uses?a=pawpals&term=doggo", "/compare/senses?a=pawpals", "/expand/suggestions?seeds=doggo"]
 PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets", "/history", "/name"]
 

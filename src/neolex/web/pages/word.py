@@ -39,7 +39,6 @@ def word(request: Request, server: Server, desk: Turn, w: str = "", context: str
         request,
         "word.html",
         entry=entry,
-        in_use=model.explain(w, context or None, community or None) if context or community else None,
         context=context,
         community=community,
         decisions=decisions[::-1],
@@ -54,6 +53,12 @@ def word(request: Request, server: Server, desk: Turn, w: str = "", context: str
 def senses(request: Request, desk: Turn, w: str = "") -> Response:
     entry = desk.model.explain(w)
     return part(request, "word_senses.html", "/word", model=desk.model, entry=entry, senses=_with_lines(entry))
+
+
+@router.get("/word/in-use")
+def in_use(request: Request, desk: Turn, w: str = "", context: str = "", community: str = "") -> Response:
+    entry = desk.model.explain(w, context or None, community or None)
+    return part(request, "word_in_use.html", "/word", entry=entry, context=context, community=community)
 
 
 @router.get("/word/spread")
