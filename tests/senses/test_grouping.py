@@ -12,6 +12,7 @@ import pytest
 
 import neolex
 from neolex.corpus.vocabulary import Vocabulary
+from neolex.lexicon import regrouping
 from neolex.senses.initials import Initials, code_of
 from neolex.senses.store import Senses
 from neolex.text.tokens import WORD
@@ -164,11 +165,26 @@ def test_a_review_of_one_sense_leaves_the_others(own, cli):
         own.reviews.reject("glizz", sense="verb")
 
 
+def test_each_sense_has_its_own_uses_and_a_merge_joins_them(own):
+    entry = own.explain("glizz")
+    slang, name = entry.senses
+    assert (len(slang.uses), len(name.uses)) == (slang.count, name.count)
+    assert sorted([*slang.uses.posts, *name.uses.posts]) == own.search("glizz").posts.tolist()
+    assert entry.search(charted=True).posts.tolist() == slang.uses.posts.tolist()
+    merged = regrouping.merge(own.parts, own.reviews, "glizz", name.key, slang.key)
+    assert [(sense.key, sense.count) for sense in own.explain("glizz").senses] == [(slang.key, entry.count)]
+    own.reviews.undo(id=merged.id)
+    assert own.explain("glizz").senses == entry.senses
+
+
 def test_reviews_of_format_1_apply_to_the_word_and_take_more(own):
     own.reviews.define("glizz", "charm")
     file = own.path / "reviews.sqlite"
     with closing(sqlite3.connect(file)) as database:
-        database.executescript("ALTER TABLE decisions DROP COLUMN sense; PRAGMA user_version = 1")
+        added = ("sense", "batch", "definition", "pos", "labels", "uses")
+        dropping = "".join(f"ALTER TABLE decisions DROP COLUMN {column}; " for column in added)
+        dropping += "".join(f"DROP TABLE {table}; " for table in ("imports", "skips", "withdrawals"))
+        database.executescript(dropping + "PRAGMA user_version = 1")
     before, opened = file.read_bytes(), neolex.load(own.path)
     assert opened.explain("glizz").meaning.text == "charm" and file.read_bytes() == before
     opened.reviews.reject("glizz", sense="name")
