@@ -33,12 +33,14 @@ def can_regroup(parts: Parts, word: str) -> bool:
     return parts.posts is not None and all(sense.members for sense in parts.senses_of(word))
 
 
-def merge(parts: Parts, reviews: Reviews, word: str, sense: str, into: str, reviewer: str = "") -> Decision:
-    """Give all of one sense's uses to another, which keeps its meaning."""
+def merge(
+    parts: Parts, reviews: Reviews, word: str, sense: str, into: str, reviewer: str = "", seen: int | None = None
+) -> Decision:
+    """Give all of one sense's uses to another, which keeps its meaning. `seen` is as in `Reviews.regroup`."""
     _check(parts, reviews, word, sense, into)
     if sense == into:
         raise InputError("a sense can't be merged into itself; choose another")
-    return reviews.regroup(word, Selection(sense=sense), into, reviewer=reviewer)
+    return reviews.regroup(word, Selection(sense=sense), into, reviewer=reviewer, seen=seen)
 
 
 def move(
@@ -52,6 +54,7 @@ def move(
     to: str = "",
     meaning: str = "",
     reviewer: str = "",
+    seen: int | None = None,
 ) -> Decision:
     """Give some posts, or a `sense`'s uses in a `community`, to the sense `to` or to a new one with this `meaning`."""
     from neolex.corpus.search import Uses
@@ -61,6 +64,8 @@ def move(
     if bool(to) == bool(meaning.strip()):
         raise InputError("say where they go: either choose a sense, or write what the new one means")
     _check(parts, reviews, word, *filter(None, (community and sense, to)))
+    if (key := " ".join(meaning.lower().split())) in _keys(parts, reviews, word):
+        raise InputError(f"{word!r} already has the sense {key!r}; choose it, or give the new one another meaning")
     assert parts.posts is not None
     store, uses = parts.posts, Uses.of(parts.posts, word)
     if community:
@@ -76,7 +81,7 @@ def move(
         texts = store.texts(posts)
         cited = (Cited(post, int(store.days[post]), digest_of(text)) for post, text in zip(posts, texts, strict=True))
         selection = Selection(tuple(cited))
-    return reviews.regroup(word, selection, to, meaning, reviewer)
+    return reviews.regroup(word, selection, to, meaning, reviewer, seen)
 
 
 def uses_of(every: Uses, *senses: StoredSense) -> Uses:
@@ -88,10 +93,14 @@ def uses_of(every: Uses, *senses: StoredSense) -> Uses:
     return every.only(np.isin(every.posts, np.concatenate([unpack_posts(sense.members) for sense in senses])))
 
 
+def _keys(parts: Parts, reviews: Reviews, word: str) -> list[str]:
+    return [sense.key for sense in senses_in_force(parts, reviews, word)] or [GENERAL]
+
+
 def _check(parts: Parts, reviews: Reviews, word: str, *keys: str) -> None:
     if not can_regroup(parts, word):
         raise InputError(f"this model doesn't know which posts have each sense of {word!r}; build it again")
-    known = [sense.key for sense in senses_in_force(parts, reviews, word)] or [GENERAL]
+    known = _keys(parts, reviews, word)
     for key in keys:
         if key not in known:
             raise InputError(f"{word!r} has no sense {key[:40]!r} now; choose one of {', '.join(known)}")

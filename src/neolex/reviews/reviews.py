@@ -158,7 +158,8 @@ class Reviews:
         """
         decision = Decision(word, action, category, meaning, kind, note, reviewer, sense=sense)
         decision = decision._replace(definition=definition, pos=pos, labels=labels).checked()
-        if decision.sense and decision.sense not in self.of_senses().get(decision.word, ()):
+        is_clearing = decision.action == "clear" and decision.sense in self.of_senses().get(decision.word, ())
+        if decision.sense and not is_clearing:  # a review can be cleared even when its sense is gone
             self._check_sense(decision.word, decision.sense)
         if decision.kind and decision.meaning and not kind:
             decision = decision._replace(kind=self.kind_of(decision.word, decision.meaning))
@@ -170,13 +171,24 @@ class Reviews:
 
         return self._append(unless_stale)[0]
 
-    def regroup(self, word: str, uses: Selection, to: str, meaning: str = "", reviewer: str = "") -> Decision:
-        """Give these uses to the sense `to`, or to a new one that `meaning` names. lexicon.regrouping checks them."""
+    def regroup(
+        self, word: str, uses: Selection, to: str, meaning: str = "", reviewer: str = "", seen: int | None = None
+    ) -> Decision:
+        """Give these uses to the sense `to`, or to a new one that `meaning` names. lexicon.regrouping checks them.
+
+        With `seen`, a newer decision on any of the word's senses raises Conflict.
+        """
         if meaning.strip():
             decision = Decision(word, "define", meaning=meaning, reviewer=reviewer, sense=meaning).checked()
         else:
             decision = Decision(review_key(word), "regroup", reviewer=person(reviewer), sense=to)
-        return self._append(lambda history: [decision._replace(action="regroup", uses=uses.saved())])[0]
+
+        def unless_stale(history: History) -> list[Decision]:
+            if seen is not None:
+                _refuse_unseen([other for other in history.get(decision.word, ()) if other.sense], seen)
+            return [decision._replace(action="regroup", uses=uses.saved())]
+
+        return self._append(unless_stale)[0]
 
     def _check_sense(self, word: str, sense: str) -> None:
         keys = self._sense_keys(word) if self._sense_keys else [sense]
@@ -294,11 +306,15 @@ def _check_seen(decision: Decision, past: Sequence[Decision], seen: int) -> None
     if effect(add_up([*own, decision])) == effect(add_up(own)):
         return
     overlapping = [other for other in past if other.sense == decision.sense or not (other.sense and decision.sense)]
-    # A decision that was made and undone meanwhile left nothing to see.
-    unseen = [other for other in standing(overlapping) if other.id > seen]
-    unseen += [other for other in overlapping if other.id > seen and other.undoes and other.undoes <= seen]
+    _refuse_unseen(overlapping, seen)
+
+
+def _refuse_unseen(past: Sequence[Decision], seen: int) -> None:
+    """A decision that was made and undone meanwhile left nothing to see."""
+    unseen = [other for other in standing(past) if other.id > seen]
+    unseen += [other for other in past if other.id > seen and other.undoes and other.undoes <= seen]
     if unseen:
-        cause = f"{unseen[0].reviewer} has decided on {decision.word!r} since you saw it ({unseen[0].summary})"
+        cause = f"{unseen[0].reviewer} has decided on {unseen[0].word!r} since you saw it ({unseen[0].summary})"
         raise Conflict(f"{cause}; look at it again", unseen)
 
 

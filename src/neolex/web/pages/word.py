@@ -79,19 +79,22 @@ def _drafting(server: Server, model: Model, entry: Entry) -> dict[str, Any]:
 @router.post("/word/merge")
 def merge(request: Request, form: Form, desk: Turn) -> Response:
     model, name, term = desk.model, required_signer(request, form), review_key(form.get("word", ""))
-    regrouping.merge(model.parts, model.reviews, term, form.get("sense", ""), form.get("to", ""), name)
+    sense, into = form.get("sense", ""), form.get("to", "")
+    regrouping.merge(model.parts, model.reviews, term, sense, into, name, form.whole("seen"))
     return keep_name(RedirectResponse(url("/word", w=term), 303), name)
 
 
 @router.post("/word/move")
 def move(request: Request, form: Form, desk: Turn) -> Response:
     model, name, term = desk.model, required_signer(request, form), review_key(form.get("word", ""))
+    if form.get("build") != model.manifest.parts:  # each build numbers the posts anew
+        raise InputError("the model was rebuilt after this page was loaded; load it again, and choose again")
     try:
         posts = [int(post) for post in form.getlist("post")]
     except ValueError:
         raise InputError("the form's citations are damaged; load the page again") from None
     given = {field: form[field] for field in ("sense", "community", "to", "meaning") if field in form}
-    regrouping.move(model.parts, model.reviews, term, posts=posts, reviewer=name, **given)
+    regrouping.move(model.parts, model.reviews, term, posts=posts, reviewer=name, seen=form.whole("seen"), **given)
     return keep_name(RedirectResponse(url("/word", w=term), 303), name)
 
 
