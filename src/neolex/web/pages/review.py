@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from neolex.errors import InputError, ModelError
 from neolex.lexicon.entry import Entry
@@ -18,6 +17,7 @@ from neolex.web.api import work as api
 from neolex.web.pages.forms import Fields, Form
 from neolex.web.pages.layout import Paged, name_of, page
 from neolex.web.pages.names import keep_name, required_signer, signer
+from neolex.web.pages.showing import PageNumber
 from neolex.web.served import Desk, Server, Turn
 
 _LISTED = 8  # of the words to come, and of past decisions
@@ -119,7 +119,7 @@ def undo(request: Request, form: Form, desk: Turn) -> Response:
 
 
 @router.get("/history")
-def history(request: Request, desk: Turn, by: str = "", number: Annotated[int, Query(alias="page")] = 1) -> Response:
+def history(request: Request, desk: Turn, by: str = "", number: PageNumber = 1) -> Response:
     made = standing(desk.model.reviews.log())[::-1]
     people = {identity(decision.reviewer): decision.reviewer for decision in made}
     chosen = [decision for decision in made if not by or identity(decision.reviewer) == identity(by)]
