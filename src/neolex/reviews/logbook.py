@@ -22,12 +22,17 @@ _APPLICATION = 0x6E6C7872  # "nlxr"
 _PATIENCE = 30  # seconds to wait for another writer
 _LONGEST_NAME = 80
 _UNDOES = 8  # the place of that column among those after a decision's id
-_NAME_COLUMNS = {"audited_entries": "reviewer", "audited_posts": "reviewer", "annotations": "annotator"}
-_NAME_COLUMNS |= {"skips": "reviewer"}
+_NAME_COLUMNS = {
+    "audited_entries": "reviewer",
+    "audited_posts": "reviewer",
+    "annotations": "annotator",
+    "skips": "reviewer",
+}
 _TABLES = ("decisions", "imports", "withdrawals", *_NAME_COLUMNS)
 _NEW_COLUMNS = ("sense", "batch", "definition", "pos", "labels", "uses")  # of decisions, since format 1
+_EMPTY_COLUMNS = ", ".join(f"'' AS {column}" for column in _NEW_COLUMNS)
 _AS_FORMAT_2 = (
-    "CREATE TEMP VIEW decisions AS SELECT *, '' AS " + ", '' AS ".join(_NEW_COLUMNS) + " FROM main.decisions",
+    f"CREATE TEMP VIEW decisions AS SELECT *, {_EMPTY_COLUMNS} FROM main.decisions",
     "CREATE TEMP VIEW imports (id, sheet, edition, reviewer, time) AS SELECT 0, '', '', '', '' LIMIT 0",
     "CREATE TEMP VIEW skips (id, word, reviewer, time) AS SELECT 0, '', '', '' LIMIT 0",
     "CREATE TEMP VIEW withdrawals (id, task, answered, time) AS SELECT 0, '', '', '' LIMIT 0",
