@@ -13,7 +13,8 @@ from neolex.errors import InputError
 
 if TYPE_CHECKING:
     from neolex.model import Model
-    from neolex.research.compare import Comparison, Difference
+    from neolex.research.compare import Comparison
+    from neolex.research.compare_rows import Difference
     from neolex.research.compare_senses import SenseDifference
     from neolex.research.compare_sides import Side
 
@@ -38,7 +39,7 @@ def compare(
     replace: Replace = False,
 ) -> None:
     """List the words, phrases and hashtags that tell two communities or periods apart."""
-    from neolex.research.compare import Difference
+    from neolex.research.compare_rows import Difference
     from neolex.research.compare_senses import SenseDifference
 
     if senses and (chart or all):

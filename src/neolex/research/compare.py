@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
 
 from neolex.corpus.posts import NONE, Posts
 from neolex.lexicon.frames import column_types, frame
 from neolex.research.compare_odds import Z_95, Odds, Tally, odds, tally
+from neolex.research.compare_rows import Difference, by_side
 from neolex.research.compare_senses import SenseDifference, different_senses
 from neolex.research.compare_sides import Side, Text, texts_of
 from neolex.research.compare_terms import FRAGMENT, Terms, common_terms, unpasted
@@ -28,26 +28,6 @@ FALSE_DISCOVERY_RATE = 0.05
 
 _OVERLAP = 0.5  # a phrase with more of its uses touching stronger phrases says nothing new
 _KINDS = {HASHTAG: "hashtag", EMOJI: "emoji"}
-
-
-class Difference(TypedDict):
-    word: str
-    kind: str  # "word", "phrase", "hashtag" or "emoji"
-    count_a: int
-    count_b: int
-    rate_a: float  # uses per million words
-    rate_b: float
-    posts_a: int
-    posts_b: int
-    authors_a: int | None  # None if the source doesn't say who wrote what
-    authors_b: int | None
-    log_odds: float  # above 0 for A
-    low: float  # the 95% interval of the log-odds
-    high: float
-    z: float
-    q: float  # the false discovery rate at which the term would just be listed
-    distinctive: bool  # always true, unless all terms were asked for
-    part_of: str | None  # the listed phrase that most of a word's uses are in; tables and labels show only that
 
 
 class Comparison(list[Difference]):
@@ -69,14 +49,15 @@ class Comparison(list[Difference]):
         from neolex.research.compare_chart import scatter_plot
         from neolex.research.figures import save
 
-        figure = scatter_plot(self, labels)
+        figure = scatter_plot(self, (self.a.name, self.b.name), labels)
         if path is not None:
             save(figure, Path(path), replace)
         return figure
 
     def top(self, limit: int | None = None) -> tuple[list[Difference], list[Difference]]:
         """A's terms and B's, each with the strongest first."""
-        return [row for row in self if row["z"] > 0][:limit], [row for row in self[::-1] if row["z"] <= 0][:limit]
+        of_a, of_b = by_side(self)
+        return of_a[:limit], of_b[:limit]
 
     def to_pandas(self) -> Any:
         return frame(self, column_types(Difference) | {"authors_a": float, "authors_b": float}, "pandas")

@@ -12,7 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from neolex.research.compare import Comparison, Difference
+from neolex.research.compare_rows import Difference, by_side
 from neolex.research.figures import STYLE, drawable
 
 _SIDES: tuple[dict, dict] = (
@@ -27,13 +27,13 @@ _MOST_SHAPES = 3000  # more grey dots than this are drawn as one image, or the f
 
 
 @matplotlib.rc_context(STYLE)
-def scatter_plot(comparison: Comparison, labels: int) -> Figure:
+def scatter_plot(comparison: Sequence[Difference], side_names: tuple[str, str], labels: int) -> Figure:
     """Each term's log-odds against its uses, with up to so many labels for each side."""
     figure = Figure(figsize=(7.5, 6.5), dpi=72, layout="constrained")  # so that a pixel is a point
     FigureCanvasAgg(figure)
     axes = figure.subplots()
-    names = [drawable(side.name, 24) for side in (comparison.a, comparison.b)]
-    sides = [[row for row in rows if row["distinctive"]] for rows in comparison.top()]
+    names = [drawable(name, 24) for name in side_names]
+    sides = [[row for row in rows if row["distinctive"]] for rows in by_side(comparison)]
     for rows, name, style in zip(sides, names, _SIDES, strict=True):
         axes.plot(*_points(rows).T, alpha=0.35, markersize=3.2, label=f"More in {name}", **style)
     if alike := [row for row in comparison if not row["distinctive"]]:

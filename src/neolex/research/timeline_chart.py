@@ -14,7 +14,7 @@ from matplotlib.ticker import FuncFormatter
 
 from neolex.errors import InputError
 from neolex.research.figures import STYLE, drawable
-from neolex.research.timelines import Point
+from neolex.research.timeline_rows import Point
 
 _LINES = (
     {"color": "#004c7a", "linestyle": "-", "marker": "o"},

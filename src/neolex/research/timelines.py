@@ -7,34 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from typing_extensions import TypedDict  # pydantic, in the HTTP API, refuses typing's before Python 3.12
 
 from neolex.corpus.posts import NONE, Posts, When
 from neolex.corpus.search import GROUPINGS, periods_of, search
 from neolex.errors import InputError
 from neolex.metrics.intervals import poisson_interval
 from neolex.research.compare_sides import Side
+from neolex.research.timeline_rows import Point
 from neolex.settings import FilePath
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MILLION = 1e6
-
-
-class Point(TypedDict):
-    """One term in one period of one community, which is None for all the posts together."""
-
-    term: str
-    community: str | None
-    period: str
-    start: str  # of the period, as an ISO date, with the time if periods are hours
-    uses: int
-    posts: int
-    words: int  # all that were written there
-    rate: float  # uses per million words
-    low: float  # its 95% interval
-    high: float
 
 
 class Timelines(list[Point]):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from neolex.research.compare import Difference
+from neolex.research.compare_rows import Difference
 from neolex.web.labels import fitting
 
 _MOST_POINTS = 300  # of each side

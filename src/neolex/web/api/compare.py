@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from neolex.research.compare import Difference
+from neolex.research.compare_rows import Difference
 from neolex.research.compare_senses import SenseDifference
-from neolex.research.timelines import Point
+from neolex.research.timeline_rows import Point
 from neolex.web.api.reading import MOST_ITEMS, Ranged
 from neolex.web.api.schemas import Answer, Listing
 from neolex.web.served import Server

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fastapi import APIRouter, Request, Response
 
 from neolex.corpus.search import Uses
-from neolex.research.compare import Difference
+from neolex.research.compare_rows import Difference
 from neolex.research.compare_sides import choose_sides
 from neolex.web.pages.layout import page
 from neolex.web.pages.search import lack_of_posts
