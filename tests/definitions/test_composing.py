@@ -40,6 +40,10 @@ def test_the_sentence_chooses_among_a_dictionarys_senses(inferred, sentence, sai
     assert said in definition.text and definition.pos == pos and not definition.sure
 
 
+def test_a_plural_phrase_is_defined_in_the_plural(inferred):
+    assert inferred.explain("purple lamps", "We sell purple lamps.").definition.text.startswith("Lamps that are purple")
+
+
 def test_a_compound_that_isnt_used_like_its_parts_gets_no_definition_from_them(inferred):
     entry = inferred.explain("batshit")
     assert entry.meanings[0].text == "bat shit" and entry.meanings[0].formation == "bat + shit"

@@ -49,8 +49,10 @@ def from_head(
         gloss = f" ({wording(nouns[0])})" if len(nouns) == 1 and "(" not in wording(nouns[0]) else ""
         is_countable = lemma != head or generic(lemma) != lemma or any(noun.is_person for noun in nouns[:1])
         noun = with_article(lemma) if is_countable and not lemma.endswith("ing") else lemma
+        if lemma != head and head.endswith("s"):  # a plural is defined in the plural, which its gloss isn't
+            noun, gloss = head, ""
         which = "who" if nouns and nouns[0].is_person else "that"
-        verb = "are" if noun == head and (head.endswith(("men", "ers")) or head == "people") else "is"
+        verb = "are" if noun == head and (lemma != head or head.endswith(("men", "ers")) or head == "people") else "is"
         said = f"{which} {verb} {modifier}" if _is_adjective(modifier) else _relation(modifier, lemma, ngrams)
         text = f"{noun}{gloss} {said}"
     else:
