@@ -80,7 +80,7 @@ def test_rows_are_terms_of_these_posts_with_citations(market):
 
 def test_a_coded_word_is_found_by_its_sense(market):
     [row] = [row for row in market.expand("kill") if row["word"] == "unalive"]
-    assert row["reason"] == "means “kill” in 1 of 1 posts read"
+    assert row["reason"] == "the glossary says it can mean “kill”, which fits 1 of 1 posts read"
 
 
 def test_decisions_sharpen_the_next_round(market):

@@ -69,15 +69,16 @@ def _read(lexicon: Lexicon, store: Posts, defined: dict[str, tuple[str, str, flo
         sample = uses.take(uses.best(_USES_READ))
         readings = quick.read([reader.Use(use.text, use.start, use.end, use.community) for use in sample])
         meant = [
-            (reading.confidence, use)
+            (reading.confidence, use, reading.candidate.meaning.source)
             for use, reading in zip(sample, readings, strict=True)
             if reading and reading.confidence >= _LIKELY and reading.candidate.meaning.text.lower() == text
         ]
         if meant:
-            meant.sort(key=lambda pair: -pair[0])
-            reason = f"means “{text}” in {len(meant):,} of {len(sample):,} posts read"
+            meant.sort(key=lambda found: -found[0])
+            source = "your terms say" if meant[0][2] == "terms" else "the glossary says"
+            reason = f"{source} it can mean “{text}”, which fits {len(meant):,} of {len(sample):,} posts read"
             share = len(meant) / len(sample)
-            yield CodedSense(word, seed, score * (0.7 + 0.3 * share), reason, [use for _, use in meant])
+            yield CodedSense(word, seed, score * (0.7 + 0.3 * share), reason, [use for _, use, _ in meant])
 
 
 def _grouped(change: Change, store: Posts, field: Field, defined: Collection[str]) -> Iterator[CodedSense]:
