@@ -242,6 +242,19 @@ def test_timelines_have_a_searchs_counts_and_one_authors_uses_widen_the_interval
     assert slogan["low"] > slogan["rate"] / 2 and monorail["low"] < monorail["rate"] / 20
 
 
+def test_an_interval_that_runs_off_a_panel_ends_in_an_arrowhead(debate):
+    rows = debate.timelines("monorail", "keepitmoving", by="quarter")
+    [axes] = rows.plot().axes
+    top = axes.get_ylim()[1]
+    [arrowheads] = [drawn for drawn in axes.collections if type(drawn).__name__ == "PathCollection"]
+    assert arrowheads.get_offsets()[:, 1].tolist() == [top] * sum(row["high"] > top for row in rows)
+
+
+def test_a_span_written_backwards_is_put_right(debate):
+    with pytest.raises(InputError, match=r"2023-02\.\.2023-06"):
+        debate.compare("tramnow:2023-06..2023-02")
+
+
 def test_the_how_to_runs_as_written(debate, cli, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "compare.md").read_text("utf-8")
     build, *lines = re.findall(r"^neolex (.*)", page.split("```")[1], re.MULTILINE)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from neolex.corpus.posts import NONE, Posts
+from neolex.corpus.posts import NONE, Posts, day_of
 from neolex.corpus.store import NO_DATE
 from neolex.errors import InputError
 from neolex.posts.communities import community_key
@@ -107,6 +107,8 @@ def _select(store: Posts, side: str | Sequence[str]) -> tuple[str, np.ndarray, b
     period = _PERIOD.fullmatch(when.strip())
     if period:
         since, until = period["one"] or period["since"], period["one"] or period["until"]
+        if since and until and day_of(since) > day_of(until, last=True):
+            raise InputError(f"{side!r} ends before it starts; write the earlier date first, as in {until}..{since}")
         return side, store.within(communities, since, until), True
     if ".." in side:
         raise InputError(f"{side!r} is not a period; {_FORMS}")

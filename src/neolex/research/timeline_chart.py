@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.markers import CARETUP
 from matplotlib.ticker import FuncFormatter
 
 from neolex.errors import InputError
@@ -47,11 +48,12 @@ def line_plot(points: Sequence[Point]) -> Figure:
         panels.append(axes)
         lines = [_line(points, term, community) for community in communities]
         bars = max(map(len, lines)) <= _MOST_MARKS
-        for number, line in enumerate(lines):
-            _draw(axes, line, _LINES[number], bars, _DODGE * (number - (len(lines) - 1) / 2))
         own = [point for line in lines for point in line]
         highest, widest = max(point["rate"] for point in own), max(point["high"] for point in own)
-        axes.set_ylim(0, min(1.05 * widest, _HEADROOM * highest or math.inf))
+        top = min(1.05 * widest, _HEADROOM * highest or math.inf)
+        for number, line in enumerate(lines):
+            _draw(axes, line, _LINES[number], bars, _DODGE * (number - (len(lines) - 1) / 2), top)
+        axes.set_ylim(0, top)
         axes.set_title(drawable(term), loc="left", fontsize=10, fontweight="bold")
         axes.yaxis.set_major_formatter(FuncFormatter(lambda rate, _: f"{rate:,.10g}"))
         axes.tick_params(labelsize=8)
@@ -74,7 +76,7 @@ def _line(points: Sequence[Point], term: str, community: str | None) -> list[Poi
     return [point for point in own if point["words"] >= least]
 
 
-def _draw(axes: Axes, points: Sequence[Point], style: dict, bars: bool, dodge: float) -> None:
+def _draw(axes: Axes, points: Sequence[Point], style: dict, bars: bool, dodge: float, top: float) -> None:
     starts = dates.date2num(np.array([point["start"] for point in points], "datetime64[s]"))
     table = np.column_stack([starts, [(point["rate"], point["low"], point["high"]) for point in points]])
     step = np.quantile(np.diff(starts), 0.25) if len(starts) > 1 else 0
@@ -86,4 +88,6 @@ def _draw(axes: Axes, points: Sequence[Point], style: dict, bars: bool, dodge: f
     if not bars:
         axes.fill_between(when, low, high, color=style["color"], alpha=0.16, linewidth=0)
     axes.vlines(when[barred], low[barred], high[barred], style["color"], alpha=0.55, linewidth=0.8)
+    if (is_cut := barred & (high > top)).any():  # or the bar would seem to end there
+        axes.scatter(when[is_cut], np.full(is_cut.sum(), top), 16, style["color"], marker=CARETUP, clip_on=False)
     axes.plot(when, rate, linewidth=1.2, markersize=3.5, markevery=marked, clip_on=False, **style)
