@@ -4,6 +4,8 @@ import pytest
 
 import neolex
 
+collect_ignore = ["edit_in_calc.py"]  # a script for the Python that has LibreOffice's bindings
+
 
 @pytest.fixture
 def model(demo_path, tmp_path):
