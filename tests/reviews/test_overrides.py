@@ -7,6 +7,7 @@ import pytest
 
 import neolex
 from neolex.lexicon.queue import doubt, review_queue
+from neolex.meanings.meaning import guess_kind
 
 
 def test_a_review_overrides_words_explain_and_normalize(model, cli):
@@ -69,5 +70,6 @@ def test_accepting_an_unsure_word_fixes_no_meaning(model):
 
 
 def test_a_meaning_without_a_kind_takes_that_of_the_models_guess(model):
-    guess = model.explain("barkation").meanings[0]
-    assert model.reviews.define("barkation", guess.text).kind == guess.kind == "blend"
+    guess = model.explain("rewatch").meanings[0]
+    assert guess_kind("rewatch", guess.text) != guess.kind
+    assert model.reviews.define("rewatch", guess.text).kind == guess.kind == "affixed"
