@@ -14,12 +14,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from labelled_uses import Label, real_uses, written_uses
+from scipy.optimize import minimize
 from training_inputs import reader_inputs
 
 import neolex
 from neolex.english.wordnet import wordnet
 from neolex.labels import PARAPHRASES
-from neolex.learning.boosting import Examples, fit
+from neolex.learning.boosting import Examples, chances, fit
 from neolex.lexicon.terms import inferred_term
 from neolex.meanings.glossary import USAGES, glossary
 from neolex.meanings.meaning import Meaning
@@ -117,6 +118,27 @@ def joined(parts):
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))._replace(questions=np.concatenate(numbers))
 
 
+def calibrate(labels, model):
+    """The slope and intercept under which the verdicts on edits are likeliest. The trees saw none of these uses."""
+    questions = model.normalizer.reader(False).questions([use.text for use in labels])
+    rows, right, first = [], [], 0
+    places = zip(questions.posts.tolist(), questions.starts.tolist(), questions.ends.tolist(), strict=True)
+    for term, (post, start, end) in zip(questions.terms, places, strict=True):
+        use = labels[post]
+        for row, candidate in enumerate(term.candidates if (start, end) == (use.start, use.end) else (), first):
+            if candidate.meaning.text.lower() in (*use.right, *use.wrong):
+                rows.append(row)
+                right.append(bool(use.right))
+        first += len(term.candidates)
+    scores = questions.raw_scores()
+
+    def loss(line):
+        predicted = chances(line[0] * scores + line[1], questions.owners)[rows].clip(1e-4, 1 - 1e-4)
+        return -np.log(np.where(right, predicted, 1 - predicted)).mean()
+
+    return minimize(loss, [1.0, 0.0], method="Nelder-Mead", options={"initial_simplex": [[1, 0], [1.2, 0], [1, 0.3]]}).x
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder of the corpora that training/uses.tsv refers to")
@@ -144,6 +166,8 @@ def main():
     print(f"{examples.questions[-1] + 1:,} questions, {len(examples.rows):,} candidates and {len(names)} signals")
     forest = fit(names, examples, TREES, DEPTH, STEP, seed=0)
     replace(forest, inputs=reader_inputs()).save(reader.FOREST)
+    line = calibrate(real_uses("edits.tsv", arguments.corpora), neolex.load())
+    reader.CALIBRATION.write_text(json.dumps(line.round(3).tolist()) + "\n")
 
 
 if __name__ == "__main__":

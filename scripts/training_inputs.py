@@ -61,4 +61,7 @@ def builtin_inputs():
 
 def reader_inputs():
     """The glossary is left out: the reader learns how far to trust its columns, not its rows."""
-    return digest([TRAINING / "uses.tsv", TRAINING / "uses_written.tsv", SLIPS, BUILTIN / BUILTIN_RECORD], GRAMMAR)
+    return digest(
+        [*(TRAINING / f"{name}.tsv" for name in ("uses", "uses_written", "edits")), SLIPS, BUILTIN / BUILTIN_RECORD],
+        GRAMMAR,
+    )

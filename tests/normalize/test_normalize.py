@@ -32,7 +32,9 @@ def published(model, **words):
         for word, meanings in words.items()
     }
     decoder = Decoder(lambda keys: list(map(terms.get, keys)), model.language_model)
-    return Normalizer(lambda explains: decoder, model.language_model, paraphrase=True, min_confidence=0)
+    return Normalizer(
+        lambda explains: decoder, model.language_model, paraphrase=True, min_confidence=0, min_explained=0
+    )
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: ascii(case[0])[1:40])
@@ -68,8 +70,8 @@ def test_a_batch_gives_what_its_posts_give_alone(model, texts):
 
 
 def test_words_join_within_a_post_and_never_across_two(model):
-    results = model.normalize_many(["i will go to morrow", "i will go to", "morrow"])
-    assert [result.text for result in results] == ["i will go tomorrow", "i will go to", "morrow"]
+    results = model.normalize_many(["i will see you to morrow", "i will see you to", "morrow"])
+    assert [result.text for result in results] == ["i will see you tomorrow", "i will see you to", "morrow"]
 
 
 def test_forgetting_chunks_changes_no_answer(model, monkeypatch):

@@ -17,7 +17,7 @@ from neolex.paper.scores import three_scores
 from neolex.paper.weights import fit_weights, with_weights
 from neolex.settings import Settings
 
-_EDIT_CONFIDENCE = 0.7  # a wrong edit does more harm than a wrong meaning on a page, so its default bar is higher
+_EDIT_CONFIDENCE = 0.9  # a wrong edit does more harm than a wrong meaning on a page, so its default bar is higher
 _TUNED_CONFIDENCE = 0.5  # a model tuned on posts edits when that is likelier right than wrong
 
 
@@ -37,7 +37,9 @@ class Trained:
             least = min(least, _TUNED_CONFIDENCE)
         elif least == Settings.min_confidence:
             least = _EDIT_CONFIDENCE
-        return Normalizer(reader, parts.language_model, parts.settings.paraphrase, least)
+        return Normalizer(
+            reader, parts.language_model, parts.settings.paraphrase, least, min(least, parts.settings.min_confidence)
+        )
 
     def tune(self, annotated: Sequence[Annotated]) -> Tuning:
         parts = self.lexicon.parts
@@ -53,7 +55,13 @@ class Published:
         scored, weights = partial(three_scores, parts.interpreter), tuning.score_weights
         decoder = Decoder(with_weights(terms, scored, weights) if weights else terms, parts.language_model)
         settings = parts.settings
-        return Normalizer(lambda explains: decoder, parts.language_model, settings.paraphrase, settings.min_confidence)
+        return Normalizer(
+            lambda explains: decoder,
+            parts.language_model,
+            settings.paraphrase,
+            settings.min_confidence,
+            settings.min_confidence,
+        )
 
     def tune(self, annotated: Sequence[Annotated]) -> Tuning:
         parts, usable = self.lexicon.parts, {change for change in changes_in(annotated) if allowed(*change)}

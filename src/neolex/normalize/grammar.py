@@ -8,6 +8,7 @@ import numpy as np
 
 from neolex.english.articles import indefinite_article
 from neolex.english.function_words import function_words
+from neolex.english.wordlists import ABBREVIATION, wordlists
 from neolex.meanings.meaning import Meaning
 from neolex.ngrams.model import END, NOTHING, START, LanguageModel
 from neolex.senses.reader import Reading
@@ -33,7 +34,22 @@ def as_written(text: str, reading: Reading, meaning: Meaning) -> str:
 
 
 def _is_acronym(original: str, meaning: Meaning) -> bool:
-    return original.rstrip("s'’").isupper() and (meaning.kind == "initialism" or " " in meaning.text)
+    return original.rstrip("s'’").isupper() and (
+        meaning.kind != "respelling" or meaning.pos in ("noun", "name") or " " in meaning.text
+    )
+
+
+def would_break(text: str, reading: Reading) -> bool:
+    """Whether replacing the word would harm what stands around it, however sure its meaning is."""
+    candidate, after = reading.candidate, text[reading.end : reading.end + 3]
+    if after[:1] in ("'", "’") and candidate.meaning.text.endswith("'s"):  # my gfs' names
+        return True
+    if candidate.category == "typo" and text.endswith(('"', "“"), 0, reading.start) and after[:1] in ('"', "”"):
+        return True  # a misspelling that is quoted
+    if candidate.meaning.kind == "clipping" and after[:2] == ". " and after[2:].isupper():
+        # In *Prof. Smith* the dot may end a sentence, or not.
+        return bool(wordlists().facts([reading.term.word])[0, ABBREVIATION] > 0)
+    return False
 
 
 def narrowed(text: str, start: int, end: int, replacement: str) -> tuple[int, int, str]:

@@ -47,6 +47,7 @@ class _Request:
     explains: bool  # paraphrases and established abbreviations are replaced too
     gloss: bool
     min_confidence: float
+    min_explained: float
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Normalizer:
     language_model: LanguageModel
     paraphrase: bool
     min_confidence: float
+    min_explained: float
+    """The bar for a gloss or a paraphrase, which is that of a sure meaning."""
 
     def normalize(
         self,
@@ -104,7 +107,7 @@ class Normalizer:
         if collecting:  # or this could undo another thread's `enable`, for good
             gc.disable()
         try:
-            least = min(request.min_confidence, _LIKELY_WHOLE)
+            least = min(request.min_confidence, request.min_explained, _LIKELY_WHOLE)
             readings = self.reader(request.explains).read_posts(texts, communities, least) if texts else []
             edits = {
                 post: self._edits(texts[post], _apart(list(its)), request)
@@ -154,11 +157,12 @@ class Normalizer:
         least = self.min_confidence if min_confidence is None else min_confidence
         if not isinstance(least, int | float) or not 0 <= least <= 1:
             raise InputError(f"min_confidence is {least!r}; give a number from 0 to 1")
+        least_explained = self.min_explained if min_confidence is None else min_confidence
         named = strings_of(keep, "keep")
         kept = {key_of(" ".join(part.split())) for name in named for part in name.split(",")}
         classes = {name.removesuffix("s") for name in kept} & _KEPT_CLASSES
         explains = gloss or (self.paraphrase if paraphrase is None else paraphrase)
-        return _Request(frozenset(classes), frozenset(kept), explains, gloss, least)
+        return _Request(frozenset(classes), frozenset(kept), explains, gloss, least, least_explained)
 
 
 def batches(texts: Iterable[str], community: Communities, characters: int) -> Iterator[list[tuple[str, str | None]]]:
@@ -180,7 +184,8 @@ def batches(texts: Iterable[str], community: Communities, characters: int) -> It
 def _is_wanted(text: str, reading: Reading, request: _Request) -> bool:
     candidate, word = reading.candidate, reading.term.word
     meaning = candidate.meaning
-    if reading.confidence < request.min_confidence or not meaning.text or meaning.text.lower() == word:
+    least = request.min_explained if request.gloss or not candidate.can_replace else request.min_confidence
+    if reading.confidence < least or not meaning.text or meaning.text.lower() == word:
         return False
     if meaning.kind in request.kept_classes or candidate.category in request.kept_classes:
         return False
@@ -188,6 +193,8 @@ def _is_wanted(text: str, reading: Reading, request: _Request) -> bool:
         return False
     if candidate.is_rival:
         return request.gloss and candidate.category == "name" and meaning.kind in ("initialism", "nickname")
+    if not request.gloss and grammar.would_break(text, reading):
+        return False
     if request.explains:
         return "noise" not in meaning.labels
     return candidate.can_replace and (

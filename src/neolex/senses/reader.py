@@ -6,6 +6,7 @@ more trees for a user's conventions.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from functools import cache
 from math import log
@@ -32,6 +33,7 @@ from neolex.text.prose import is_prose
 from neolex.vectors.space import Space
 
 FOREST = Path(__file__).parent / "data" / "reader.npz"
+CALIBRATION = FOREST.with_name("calibration.json")
 
 _REMEMBERED = 1_500_000  # chunks of text and their tokens; beyond it the reader starts afresh, so memory stays flat
 _FIT_WEIGHT = 0.5  # less than 1, because a trigram model is too sure of itself
@@ -96,9 +98,13 @@ class Questions(NamedTuple):
         """What the trees correct. The fit is part of it, so that a misfit worse than any that they saw still counts."""
         return self.priors + _FIT_WEIGHT * self.rows[:, self.names.index("fit_lead")].clip(max=_BEST_FIT)
 
+    def raw_scores(self) -> np.ndarray:
+        return self.starting_scores() + forest().scores(self.matrix(forest().names))[:, 0]
+
     def untuned_scores(self) -> np.ndarray:
         """Each row's log odds against "as written"."""
-        return self.starting_scores() + forest().scores(self.matrix(forest().names))[:, 0]
+        slope, intercept = calibration()
+        return slope * self.raw_scores() + intercept
 
 
 class Adjustment(Protocol):
@@ -121,6 +127,12 @@ class Sources(NamedTuple):
 @cache
 def forest() -> Forest:
     return Forest.load(FOREST)
+
+
+@cache
+def calibration() -> list[float]:
+    """Platt scaling. The trees learnt from hard cases more than from typical ones, so they are too unsure."""
+    return json.loads(CALIBRATION.read_bytes())
 
 
 @cache

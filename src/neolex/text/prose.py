@@ -15,13 +15,13 @@ _APOSTROPHE_LIKE = r"""['’‘`´′"“”?\ufffd]"""
 _OPENING = re.compile(
     rf"""(?: ^ | (?<!&shy)(?<=[^\W_])[,;!?)]+ | [^\W_]\.\.+ | ^\.\.+ | […—–] | [^\W_]--+
            | {_PICTURE} | </?[a-z][^<>]*> | ^["'*_~]*[,;?]+ )
-         (?: ["“‘'«¿¡(*] | ~~ | >! | ^__? | ^\[ )* \Z""",
+         (?: ["“‘'«¿¡(*] | ~~ | >! | ^_ | ^\[ )* \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 # What may come after it: closing marks, then a break.
 _CLOSING = re.compile(
-    rf"""(?: ["”’'»)\]*] | ~~ | !< | __?(?!\w) )*
-         (?: \Z | \s | [,;!?…—–] | \.(?![^\W_]|[/\\*]) | :(?![\w:/\\=]) | :[DPp]\b | -- | -\s
+    rf"""(?: ["”’'»)\]*] | ~~ | !< | _(?!\w) )*
+         (?: \Z | \s | [,;!?…—–] | \.(?![^\W_]|[/\\*]) | :(?![\w:/\\=]) | :[DPp]\b | -- | -\s(?![a-z])
            | ~+(?!\w) | <3 | </?[a-z]+\s?/?> | {_PICTURE} | (?<=\])\( )""",
     re.VERBOSE,
 )
@@ -35,7 +35,7 @@ _ENCLOSED = [
 ]
 _OPERATOR = r"\ (?:[-+*/=!<>:]=|=|::)\ "
 _NOT_PROSE_BEFORE = re.compile(
-    rf"""\w-\r?\n\s*  # the rest of a word that was broken at the end of a line
+    rf"""\w-\s+  # the rest of a word that was broken at the end of a line
        | \w\ ?{_APOSTROPHE_LIKE}{{1,2}}\ ?(?={_CLITIC})  # the rest of a contraction
        | \d\ (?=(?:st|nd|rd|th)\b)
        | [\w)]{_OPERATOR}""",
