@@ -36,6 +36,7 @@ _CONTEXT_WEIGHT = 0.5
 _MOST_CONTEXT = 6.0  # nats
 _LONG = 5  # letters
 _FAR_COMMONER = 1.5  # Zipf points
+_MANY, _RELIABLE = 10, 0.7  # words that a rule was right for, and its precision
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,11 @@ class Adjustment:
         count, uses, kept, rule, replaces, ordinary, followed = questions.matrix(
             [f"tuned_{name}" for name in ("count", "uses", "kept", "rule", "replaces", "ordinary", "followed")]
         ).T
-        # A rule is safe by itself only if it makes a far commoner word of a long one. Trees must vouch for the rest.
-        length, zipf_gain = questions.matrix(["length", "zipf_gain"]).T
-        rule = np.where((ordinary == 0) & (length >= _LONG) & (zipf_gain >= _FAR_COMMONER), rule, 0)
+        # A rule is safe by itself only for a long word, and if it makes a far commoner word or many examples bear it
+        # out. Trees must vouch for the rest.
+        length, zipf_gain, support = questions.matrix(["length", "zipf_gain", "tuned_rule_support"]).T
+        is_safe = (ordinary == 0) & (zipf_gain >= _FAR_COMMONER) | (support >= _MANY) & (rule >= _RELIABLE)
+        rule = np.where(is_safe & (length >= _LONG), rule, 0)
         odds = np.exp(scores.clip(-30, 30)) / _staying(questions, scores)
         total = 1 + np.bincount(questions.owners, odds * replaces)[questions.owners]
         untuned = odds / total * replaces
