@@ -42,7 +42,8 @@ def _is_acronym(original: str, meaning: Meaning) -> bool:
 def would_break(text: str, reading: Reading) -> bool:
     """Whether replacing the word would harm what stands around it, however sure its meaning is."""
     candidate, after = reading.candidate, text[reading.end : reading.end + 3]
-    if after[:1] in ("'", "’") and candidate.meaning.text.endswith("'s"):  # my gfs' names
+    is_possessive = after[:1] in ("'", "’") and reading.term.word.endswith("s")
+    if is_possessive and not re.search(r"\ws\Z", candidate.meaning.text):  # my gfs' names, my sis' desk
         return True
     if candidate.category == "typo" and text.endswith(('"', "“"), 0, reading.start) and after[:1] in ('"', "”"):
         return True  # a misspelling that is quoted

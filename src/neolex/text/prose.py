@@ -49,6 +49,7 @@ _NOT_PROSE_AFTER = re.compile(
        | \ (?:[.~]{{0,2}}/\w+/|--?[a-zA-Z]+\b(?!['’]))  # a command's path or flag""",
     re.VERBOSE | re.IGNORECASE,
 )
+_CREDIT = re.compile(r"(?:rt|mt|ht|cc):? @", re.IGNORECASE)  # a platform's mark before a handle, as in "RT @user"
 _SPACE = re.compile(r"\s")
 
 
@@ -62,7 +63,7 @@ def is_prose(text: str, start: int, end: int) -> bool:
     touching = _SPACE.split(before)[-1] if before and before[-1] != " " else ""
     if touching and not _OPENING.search(touching):
         return False
-    if not _CLOSING.match(text, end) or _NOT_PROSE_AFTER.match(text, end):
+    if not _CLOSING.match(text, end) or _NOT_PROSE_AFTER.match(text, end) or _CREDIT.match(text, start):
         return False
     if before.replace(" ", "").isalpha():
         return True
