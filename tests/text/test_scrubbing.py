@@ -68,3 +68,8 @@ def test_scrubbing_takes_linear_time(piece):
     start = time.process_time()
     scrub(piece * 20_000 + " http://" + piece * 20_000)
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize("before", ["look at this", "wow...", "see-", "2016"])
+def test_a_link_is_scrubbed_with_no_space_before_it(before):
+    assert scrub(f"{before}https://sam:secret@intranet/page?key=abc") == f"{before}https://intranet/page"

@@ -39,8 +39,8 @@ _BLOGS = r"(?:(?:tumblr|substack|wordpress|blogspot|deviantart|medium|livejourna
 _NAME = r"(?:[\w\u0900-\u0963\u0966-\u0eff]|(?-i:[\u0300-\u036f])|\\{1,3}_)++"  # with vowel signs, and Markdown's \_
 _AT = r"(?:[@＠]|&#0?64;|&commat;|%40)"
 _LINK = re.compile(
-    r"(?<![\w.-])(?:(?:https?|ftp)://|www\.|(?:[a-z0-9-]{1,63}+\.){1,4}"
-    r"(?:[a-z]{2,4}(?=/[\w@?$+#]|\?\w++=)|(?:com|org|net|io|social)\b(?!@)))"
+    r"(?:(?:https?|ftp)://|(?<![\w.-])(?:www\.|(?:[a-z0-9-]{1,63}+\.){1,4}"
+    r"(?:[a-z]{2,4}(?=/[\w@?$+#]|\?\w++=)|(?:com|org|net|io|social)\b(?!@))))"
     r"""(?:[^\s<>()\[\]".,!?;:]++|[.,!?;:]++(?=[^\s<>()\[\]"])|\([^\s()]*+\)|\[\w*+\](?=[=\[]))*+""",
     re.I,
 )
