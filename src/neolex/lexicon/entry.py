@@ -167,7 +167,10 @@ class Entry:
     @cached_property
     def citations(self) -> tuple[Example, ...]:
         """Up to five uses to quote: the earliest, if the posts have dates, and then whole, typical and varied ones."""
-        earliest = None if self.cited else self._whole.first_use
+        if self.cited:  # the word's first use is seldom in its second sense
+            earliest = min((use for use in self.uses() if use.date), key=lambda use: str(use.date), default=None)
+        else:
+            earliest = self._whole.first_use
         return citations(self.word, self.examples, earliest, self.parts.space)
 
     def uses(self, limit: int | None = None) -> tuple[Example, ...]:
