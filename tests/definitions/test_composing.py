@@ -44,6 +44,16 @@ def test_a_plural_phrase_is_defined_in_the_plural(inferred):
     assert inferred.explain("purple lamps", "We sell purple lamps.").definition.text.startswith("Lamps that are purple")
 
 
+@pytest.mark.parametrize("phrase", ["popular vote", "herd immunity", "police brutality"])
+def test_a_definition_that_only_restates_a_phrase_isnt_sure(inferred, phrase):
+    definition = inferred.explain(phrase).definition
+    assert not (definition.sure and ("that is" in definition.text or "associated with" in definition.text))
+
+
+def test_an_adverb_isnt_the_object_of_a_phrases_head(inferred):
+    assert "of now" not in inferred.explain("now playing", "The now playing screen froze.").definition.text
+
+
 def test_a_compound_that_isnt_used_like_its_parts_gets_no_definition_from_them(inferred):
     entry = inferred.explain("batshit")
     assert entry.meanings[0].text == "bat shit" and entry.meanings[0].formation == "bat + shit"

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from neolex.definitions import compounds, derivations, parts_of_speech, statements
 from neolex.definitions.definition import (
@@ -175,12 +176,16 @@ class Description:
         if "emote" in meaning.labels:
             like = f", {uncapitalized(self._usage)}" if self._usage else ""
             return Guess(sentence(f"A chat emote{like}"), "emote", SURE, "interjection")
+        if meaning.kind == "nickname" and meaning.source == "inferred" and _is_only_respelt(subject.word, text):
+            spelt = replace(meaning, kind="respelling")
+            guess = full_form(subject, spelt, self._pos(spelt), self._glossary, self._space)
+            return guess._replace(formation=formation(subject.word, spelt))
         if meaning.kind == "nickname":
             lead = "An insulting nickname" if "insult" in meaning.labels else "A nickname"
             name = text.title() if text.islower() else text
             return Guess(sentence(f"{lead} for {name}"), "referent", SURE, "name", labels=("nickname",))
         if subject.word.startswith("#"):
-            return Guess(sentence(f"A hashtag that reads “{text}”"), "full form", SURE, pos)
+            return Guess(_of_hashtag(subject.word, text), "full form", SURE, pos)
         is_best = meaning is self._proposed[0] and meaning.source == "inferred"
         if is_best and (form := self._inflection) and form.confidence >= SURE and meaning.confidence >= self._least:
             return form
@@ -366,6 +371,30 @@ class Description:
         if shares := {settled: 0.3} if settled else pos_shares(text):
             scores = scores + parts_of_speech.by_full_form(shares)
         return parts_of_speech.OPEN[int(scores.argmax())]
+
+
+def _is_only_respelt(word: str, name: str) -> bool:
+    """Whether the word only swaps two of the name's letters, or puts an apostrophe for some.
+
+    >>> [_is_only_respelt(*pair) for pair in [("isreal", "Israel"), ("int'l", "International"), ("zuck", "Zuckerberg")]]
+    [True, True, False]
+    """
+    name = name.lower()
+    start, apostrophe, end = word.partition("'")
+    if apostrophe and start and end:
+        return name.startswith(start) and name.endswith(end)
+    return sorted(word) == sorted(name) and OSA.distance(word, name) == 1
+
+
+def _of_hashtag(hashtag: str, text: str) -> str:
+    """
+    >>> _of_hashtag("#gameday", "game day"), _of_hashtag("#tbt", "throwback Thursday"), _of_hashtag("#zqx", "zqx")
+    ('A hashtag that reads “game day”.', 'A hashtag that stands for “throwback Thursday”.', '')
+    """
+    if text.lower() == hashtag[1:] and text.lower() not in wordlists().standard:
+        return ""
+    is_only_split = "".join(filter(str.isalnum, text.lower())) == "".join(filter(str.isalnum, hashtag))
+    return sentence(f"A hashtag that {'reads' if is_only_split else 'stands for'} “{text}”")
 
 
 def _is_plural(initialism: str, full: str) -> bool:

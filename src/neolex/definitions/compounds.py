@@ -42,6 +42,9 @@ def from_head(
     nouns = [gloss for gloss in senses(head) if gloss.pos == "noun"]
     if any(map(is_offensive, nouns)):  # "a queer associated with gender" would be both wrong and an insult
         return None
+    if pos_shares(modifier).get("adverb", 0) > 0.5:  # "now playing" isn't the playing of anything
+        return None
+    is_vague = False
     if head.endswith("ing") and pos_shares(head).get("verb", 0) > 0.5 and not _is_adjective(first[-1]):
         text = f"The {head} of {generic(modifier)}"
     elif nouns or not senses(head):
@@ -54,12 +57,14 @@ def from_head(
         which = "who" if nouns and nouns[0].is_person else "that"
         verb = "are" if noun == head and (lemma != head or head.endswith(("men", "ers")) or head == "people") else "is"
         said = f"{which} {verb} {modifier}" if _is_adjective(modifier) else _relation(modifier, lemma, ngrams)
-        text = f"{noun}{gloss} {said}"
+        text, is_vague = f"{noun}{gloss} {said}", not said.startswith(_PREPOSITIONS)
     else:
         return None
     confidence = _transparency(subject, first[-1], head, space)
     if " " in subject.word:  # words that are still written apart are seldom wholly opaque
         confidence = max(confidence, POSSIBLE)
+        if is_vague:  # *popular vote* is used like *vote*, and still isn't a vote that is popular
+            confidence = min(confidence, LIKELY)
     return Guess(sentence(text), "head", confidence, "noun", " ".join(parts), "compound", " + ".join(parts))
 
 

@@ -38,9 +38,12 @@ def guess_kind(word: str, meaning: str, *, paraphrases: bool = True) -> str:
 
     >>> guess_kind("iykyk", "if you know you know"), guess_kind("tmrw", "tomorrow"), guess_kind("yeet", "throw")
     ('initialism', 'respelling', 'novel')
+    >>> guess_kind("sci-fi", "science fiction")
+    'clipping'
     """
     from rapidfuzz.fuzz import ratio
 
+    parts = word.lower().replace("-", " ").split()
     word, words = "".join(filter(str.isalnum, word)), meaning.lower().replace("-", " ").split()
     joined = "".join(filter(str.isalnum, meaning.lower()))
     unrelated = "novel" if paraphrases else "respelling"
@@ -53,6 +56,8 @@ def guess_kind(word: str, meaning: str, *, paraphrases: bool = True) -> str:
     if len(words) > _LONGEST_STAND_IN:
         return unrelated
     if len(joined) > len(word) + 1 and joined.startswith(word):
+        return "clipping"
+    if len(parts) == len(words) and len(joined) > len(word) + 1 and all(map(str.startswith, words, parts)):
         return "clipping"
     has_article = len(words) > 1 and words[0] in ("a", "an", "the")
     return "respelling" if ratio(word, joined) >= (_RESPELT_WITH_ARTICLE if has_article else _RESPELT) else unrelated
