@@ -10,7 +10,6 @@ import numpy as np
 from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.markers import CARETUP
 from matplotlib.ticker import FuncFormatter
 
 from neolex.errors import InputError
@@ -89,5 +88,5 @@ def _draw(axes: Axes, points: Sequence[Point], style: dict, bars: bool, dodge: f
         axes.fill_between(when, low, high, color=style["color"], alpha=0.16, linewidth=0)
     axes.vlines(when[barred], low[barred], high[barred], style["color"], alpha=0.55, linewidth=0.8)
     if (is_cut := barred & (high > top)).any():  # or the bar would seem to end there
-        axes.scatter(when[is_cut], np.full(is_cut.sum(), top), 16, style["color"], marker=CARETUP, clip_on=False)
+        axes.scatter(when[is_cut], np.full(is_cut.sum(), top), 16, style["color"], marker="^", clip_on=False)
     axes.plot(when, rate, linewidth=1.2, markersize=3.5, markevery=marked, clip_on=False, **style)
