@@ -39,6 +39,7 @@ def chat():
         yield pick(["bro", "he is just", "ok stop", "lol they be", "why you"]) + " flexing"
         yield f"my aunt cooked the {pick(THINGS)} for an hour in the oven {pick(AFTER)}"
         yield f"the {pick(THINGS)} plan is based on the {pick(THINGS)} report {pick(AFTER)}"
+    yield from (about(team) for team in ["Mighty Madrid"] * 45 + ["Atletico Madrid"] * 6)
 
 
 @pytest.fixture(scope="package")

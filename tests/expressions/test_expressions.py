@@ -9,7 +9,7 @@ def test_a_nickname_is_listed_with_its_referent(listed, term, person):
     assert (meaning.text, meaning.kind, meaning.labels) == (person, "nickname", ("nickname",))
 
 
-@pytest.mark.parametrize("term", ["oscar lindgren", "senator foster", "marjory"])
+@pytest.mark.parametrize("term", ["oscar lindgren", "senator foster", "marjory", "mighty madrid"])
 def test_full_names_titles_and_misspellings_are_no_nicknames(model, term):
     assert not any("nickname" in meaning.labels for meaning in model.explain(term).meanings)
 

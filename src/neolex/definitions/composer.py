@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -47,6 +48,7 @@ _THE_SAME = 0.7  # the cosine between two spellings of one term
 _OWN_SHARE = 0.3  # of a term's own vector, beside its sentence, in what chooses among senses
 _ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
 _BEFORE_A_WORD = "\"“‘' \t"
+_LAST_VOWEL = re.compile("(?:ie|ey|ee|i)$")  # Marjorie and Marjory are said alike
 _EVIDENCE = {"context": "the given sentence says so", "inflection": "a form of a word in the glossary"}
 
 
@@ -374,7 +376,7 @@ class Description:
 
 
 def _is_only_respelt(word: str, name: str) -> bool:
-    """Whether the word only swaps two of the name's letters, or puts an apostrophe for some.
+    """Whether the word only swaps two of the name's letters, puts an apostrophe for some, or respells its last vowel.
 
     >>> [_is_only_respelt(*pair) for pair in [("isreal", "Israel"), ("int'l", "International"), ("zuck", "Zuckerberg")]]
     [True, True, False]
@@ -383,6 +385,8 @@ def _is_only_respelt(word: str, name: str) -> bool:
     start, apostrophe, end = word.partition("'")
     if apostrophe and start and end:
         return name.startswith(start) and name.endswith(end)
+    if _LAST_VOWEL.sub("y", word) == _LAST_VOWEL.sub("y", name):
+        return True
     return sorted(word) == sorted(name) and OSA.distance(word, name) == 1
 
 

@@ -34,6 +34,7 @@ _OWN_NAME = 0.25  # of its uses
 _FEWEST_EPITHETS = 4
 _PART_OF_NAME = 0.5  # of the uses capitalize the epithet in mid-sentence
 _ONLY_BEARER = 0.85
+_THE_NAME_ITSELF = 5  # times as common as the full name; *Real Madrid* is no nickname for *Atletico Madrid*
 _CHANCE = 0.8
 
 
@@ -142,6 +143,8 @@ def _as_epithet(store: Posts, epithet: str, person: Person) -> Finding | None:
     inner = [use for use in some if _is_mid_sentence(use.text[: use.start])]
     capitalized = sum(case_of(use.text[use.start : use.end].split()[0]) != LOWER for use in inner)
     if capitalized < max(_PART_OF_NAME * len(inner), 3) or _has_own_full_name(uses, person):
+        return None
+    if len(uses.firsts) >= _THE_NAME_ITSELF * len(Uses.of(store, person.name.lower()).firsts):
         return None
     other_half = person.given or person.family
     if person.share < _ONLY_BEARER and not any(other_half in use.text.lower() for use in some):

@@ -23,7 +23,7 @@ _NEAREST_IS_RIGHT = 0.3  # the word that it is used most like is more often a co
 
 
 def _is_english(word: str) -> bool:
-    return wordlists().foreign_zipf(word) <= wordlists().zipf(word) + 1
+    return not word.startswith("#") and wordlists().foreign_zipf(word) <= wordlists().zipf(word) + 1
 
 
 def shifted_senses(corpus: Corpus, change: Change) -> Iterator[SecondSense]:
