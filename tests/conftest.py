@@ -2,14 +2,17 @@ import io
 import os
 import shutil
 import sys
+import zipfile
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import zstandard
 
 import neolex
 from neolex.cli.app import main
+from neolex.corpus.blocks import Blocks
 
 POSTS = Path(__file__).parent.parent / "examples" / "posts.jsonl"
 
@@ -45,6 +48,38 @@ def program():
         if os.environ.get("NEOLEX_REQUIRE_BROWSER"):
             pytest.fail(f"NEOLEX_REQUIRE_BROWSER is set, but there is no {names[0]} on PATH")
         return pytest.skip(f"there is no {names[0]} on PATH")
+
+    return find
+
+
+def readable(path):
+    """A file's bytes, and whatever they unpack to."""
+    data = path.read_bytes()
+    yield data
+    yield data.replace(b"\0", b"")  # NumPy's strings take four bytes a character
+    if zipfile.is_zipfile(io.BytesIO(data)):
+        with zipfile.ZipFile(path) as archive:
+            yield from (archive.read(name).replace(b"\0", b"") for name in archive.namelist())
+    elif path.with_suffix(".offsets.npy").exists() and path.suffix == ".zst":
+        blocks = Blocks(path.with_suffix(""))
+        yield from blocks.read(range(len(blocks)))
+    elif path.suffix == ".zst":
+        yield zstandard.decompress(data)
+
+
+@pytest.fixture(scope="session")
+def found_in():
+    """Seeks byte strings in every file of a folder, whatever their letter case, and gives each with its file's name."""
+
+    def find(folder, wanted):
+        files = [path for path in folder.rglob("*") if path.is_file()]
+        return {
+            (secret, path.name)
+            for path in files
+            for data in map(bytes.lower, readable(path))
+            for secret in wanted
+            if secret.lower() in data
+        }
 
     return find
 

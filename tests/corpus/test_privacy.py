@@ -1,17 +1,13 @@
 """Secrets are planted in the input, and sought in every file of the model and of each export."""
 
 import hashlib
-import io
 import json
-import zipfile
 import zlib
 from pathlib import Path
 
 import pytest
-import zstandard
 
 import neolex
-from neolex.corpus.blocks import Blocks
 from neolex.corpus.search import search
 from neolex.export import FORMATS
 from neolex.export.formats import export
@@ -53,34 +49,8 @@ def inputs(tmp_path_factory):
     return [POSTS, *sorted(folder.iterdir())]
 
 
-def readable(path):
-    """A file's bytes, and whatever they unpack to."""
-    data = path.read_bytes()
-    yield data
-    yield data.replace(b"\0", b"")  # NumPy's strings take four bytes a character
-    if zipfile.is_zipfile(io.BytesIO(data)):
-        with zipfile.ZipFile(path) as archive:
-            yield from (archive.read(name).replace(b"\0", b"") for name in archive.namelist())
-    elif path.with_suffix(".offsets.npy").exists() and path.suffix == ".zst":
-        blocks = Blocks(path.with_suffix(""))
-        yield from blocks.read(range(len(blocks)))
-    elif path.suffix == ".zst":
-        yield zstandard.decompress(data)
-
-
-def found_in(folder, wanted):
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    return {
-        (secret, path.name)
-        for path in files
-        for data in map(bytes.lower, readable(path))
-        for secret in wanted
-        if secret.lower() in data
-    }
-
-
 @pytest.mark.parametrize("examples", [True, False])
-def test_no_secret_is_in_any_file_or_export(inputs, tmp_path, examples):
+def test_no_secret_is_in_any_file_or_export(inputs, tmp_path, examples, found_in):
     model = neolex.build(inputs, tmp_path / "model", examples=examples, builtin=False, dimensions=8, workers=1)
     assert model.manifest.left_out["private"] == 13
     for format in FORMATS:

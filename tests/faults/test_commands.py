@@ -152,17 +152,12 @@ def test_a_strangers_model_runs_no_code(model, cli, tmp_path, in_array):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_rebuild_without_examples_leaves_no_post(model, cli):
+def test_a_rebuild_without_examples_leaves_no_post(model, cli, found_in):
     posts = [json.loads(line)["text"].encode() for line in POSTS.read_text("utf-8").splitlines()]
     posts = [post for post in posts if len(post) > 40]
-
-    def quoted():
-        everything = b"".join(contents(model.parent).values())
-        return [post for post in posts if post in everything]
-
-    assert quoted()
+    assert found_in(model.parent, posts)
     assert cli("build", POSTS, "-o", model, "--no-examples").code == 0
-    assert quoted() == []
+    assert not found_in(model.parent, posts)
 
 
 @pytest.mark.parametrize("content", ["", "\n  \n", "id,text\n1,\n", '{"body": "[deleted]", "subreddit": "a"}\n'])

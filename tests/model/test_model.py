@@ -77,13 +77,12 @@ def test_the_same_settings_give_the_same_model(demo, tmp_path):
     assert [cluster.words for cluster in again.clusters][:200] == [cluster.words for cluster in demo.clusters][:200]
 
 
-def test_without_examples_no_post_or_handle_is_stored(tmp_path):
+def test_without_examples_no_post_or_handle_is_stored(tmp_path, found_in):
     posts = [f"{start} glorpy thing" for start in ("a", "the", "my", "this")]
     posts.append("@sekrit_handle the glorpy zebra buried marmalade beneath Wexlorth chapel")
     shared = neolex.build(posts, tmp_path / "shared", examples=False)
     assert shared.explain("glorpy").count == 5 and not shared.explain("glorpy").examples
-    stored = b"".join(path.read_bytes().lower() for path in shared.path.rglob("*") if path.is_file())
-    assert not [secret for secret in (b"sekrit_handle", b"wexlorth", b"zebra buried") if secret in stored]
+    assert not found_in(shared.path, [b"sekrit_handle", b"wexlorth", b"zebra buried"])
     [example] = [e for e in neolex.build(posts, tmp_path / "own").explain("glorpy").examples if "zebra" in e]
     assert example.startswith("@user the glorpy")
 

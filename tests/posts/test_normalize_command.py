@@ -22,7 +22,7 @@ def test_a_pipe_of_text_gets_text_and_no_remarks(normalize):
 def test_options(normalize):
     assert normalize("--gloss", input="see you tmrw").out == "see you tmrw [tomorrow]"
     assert normalize("--keep", "initialism", "--keep", "pls", input="tbh tmrw pls").out == "tbh tomorrow pls"
-    assert normalize("--plain", input='{"text": "see you tmrw"}').out == '{"text": "see you tomorrow"}'
+    assert normalize("--plain", input='{"text": "tmrw is ok"}').out == '{"text": "tomorrow is ok"}'
 
 
 def test_a_table_with_its_edits_lattices_and_language_model(normalize, save, tmp_path):

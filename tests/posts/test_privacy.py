@@ -1,8 +1,6 @@
 """Private posts stay out unless asked for, and nothing that is read out names a writer but the author column."""
 
 import json
-import re
-from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -173,14 +171,13 @@ def test_an_archive_named_after_its_owner(read, save):
     assert got.communities == ["politics", "personal"] and "wren" not in str(got.report.account())
 
 
-def test_no_file_of_a_model_holds_anything_of_a_private_post(save, tmp_path):
+def test_no_file_of_a_model_holds_anything_of_a_private_post(save, tmp_path, found_in):
     for name, content in PRIVATE.items():
         text = content if isinstance(content, str) else json.dumps(content)
         save(f"posts/{name}", text.replace(SECRET, "zorblat zorblat zorblat 2025550188"))
     model = neolex.build(save("posts/open.txt", "so goated tbh\n" * 3).parent, tmp_path / "model", workers=1)
     assert model.manifest.left_out["private"] == len(PRIVATE) - 1  # a folder's other scripts aren't opened
-    for file in filter(Path.is_file, (tmp_path / "model").rglob("*")):
-        assert not re.search(rb"zorblat|2025550188|Wren Finch", file.read_bytes()), file
+    assert not found_in(tmp_path / "model", [b"zorblat", b"2025550188", b"Wren Finch"])
 
 
 @pytest.mark.parametrize("fields", [{"text": "so goated"}, {"body": "so goated", "subreddit": "nba"}])
