@@ -94,3 +94,9 @@ def test_finding_keys_agrees_with_tokenizing_the_whole_text(parts):
         for keys, span in {tuple(its.key for its in run): (run[0].start, run[-1].end) for run in runs[::-1]}.items():
             assert find_keys(text, list(keys)) == span
     assert find_keys(text, ["absent"]) is None
+
+
+@pytest.mark.parametrize("before", ["Review", "D-League", "#ArsonAttacks", "2016", "it's", "HUSH"])
+def test_a_link_needs_no_space_before_it(before):
+    glued, spaced = (tokenize(f"{before}{space}https://example.org/a") for space in ("", " "))
+    assert [token[2:] for token in glued] == [token[2:] for token in spaced]

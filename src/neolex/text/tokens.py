@@ -34,8 +34,9 @@ _APOSTROPHE = r"(?:['’‘ʼ`´]|&(?:amp;)?(?:#0?39|#x27|apos);)"
 _PARTS = {
     "A": _APOSTROPHE,
     "L": r"[^\W\d_]",
-    "W": r"(?:[^\W_]++[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff\u3099]*+)++",  # with combining marks
-    "END": r"(?![^\W_])",
+    # Letters and digits with their combining marks, up to any link that is typed without a space before it.
+    "W": r"(?:(?:[^\W_h]++|h(?!ttps?://))++[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0eff\u3099]*+)++",
+    "END": r"(?!(?!https?://)[^\W_])",
     "PATH": r"""(?:[^\s<>()\[\]".,!?;:]++|[.,!?;:]++(?=[^\s<>()\[\]"])|\([^\s()]*+\))*+""",
     "EMAIL": r"\w[\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+)++",
     "MENTION": r"@\w++(?:[.@-]\w++)*+",
