@@ -9,7 +9,7 @@ from neolex.cli.output import Format, FormatOption, ModelArgument, say, show
 
 _TREND_COLUMNS = ("word", "sparkline", "takeoff", "peak", "times_as_common", "per_million_now", "communities")
 _WHOLE_NUMBERS = {"times_as_common": "growth", "per_million_now": "recent_rate"}
-_COLUMNS = {
+_COLUMNS: dict[str, tuple[str, ...]] = {
     "characteristic": ("word", "posts", "log_odds", "z", "communities"),
     "time": ("word", "since", "related", "usual", "doubt"),
     "community": ("word", "community", "related", "usual"),
@@ -44,7 +44,10 @@ def trends(
         return
     for key, title, found in in_tables(rows):
         shown = [_for_people(dict(row), change.unit) for row in found[: limit or _TABLE_ROWS]]
-        show(shown, format, _COLUMNS.get(key, _TREND_COLUMNS), f"{title} ({len(shown):,} of {len(found):,})")
+        columns = _COLUMNS.get(key, _TREND_COLUMNS)
+        if not any(row.get("communities") for row in shown):
+            columns = tuple(column for column in columns if column != "communities")
+        show(shown, format, columns, f"{title} ({len(shown):,} of {len(found):,})")
 
 
 def _for_people(row: dict[str, Any], unit: str) -> dict[str, Any]:
