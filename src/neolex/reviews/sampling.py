@@ -25,8 +25,9 @@ class Reviewable(Protocol):
 AnEntry = TypeVar("AnEntry", bound=Reviewable)
 
 
-def digest(text: str) -> str:
-    return blake2b(text.encode("utf-8", "replace"), digest_size=12).hexdigest()
+def digest(text: str, size: int = 12) -> str:
+    """Of `size` bytes. Saved reviews hold these digests, so a change here would lose them."""
+    return blake2b(text.encode("utf-8", "replace"), digest_size=size).hexdigest()
 
 
 def shuffled(entries: Iterable[AnEntry], purpose: str, seed: int) -> list[AnEntry]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
-
 import msgspec
+
+from neolex.reviews.sampling import digest
 
 
 class Cited(msgspec.Struct, frozen=True, array_like=True):
@@ -39,4 +39,4 @@ class Selection(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def digest_of(text: str) -> str:
-    return hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).hexdigest()
+    return digest(text, size=8)

@@ -17,6 +17,7 @@ from neolex.reviews.annotations import Item
 from neolex.reviews.decisions import Import, review_key
 from neolex.web.api import schemas
 from neolex.web.api.reading import Ranged
+from neolex.web.downloads import attachment
 from neolex.web.served import Server, Turn
 
 SheetFormat = Literal["csv", "xlsx"]
@@ -207,4 +208,4 @@ def _download(name: str, write: Callable[[Path], object]) -> Response:
 
 
 def _attachment(name: str, content: bytes) -> Response:
-    return Response(content, media_type=_BYTES, headers={"content-disposition": f'attachment; filename="{name}"'})
+    return Response(content, media_type=_BYTES, headers=attachment(name))

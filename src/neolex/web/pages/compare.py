@@ -7,9 +7,10 @@ from fastapi import APIRouter, Request, Response
 from neolex.corpus.search import Uses
 from neolex.research.compare_rows import Difference
 from neolex.research.compare_sides import choose_sides
+from neolex.web.downloads import csv_download
 from neolex.web.pages.layout import page
 from neolex.web.pages.search import lack_of_posts
-from neolex.web.pages.showing import corpus_of, csv_download, lines_of, part
+from neolex.web.pages.showing import corpus_of, lines_of, part
 from neolex.web.scatter import scatter
 from neolex.web.served import Server, Turn
 

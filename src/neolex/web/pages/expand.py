@@ -9,9 +9,10 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from neolex.text.tokens import key_of
+from neolex.web.downloads import attachment, csv_download
 from neolex.web.pages.layout import page
 from neolex.web.pages.search import lack_of_posts
-from neolex.web.pages.showing import attachment, csv_download, part
+from neolex.web.pages.showing import part
 from neolex.web.served import Server, Turn
 
 Terms = Annotated[list[str] | None, Query()]

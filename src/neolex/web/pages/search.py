@@ -14,8 +14,9 @@ from neolex.errors import InputError, ModelError
 from neolex.lexicon.regrouping import can_regroup
 from neolex.model import Model
 from neolex.research.compare_sides import choose_sides
+from neolex.web.downloads import csv_download
 from neolex.web.pages.layout import Paged, page
-from neolex.web.pages.showing import PageNumber, corpus_of, csv_download, lines_of, part
+from neolex.web.pages.showing import PageNumber, corpus_of, lines_of, part
 from neolex.web.served import Server, Turn
 
 _LINES = 50
