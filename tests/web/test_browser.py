@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from starlette.responses import HTMLResponse
 
 import neolex
+from neolex.web.pages.layout import TEMPLATES
 
 PAGES = ["/", "/word?w=cheugy", "/clusters?w=rizz", "/trends", "/senses", "/normalize?text=c+u+tmrw", "/docs"]
 PAGES += ["/review", "/audit", "/audit/posts", "/annotate", "/split", "/sheets", "/history"]
@@ -79,6 +80,17 @@ def test_slurs_are_masked_until_the_reader_asks(page, folder, rough):
         assert rough.slur in page.text_content("main")
         page.click("#slurs")
         assert "w*******" in page.text_content("main")
+
+
+def test_a_starred_suggestion_gives_the_communitys_real_name(page, rough):
+    name = f"anti_{rough.slur}"
+    form = TEMPLATES.render("compare.html", lack=None, a="", b="", new=False, communities=[name], path="/", name="")
+    page.route("**/compare", lambda route: route.fulfill(body=form, content_type="text/html"))
+    page.goto("/compare")
+    suggested = page.locator("#communities option").evaluate("option => option.value")
+    assert suggested == "anti_w*******"
+    page.fill("[name=a]", suggested)
+    assert page.input_value("[name=a]") == name
 
 
 def test_the_report_works_offline(page, folder):

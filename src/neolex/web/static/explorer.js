@@ -17,6 +17,12 @@ addEventListener("keydown", (event) => {
   else target.click();
 });
 
+// The slur mask stars a suggested community, and the field needs its real name.
+addEventListener("input", ({ target }) => {
+  const chosen = target.list && [...target.list.options].find((option) => option.value === target.value);
+  if (chosen && chosen.dataset.name !== target.value) target.value = chosen.dataset.name;
+});
+
 // A second press before the next page arrives would save the same thing twice.
 let saving = false;
 addEventListener("pageshow", () => (saving = false));
