@@ -57,3 +57,13 @@ def test_nothing_is_saved_for_a_sense_or_a_build_that_is_gone(client, model):
     assert len(model.reviews.log()) == 2
     model.reviews.decide("rizz", "clear", sense=NICKNAME)
     assert not model.reviews.of_senses()
+
+
+def test_editing_a_senses_definition_keeps_the_kind_that_a_reviewer_gave_it(client, model):
+    split_off(client, model)
+    sense = {"word": "rizz", "sense": NICKNAME, "meaning": NICKNAME}
+    form = sense | {"action": "define", "reviewer": "Ann", "next": "/"}
+    client.post("/review", data=form | {"kind": "blend"})
+    assert client.get("/api/reviews/kind", params=sense).json()["kind"] == "blend"
+    client.post("/review", data=form | {"kind": "", "definition": "A pet name.", "pos": "noun"})
+    assert model.reviews.log("rizz")[-1].summary == f"defined as “{NICKNAME}” (blend): A pet name; noun"

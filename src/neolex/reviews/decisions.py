@@ -49,7 +49,8 @@ class Decision(NamedTuple):
     def summary(self) -> str:
         """What it says of the word, as in: defined as “tomorrow” (respelling)."""
         meaning = f"“{self.meaning}” ({self.kind})" if self.meaning else None
-        if meaning and (details := "; ".join(filter(None, (self.definition, self.pos, self.labels)))):
+        definition = self.definition and self.definition.removesuffix(".")
+        if meaning and (details := "; ".join(filter(None, (definition, self.pos, self.labels)))):
             meaning += f": {details}"
         if self.uses:
             return (f"split off as {meaning}, with " if meaning else "") + Selection.read(self.uses).summary

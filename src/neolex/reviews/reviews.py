@@ -162,7 +162,7 @@ class Reviews:
         if decision.sense and not is_clearing:  # a review can be cleared even when its sense is gone
             self._check_sense(decision.word, decision.sense)
         if decision.kind and decision.meaning and not kind:
-            decision = decision._replace(kind=self.kind_of(decision.word, decision.meaning))
+            decision = decision._replace(kind=self.kind_of(decision.word, decision.meaning, decision.sense))
 
         def unless_stale(history: History) -> list[Decision]:
             if seen is not None:
@@ -199,11 +199,12 @@ class Reviews:
         if sense not in keys:
             raise InputError(f"{word!r} has no sense {sense[:40]!r}; choose one of {', '.join(keys)}")
 
-    def kind_of(self, word: str, meaning: str) -> str:
-        """The kind that this very meaning already has for the word, or else a guess from the two spellings."""
+    def kind_of(self, word: str, meaning: str, sense: str = "") -> str:
+        """The kind that this very meaning already has for the sense or word, or else a guess from the two spellings."""
         known = self._guesses(word) if self._guesses else ()
-        if review := self.current().get(word):
-            known = (*review.apply("coinage", known)[1], *known)
+        for review in (self.current().get(word), self.of_senses().get(word, {}).get(sense)):
+            if review:
+                known = (*review.apply("coinage", known)[1], *known)
         same = (other.kind for other in known if other.text.lower() == meaning.lower())
         return next(same, None) or guess_kind(word, meaning)
 

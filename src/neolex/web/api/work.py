@@ -53,9 +53,9 @@ def undo(desk: Turn, asked: schemas.Undo) -> schemas.Decision:
 
 
 @router.get("/reviews/kind")
-def kind_of(desk: Turn, word: str, meaning: str) -> schemas.Kind:
+def kind_of(desk: Turn, word: str, meaning: str, sense: str = "") -> schemas.Kind:
     """The kind that a meaning gets if it is saved without one."""
-    kind = desk.model.reviews.kind_of(review_key(word), " ".join(meaning.split()))
+    kind = desk.model.reviews.kind_of(review_key(word), " ".join(meaning.split()), sense)
     return schemas.Kind(kind=kind, replaces=kind not in PARAPHRASES)
 
 

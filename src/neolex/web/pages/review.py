@@ -85,7 +85,7 @@ def _unsaved(
     request: Request, desk: Desk, form: Fields, status: int, unseen: Sequence[Decision] = (), problem: str = ""
 ) -> Response:
     asked = form.read(schemas.NewDecision)
-    kind = asked.kind or asked.meaning and desk.model.reviews.kind_of(asked.word, asked.meaning)
+    kind = asked.kind or asked.meaning and desk.model.reviews.kind_of(asked.word, asked.meaning, asked.sense)
     return page(
         request,
         "unsaved.html",

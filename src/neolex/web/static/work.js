@@ -67,13 +67,13 @@ all("[data-side]").forEach((button) => button.addEventListener("click", chooseSi
 
 // Says, while a meaning is typed, which kind it will get and what normalizing will then do.
 function showKind(output) {
-  const { word, meaning, kind } = output.form.elements;
+  const { word, sense, meaning, kind } = output.form.elements;
   let pause;
   async function show() {
     const text = meaning.value.trim();
     let found = kind.value && { kind: kind.value, replaces: !("explains" in kind.selectedOptions[0].dataset) };
     if (text && !found) {
-      const response = await fetch(`/api/reviews/kind?${new URLSearchParams({ word: word.value, meaning: text })}`).catch(() => null);
+      const response = await fetch(`/api/reviews/kind?${new URLSearchParams({ word: word.value, meaning: text, sense: sense?.value ?? "" })}`).catch(() => null);
       found = response?.ok && (await response.json().catch(() => null));
     }
     if (text !== meaning.value.trim() || (kind.value && kind.value !== found?.kind)) return;
