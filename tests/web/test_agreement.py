@@ -147,3 +147,10 @@ def test_a_paged_table_gives_its_total_and_tags_a_name_that_has_no_entry(client,
     monkeypatch.setattr(Desk, "trends", lambda *arguments: rows)
     page = text_of(client.get("/trends?only=emerging&page=2").text)
     assert "Emerging 30 of 130" in page and "word129 capitalized" in page
+
+
+def test_a_comparison_accounts_for_the_terms_that_it_does_not_show(client, model):
+    found = model.compare("<b>bold</b>")
+    page = client.get("/compare/terms", params={"a": "<b>bold</b>"}).text
+    hidden = len(found) - page.count("<circle")
+    assert hidden and f"leave out {hidden} term" in text_of(page)

@@ -102,7 +102,7 @@ def test_search_sorts_pages_counts_and_downloads(page, shared):
     assert total(page) == stated
 
     visit(page, "/search?q=the&community=pawpal")
-    assert "the nearest are pawpals" in page.inner_text("[role=alert] >> nth=0")
+    assert "the nearest are pawpals" in page.locator("[role=alert]").inner_text()  # said once
 
 
 def test_an_entrys_counts_and_chart_lead_to_their_posts(page, shared):
@@ -210,6 +210,7 @@ def test_a_list_grows_by_keyboard(page, shared):
     for key in "araujk":
         page.keyboard.press(key)
     assert page.inner_text("#tally") == "1 accepted, 1 rejected"
+    assert max(text.count("used like") for text in page.locator(".suggestion").all_inner_texts()) == 1
     assert page.evaluate("document.activeElement.ariaLabel") == third
     enter(page, "s")
     again = shared.model.expand(["doggo", "=1+1"], [first], [second])

@@ -14,10 +14,17 @@ async function fill(place, address) {
     content = [failure()];
   }
   if (place.dataset.asked !== address) return; // a later question has overtaken this one
-  place.replaceChildren(...content);
+  place.replaceChildren(...content.filter((node) => !isSaidElsewhere(node, place)));
   place.setAttribute("aria-busy", "false");
   showSlurs(slursAreShown());
   place.dispatchEvent(new Event("filled", { bubbles: true }));
+}
+
+// The parts of a page share its question, so a bad one has them all refused for the same reason.
+function isSaidElsewhere(node, place) {
+  if (!place.dataset.fill || !node.matches?.("[role=alert]")) return false;
+  const alerts = [...document.querySelectorAll("[data-fill] > [role=alert]")];
+  return alerts.some((alert) => alert.textContent === node.textContent);
 }
 
 function failure() {
