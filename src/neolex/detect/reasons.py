@@ -45,6 +45,8 @@ def _footing(case: Case) -> str:
     if case.count >= THIN:
         return ""
     uses = "1 use" if case.count == 1 else f"{case.count} uses"
+    if case["hashtag"] and case.count:  # its evidence is the bare word's where there is any
+        return " (a hashtag's spelling and letter case are thin evidence)"
     if case.base_count:
         return f" (from {uses} here and the built-in model)" if case.count else " (from the built-in model)"
     return f" (thin evidence: {uses})" if case.count else " (no uses on record, so judged by spelling and word lists)"
@@ -84,7 +86,8 @@ def _commoner_here(case: Case) -> str:
 
 
 def _coinage(case: Case) -> Iterator[str]:
-    yield _means(case, clipping="short for", compound="joins", blend="blends", nickname="a nickname for")
+    joins = "reads" if case["hashtag"] else "joins"
+    yield _means(case, clipping="short for", compound=joins, blend="blends", nickname="a nickname for")
     yield _unlisted(case)
     yield _lower_case(case)
     yield _commoner_here(case)
