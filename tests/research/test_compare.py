@@ -153,7 +153,7 @@ def test_sides(debate, a, b, posts):
         ("2023", None, "no rest"),
         ("1999", None, "no posts in 1999"),
         ("2023-13..", None, "not a date"),
-        ("2023-06..2023-01", None, "is after"),
+        ("2023-06..2023-01", None, "ends before it starts"),
         ("june..july", None, "not a period"),
         ("", None, "not a side"),
         (None, None, "not a side"),
