@@ -119,6 +119,7 @@ def test_markup_quotations_and_cut_words_give_no_entry(model):
     assert "goated" in words and words.isdisjoint({"unbeliev", "yeet", "amp", "gt", "x200b"})
 
 
+@pytest.mark.slow
 def test_the_report_is_about_the_same_size_for_a_hundred_times_the_posts(tmp_path):
     coined = [
         start + end

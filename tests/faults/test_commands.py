@@ -41,6 +41,7 @@ def assert_one_line(ran, cause):
 
 
 @posix
+@pytest.mark.slow
 def test_a_stopped_rebuild_changes_nothing_and_resumes(model, cli, demo):
     before, arguments = contents(model), ["build", str(POSTS), "-o", str(model), "--workers", "2"]
     for sent, stage, status in ((signal.SIGKILL, "phrases", -9), (signal.SIGINT, "language model", 130)):

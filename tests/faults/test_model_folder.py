@@ -104,6 +104,7 @@ with building(sys.argv[1]) as work:
 
 
 @pytest.mark.parametrize("earlier", ["nothing", "an empty folder", "a model"])
+@pytest.mark.slow
 def test_a_kill_at_each_step_of_the_commit(tmp_path, earlier):
     for steps in range(3, 20):
         out = tmp_path / str(steps) / "model"

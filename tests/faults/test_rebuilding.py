@@ -96,6 +96,7 @@ def in_use(monkeypatch):
     gc.enable()
 
 
+@pytest.mark.slow
 def test_tuning_stays_and_nothing_is_open_when_it_moves(model, later, in_use):
     """Windows refuses to move or delete a folder with an open or mapped file."""
     neolex.load(model).tune([("zorp", "goodbye")] * 3, model)

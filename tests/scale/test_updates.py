@@ -24,6 +24,7 @@ def findings(model):
     return [(e.word, e.count, e.category, e.meanings, e.trend, e.communities) for e in model.words(all=True)]
 
 
+@pytest.mark.slow
 def test_an_update_finds_what_a_whole_build_does(path, halves, demo, cli):
     earlier = neolex.load(path).manifest.posts
     done = cli("build", halves[1], "-o", path, "--update")

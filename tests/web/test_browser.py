@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+import pytest
 from starlette.responses import HTMLResponse
 
 import neolex
@@ -106,6 +107,7 @@ def test_the_report_works_offline(page, folder):
     assert requests == [address]
 
 
+@pytest.mark.slow
 def test_every_page_fits_a_phone(page, folder):
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto("/split")
