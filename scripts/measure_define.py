@@ -5,7 +5,8 @@
     python scripts/measure_define.py score MODEL GOLD [--save]  cross-validate the confidence; --save writes its weights
 
 GOLD is a file for `neolex evaluate meanings`. A gold word's draft is right if its text is an accepted one. A sampled
-entry's is right if training/drafts.tsv calls it usable. The glossary is off throughout, and `ask` can be resumed.
+entry's is right if training/drafts.tsv says so: its definition is usable, and its text isn't wrong. The glossary is off
+throughout. `ask` can be stopped and resumed, and the other steps use the words that it has reached.
 """
 
 import argparse
@@ -29,12 +30,13 @@ from neolex.define.drafting import as_text
 from neolex.define.prompt import Question
 from neolex.define.replies import Reply
 from neolex.english.offensive import is_slur
-from neolex.evaluate.meanings import read_meanings, score_meanings
+from neolex.evaluate.meanings import MeaningScores, read_meanings, score_meanings
 from neolex.metrics.matching import is_right
 
 VERDICTS = Path(__file__).parent.parent / "training" / "drafts.tsv"
 SAMPLE, SEED, FOLDS = 100, 1, 10
 PENALTY = 0.3  # scikit-learn's C, on standardized signals
+AGAINST = ("rival", "circular")  # every other signal speaks for a draft
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 
 
@@ -53,7 +55,7 @@ def sample_of(inferred, gold):
 def read_verdicts():
     with open(VERDICTS, encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return {(row["word"], row["text"], row["definition"]): row["usable"] == "1" for row in rows}
+        return {(row["word"], row["text"], row["definition"]): row for row in rows}
 
 
 def print_sheet(model, sample):
@@ -73,11 +75,17 @@ def check_again(checker, inferred, word, draft):
 
 
 def fit(checks, right):
+    """A signal whose weight has the wrong sign is left out, since on so few drafts that is noise."""
     names = list(checks[0].signals)
     signals = np.array([[check.signals[name] for name in names] for check in checks])
     scaler = StandardScaler().fit(signals)
-    regression = LogisticRegression(C=PENALTY).fit(scaler.transform(signals), right)
-    weights = regression.coef_[0] / scaler.scale_
+    scaled, signs = scaler.transform(signals), np.array([-1 if name in AGAINST else 1 for name in names])
+    while True:
+        regression = LogisticRegression(C=PENALTY).fit(scaled, right)
+        weights = regression.coef_[0] / scaler.scale_
+        if (weights * signs >= 0).all():
+            break
+        scaled[:, weights * signs < 0] = 0
     bias = regression.intercept_[0] - weights @ scaler.mean_
     return {name: round(float(weight), 4) for name, weight in zip(["bias", *names], [bias, *weights], strict=True)}
 
@@ -94,9 +102,12 @@ def cross_validate(checks, right):
 def score(model, inferred, gold, sample, save):
     drafts, verdicts = {draft.word: draft for draft in model.drafts.all() if draft.meaning}, read_verdicts()
     meanings = {word: draft.meaning for word, draft in drafts.items()}
-    usable = {w: verdicts[w, meanings[w].text, meanings[w].definition] for w in sample if w in drafts}
+    asked = {draft.word for draft in model.drafts.all()}
+    sample = [word for word in sample if word in asked]
+    judged = {w: verdicts[w, meanings[w].text, meanings[w].definition] for w in sample if w in drafts}
+    usable = {word: row["usable"] == "1" for word, row in judged.items()}
     matching = {r.word: is_right(r.word, meanings[r.word].text, r.accepted) for r in gold if r.word in drafts}
-    outcomes, checker = matching | usable, Checker(model.parts)
+    outcomes, checker = matching | {word: row["right"] == "1" for word, row in judged.items()}, Checker(model.parts)
     checks = [check_again(checker, inferred, word, meanings[word]) for word in outcomes]
     right = np.array(list(outcomes.values()))
     confidences = cross_validate(checks, right)
@@ -108,6 +119,8 @@ def score(model, inferred, gold, sample, save):
     for name, lexicon in (("ranker alone", inferred), ("with drafts", model.lexicon)):
         scores = score_meanings(gold, lambda row, lexicon=lexicon: lexicon.entry(row.word, row.text).meanings)
         print(name, scores.rows()[0])
+        reached = [answer for answer in scores.answers if answer[0].word in asked]
+        print(f"  of the {len(reached)} that were asked about: {MeaningScores(reached, 0).accuracy:.3f}")
     print(f"gold words: {sum(matching.values())} of {len(matching)} drafts are right")
     sure = [word for word in usable if (best := model.explain(word).meaning) and best.source == "llm"]
     print(f"sample: {sum(usable.values())} of {len(sample)} usable; {sum(map(usable.get, sure))} of {len(sure)} sure")
