@@ -75,7 +75,7 @@ def check_again(checker, inferred, word, draft):
 
 
 def fit(checks, right):
-    """A signal whose weight has the wrong sign is left out, since on so few drafts that is noise."""
+    """A signal whose weight has the wrong sign is left out, since that is noise."""
     names = list(checks[0].signals)
     signals = np.array([[check.signals[name] for name in names] for check in checks])
     scaler = StandardScaler().fit(signals)
