@@ -92,7 +92,8 @@ def test_the_statistics_agree_with_a_slow_calculation():
         slow.append([(its.sum(), ((its - from_the_others(its)) ** 2).sum(), words.sum()) for its in capped])
     found = odds(*sides, np.arange(terms))
     for term, ((a, spread_a, size_a), (b, spread_b, size_b)) in enumerate(zip(*slow, strict=True)):
-        effect = max((spread_a + spread_b) / (a + b), 1)
+        of_difference = (max(spread_a / a, 1) / size_a + max(spread_b / b, 1) / size_b) / (1 / size_a + 1 / size_b)
+        effect = max((spread_a + spread_b) / (a + b), of_difference)
         a, b, size_a, size_b = (value / effect for value in (a, b, size_a, size_b))
         prior = (size_a + size_b) / (a + b)
         log_odds = math.log((a + 1) / (size_a + prior - a - 1)) - math.log((b + 1) / (size_b + prior - b - 1))
@@ -307,3 +308,12 @@ def test_the_tokens_of_some_posts_are_those_of_their_texts(debate, share):
     [(ids, posts)] = store.tokens_of(chosen)
     found = [[store.words[word] for word in ids[posts == post] if word] for post in np.flatnonzero(chosen)]
     assert found == store.keys(np.flatnonzero(chosen))
+
+
+def test_a_few_talkative_authors_against_many_make_few_false_discoveries():
+    rng, terms, sides = np.random.default_rng(0), 400, []
+    for voices, size in (20, 10_000), (4_000, 500):
+        uses = rng.poisson(size * rng.gamma(1, 0.001, (voices, terms)))
+        voice, term = (np.repeat(index.ravel(), uses.ravel()) for index in np.indices(uses.shape))
+        sides.append(tally(term, voice, np.full(voices, float(size)), terms))
+    assert (odds(*sides, np.arange(terms)).q <= 0.05).sum() <= 12

@@ -59,7 +59,10 @@ def odds(a: Tally, b: Tally, tested: np.ndarray) -> Odds:
     likelihood-ratio statistic (Dunning 1993), which is close to theirs for other terms.
     """
     uses = np.maximum(a.uses + b.uses, 1e-9)
-    effect = np.maximum((a.variance + b.variance) / uses, 1)
+    # Most of a difference's error comes from the smaller side, which the pooled effect would hide.
+    own_a, own_b = (np.maximum(side.variance / np.maximum(side.uses, 1e-9), 1) for side in (a, b))
+    of_difference = (own_a * b.words + own_b * a.words) / max(a.words + b.words, 1)
+    effect = np.maximum(np.maximum((a.variance + b.variance) / uses, of_difference), 1)
     rate = uses / max(a.words + b.words, 1)
     logits, variance, deviance = [], np.zeros(len(uses)), np.zeros(len(uses))
     for side in (a, b):
