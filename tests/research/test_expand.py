@@ -159,3 +159,8 @@ def test_the_how_to_runs_as_written(cli, tmp_path, monkeypatch):
         printed += done.out
     shown = re.findall(r"^(?: +\d+ +\d+ +\d+ +)?(\S+)  +(?:\d\.\d{3}|scam|fraud)\b", how_to, re.MULTILINE)
     assert len(shown) > 5 and all(word in printed for word in shown)
+
+
+def test_a_word_that_only_looks_like_an_inflection_is_no_seed(demo):
+    innocent, flagged = demo.expand(["bet", "odds", "scams"], limit=1).flag(["better, how odd", "he bets on a scam"])
+    assert not innocent and len(flagged) == 2

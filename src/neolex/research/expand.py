@@ -20,6 +20,7 @@ from neolex.corpus.search import Use, Uses, use_in
 from neolex.corpus.store import NO_DATE
 from neolex.english.inflection import inflect, uninflect
 from neolex.english.wordlists import wordlists
+from neolex.english.wordnet import wordnet
 from neolex.errors import InputError
 from neolex.lexicon.frames import column_types, frame
 from neolex.lexicon.lexicon import Lexicon
@@ -35,6 +36,7 @@ CITATIONS = 3
 
 _MOST_TERMS = 1000
 _LONGEST_TERM = 100  # characters
+_RARER = 0.6  # Zipf points by which a doer is rarer than its verb, as scammer is and better, butter and corner aren't
 _SURE = 0.8
 _ENOUGH_FOR_A_TREND = 5  # uses
 
@@ -164,7 +166,7 @@ def _terms(given: str | Iterable[str], name: str) -> list[str]:
 def _undisguised(term: str) -> str:
     """A seed may itself be a disguise, as when a suggested spelling is accepted."""
     best = unmask(term)[:1]
-    return best[0].word if best and best[0].chance >= _SURE and not term.isalpha() else term
+    return best[0].word if best and best[0].chance >= _SURE and term not in wordlists().standard else term
 
 
 def _forms(seeds: Sequence[str], rejected: Sequence[str]) -> dict[str, str]:
@@ -174,7 +176,11 @@ def _forms(seeds: Sequence[str], rejected: Sequence[str]) -> dict[str, str]:
     for seed in reversed(seeds):
         word = _undisguised(seed)
         bases = [base for base, ending in uninflect(word) if ending == "s" and inflect(base, "s") == word]
-        endings = [inflect(word, ending) for ending in ("ed", "ing", "er", "ers")]
+        if word in wordnet().base_forms(word):  # news and odds are words of their own
+            bases = []
+        endings = [inflect(word, ending) for ending in ("ed", "ing")]
+        if wordlists().zipf(inflect(word, "er")) <= wordlists().zipf(word) - _RARER:
+            endings += [inflect(word, "er"), inflect(word, "ers")]
         plural = [inflect(word, "s")] if word[-1].isalpha() else []
         forms |= dict.fromkeys([*plural, *(form for form in bases + endings if form in standard), word], seed)
     for seed in seeds:
@@ -210,9 +216,9 @@ def _related(lexicon: Lexicon, store: Posts, field: Field, passed_over: Collecti
 
 def _row(lexicon: Lexicon, store: Posts, finding: _Finding) -> Suggestion:
     posts, calendar = finding.posts, store.calendar
-    days, authors = store.days[posts], np.unique(store.authors[posts])
-    days = days[days != NO_DATE]
-    by_period = np.bincount(calendar.period_of(days), minlength=len(calendar)) if len(days) else None
+    dated = posts[store.days[posts] != NO_DATE]
+    days, authors = store.days[dated], np.unique(store.authors[posts])
+    by_period = np.bincount(store.periods(dated), minlength=len(calendar)) if len(dated) else None
     return Suggestion(
         word=finding.word,
         seed=finding.seed,
