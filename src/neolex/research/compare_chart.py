@@ -33,6 +33,8 @@ def scatter_plot(comparison: Sequence[Difference], side_names: tuple[str, str], 
     FigureCanvasAgg(figure)
     axes = figure.subplots()
     names = [drawable(name, 24) for name in side_names]
+    if names[0] == names[1]:  # two periods of one community differ only at the end
+        names = [drawable(name, len(name) + 1) for name in side_names]
     sides = [[row for row in rows if row["distinctive"]] for rows in by_side(comparison)]
     for rows, name, style in zip(sides, names, _SIDES, strict=True):
         axes.plot(*_points(rows).T, alpha=0.35, markersize=3.2, label=f"More in {name}", **style)

@@ -52,6 +52,8 @@ def timelines(
     rows = Timelines()
     for name in names or [None]:
         mask = store.within([name] if name else None, since, until) & (periods != NONE)
+        if not store.sizes[mask].any() and len(names) > 1:
+            continue
         side = Side.of(store, f"{name or 'the model'} for those dates", mask)
         words = np.bincount(periods[mask], store.sizes[mask], len(labels)).astype(np.int64)
         for term in [terms] if isinstance(terms, str) else dict.fromkeys(terms):
