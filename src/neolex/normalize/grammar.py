@@ -34,9 +34,10 @@ def as_written(text: str, reading: Reading, meaning: Meaning) -> str:
 
 
 def _is_acronym(original: str, meaning: Meaning) -> bool:
-    return original.rstrip("s'’").isupper() and (
-        meaning.kind != "respelling" or meaning.pos in ("noun", "name") or " " in meaning.text
-    )
+    letters = original.rstrip("s'’")
+    if not letters.isupper() or "'" in letters or "’" in letters:  # C'MON is a contraction
+        return False
+    return meaning.kind != "respelling" or meaning.pos in ("noun", "name") or " " in meaning.text
 
 
 def would_break(text: str, reading: Reading) -> bool:
