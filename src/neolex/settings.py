@@ -6,9 +6,9 @@ import datetime
 import math
 import os
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypedDict, get_type_hints
+from typing import Any, get_type_hints
 
 import msgspec
 
@@ -19,56 +19,112 @@ FilePath = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Settings:
-    """docs/build.md describes each field."""
+    """The settings of a build, with their defaults.
+
+    Each is a keyword of `neolex.build`, and `model.settings` holds those that a model was built with. A value of the
+    wrong type or range is refused before any work is done.
+    """
 
     preset: str = "default"
+    """`"default"`, `"paper"` or `"baseline"`. Any other setting that you give overrides the preset's.
+
+    `"paper"` is the method of Zalmout, Pappu and Thadani (2019) as published: their filter with spaCy's entities, a
+    minimum count of 10, 250 dimensions, a window of 5, five epochs, ranking by their three scores, and every listed
+    word replaced. It uses neither the glossary nor the built-in model. `"baseline"` is the same without phrases, pieces
+    or the phonetic score. Both need spaCy and its English model, unless `entities` is False.
+    """
     workers: int = field(default_factory=lambda: min(os.cpu_count() or 1, 8))
+    """How many cores to use. The default is all of them, up to 8."""
     scheduler: str | None = None
+    """The address of a Dask cluster to build on. It isn't stored in the model."""
     seed: int = 0
+    """The random seed. The same input, settings, seed and number of workers give the same model."""
     min_count: int | None = None
+    """The uses that a word needs for an entry. The default is 2, then 3, 5 and 10 from 0.2, 2 and 20 million tokens."""
     glossary: bool = True
+    """Whether the model answers with the glossary that ships with neolex, as well as with what it infers."""
     examples: bool = True
+    """Whether the model keeps its posts. Search, citations and updates need them; a model without is fit to share."""
     builtin: bool = True
+    """Whether to draw on the built-in model. A corpus of under 20 million tokens starts from its vectors and counts."""
     keep_corpus: bool = False
+    """Changes nothing, since a model keeps every post. It is refused with `examples=False`."""
 
     # Reading
     text_field: str | None = None
+    """The column that holds the text: a name, a number if there is no header, or a dotted path into JSON.
+
+    This field and the next four are guessed unless you name them.
+    """
     date_field: str | None = None
+    """The column that holds the date, or `"none"` to read without dates."""
     community_field: str | None = None
+    """The column that holds the community, such as a subreddit or a channel, or `"none"`."""
     id_field: str | None = None
+    """The column that holds the post's id or link, or `"none"`."""
     author_field: str | None = None
+    """The column that holds the writer, or `"none"`. Writers are counted, and their names aren't stored."""
     private: bool = False
+    """Whether to read private and deleted posts too."""
     plain: bool = False
+    """Read each whole line as a post, even if the file looks like a table or a chat log. An update needs it again."""
     date_order: str | None = None
+    """`"dmy"` or `"mdy"`, for dates such as 01/02/2024 when no other date in the file settles the order."""
     communities: tuple[str, ...] = ()
+    """Read only the posts of these communities."""
     since: str | None = None
+    """Read only the posts from this year, month or day on. Undated posts are then left out."""
     until: str | None = None
+    """Read only the posts up to the end of this year, month or day. Undated posts are then left out."""
 
     # Detection
     detection: str = "classifier"
+    """How words get their categories: by the trained `"classifier"`, or by the paper's `"filter"`."""
     exclude: tuple[str, ...] = ()
-    entities: bool = False
-    top_per_community: int | None = None
+    """Files of words that aren't new. A word with the same stem as one of them becomes `standard`.
 
-    # Vectors; None means the best measured value for a corpus of this size.
+    A file has one word a line, or is a table with a `word` or `term` column, or a `paths` file of Brown clusters.
+    """
+    entities: bool = False
+    """Whether a word becomes a `name` when spaCy tags it as one. This needs spaCy and its model `en_core_web_sm`."""
+    top_per_community: int | None = None
+    """List only this many of each community's commonest new words. The others become `junk`."""
+
+    # Vectors
     vectors: str | None = None
+    """A GloVe, word2vec or fastText `.vec` file to start from. The corpus's other words are mapped into its space."""
     adapt: bool | None = None
+    """Whether starting vectors move towards their uses here. By default the built-in model's do, and a file's don't."""
     dimensions: int = 128
+    """The length of a vector. Like `window` and `epochs`, it applies only when vectors are trained from nothing."""
     window: int | None = None
+    """How many tokens on each side of a word are its context. The default is 4."""
     epochs: int | None = None
+    """Passes over the corpus. The default is 3 to 20, so that training sees about 400 million tokens."""
     phrases: bool = True
+    """Whether to find phrases and give them vectors."""
     phrase_threshold: float = 10.0
+    """The score (Mikolov et al. 2013) that two adjacent words must pass to be a phrase."""
     phrase_min_count: int = 5
+    """The uses that two adjacent words need to be a phrase."""
     pieces: bool = True
+    """Whether vectors draw on the parts of words: BPE pieces and character n-grams."""
 
     # Meanings and normalization
     ranking: str = "trained"
+    """How possible meanings are ranked: by the `"trained"` ranker, or by the paper's three `"scores"`."""
     neighbours: int = 50
+    """How many nearest neighbours of each standard word or phrase count as its possible variants."""
     score_weights: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    """The weights of semantic, lexical and phonetic similarity when `ranking` is `"scores"`."""
     reference: str | None = None
+    """A file of standard English text to train the language model on, or a language model in ARPA format."""
     canonical_words: int = 64_000
+    """How many of the language model's commonest words count as standard spellings."""
     paraphrase: bool = False
+    """Whether `normalize` by default also replaces words that have no standard spelling."""
     min_confidence: float = 0.6
+    """The confidence below which a meaning is shown as unsure, and `normalize` by default leaves a word alone."""
 
     def __post_init__(self) -> None:
         for name, allowed in _CHOICES.items():
@@ -82,8 +138,6 @@ class Settings:
     def of(cls, **given: Any) -> Settings:
         """The preset's settings, overridden by those given. None means not given."""
         types = get_type_hints(cls)
-        if unknown := sorted(given.keys() - types.keys()):
-            raise InputError(f"there is no setting {unknown[0]!r}; the settings are {', '.join(types)}")
         chosen = {name: _checked(name, value, types[name]) for name, value in given.items() if value is not None}
         return cls(**PRESETS.get(chosen.get("preset", "default"), {}) | chosen)
 
@@ -95,51 +149,6 @@ class Settings:
             if tokens < below:
                 return count
         return 10
-
-
-class Options(TypedDict, total=False):
-    """The settings as `neolex.build` takes them. None means not given."""
-
-    preset: str | None
-    workers: int | None
-    scheduler: str | None
-    seed: int | None
-    min_count: int | None
-    glossary: bool | None
-    examples: bool | None
-    builtin: bool | None
-    keep_corpus: bool | None
-    text_field: str | None
-    date_field: str | None
-    community_field: str | None
-    id_field: str | None
-    author_field: str | None
-    private: bool | None
-    plain: bool | None
-    date_order: str | None
-    communities: str | Iterable[str] | None
-    since: datetime.date | str | int | None
-    until: datetime.date | str | int | None
-    detection: str | None
-    exclude: FilePath | Iterable[FilePath] | None
-    entities: bool | None
-    top_per_community: int | None
-    vectors: FilePath | None
-    adapt: bool | None
-    dimensions: int | None
-    window: int | None
-    epochs: int | None
-    phrases: bool | None
-    phrase_threshold: float | None
-    phrase_min_count: int | None
-    pieces: bool | None
-    ranking: str | None
-    neighbours: int | None
-    score_weights: Sequence[float] | None
-    reference: FilePath | None
-    canonical_words: int | None
-    paraphrase: bool | None
-    min_confidence: float | None
 
 
 _PAPER: dict[str, Any] = {

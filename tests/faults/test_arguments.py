@@ -12,14 +12,13 @@ import neolex
 from neolex import InputError
 from neolex.cli.build import build as build_command
 from neolex.export.formats import export
-from neolex.settings import Options, Settings
+from neolex.settings import Settings
 
 NAMES = [field.name for field in fields(Settings)]
 
 
 def test_builds_signature_names_every_setting():
-    assert set(Options.__annotations__) == set(NAMES)
-    assert "Options" in str(inspect.signature(neolex.build))
+    assert set(NAMES) <= set(inspect.signature(neolex.build).parameters)
 
 
 @pytest.mark.parametrize("name", NAMES)

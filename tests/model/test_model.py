@@ -103,7 +103,7 @@ def test_the_presets_rank_by_the_papers_scores(tmp_path, preset):
 
 
 def test_an_unknown_setting_is_named(tmp_path):
-    with pytest.raises(neolex.InputError, match="no setting 'min_cout'"):
+    with pytest.raises(TypeError, match="min_cout"):
         neolex.build(["hi"], tmp_path / "model", min_cout=3)
 
 

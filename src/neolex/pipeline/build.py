@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
+import datetime
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar, Unpack
+from typing import TypeVar
 
 import msgspec
 from threadpoolctl import threadpool_limits
@@ -56,7 +57,7 @@ from neolex.posts.sources import fingerprint
 from neolex.report.page import render_report
 from neolex.reviews.reviews import Reviews
 from neolex.senses.store import SENSES, Senses
-from neolex.settings import FilePath, Options, Settings
+from neolex.settings import FilePath, Settings
 from neolex.storage.manifest import Manifest
 from neolex.storage.rebuilding import earlier_manifest, keep_tuning
 from neolex.storage.staging import Work, building
@@ -80,14 +81,63 @@ def build(
     replace: bool = False,
     terms: FilePath | None = None,
     progress: Progress = nullcontext,
-    **options: Unpack[Options],
+    preset: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    seed: int | None = None,
+    min_count: int | None = None,
+    glossary: bool | None = None,
+    examples: bool | None = None,
+    builtin: bool | None = None,
+    keep_corpus: bool | None = None,
+    text_field: str | None = None,
+    date_field: str | None = None,
+    community_field: str | None = None,
+    id_field: str | None = None,
+    author_field: str | None = None,
+    private: bool | None = None,
+    plain: bool | None = None,
+    date_order: str | None = None,
+    communities: str | Iterable[str] | None = None,
+    since: datetime.date | str | int | None = None,
+    until: datetime.date | str | int | None = None,
+    detection: str | None = None,
+    exclude: FilePath | Iterable[FilePath] | None = None,
+    entities: bool | None = None,
+    top_per_community: int | None = None,
+    vectors: FilePath | None = None,
+    adapt: bool | None = None,
+    dimensions: int | None = None,
+    window: int | None = None,
+    epochs: int | None = None,
+    phrases: bool | None = None,
+    phrase_threshold: float | None = None,
+    phrase_min_count: int | None = None,
+    pieces: bool | None = None,
+    ranking: str | None = None,
+    neighbours: int | None = None,
+    score_weights: Sequence[float] | None = None,
+    reference: FilePath | None = None,
+    canonical_words: int | None = None,
+    paraphrase: bool | None = None,
+    min_confidence: float | None = None,
 ) -> Model:
-    """Build a model in the folder `out` from paths, URLs, an iterable of strings or dicts, or a data frame.
+    """Build a model from posts, write it to a folder with its `report.html`, and return it.
 
-    With `update`, the posts are added to the model that is there. Without it, discarding most of that model's
-    posts takes `replace`. Its reviews and tuning always stay. `terms` is a table of your own senses, or a Wiktextract
-    dump. The other keywords are the fields of `Settings`. Each stage runs inside `with progress(name)`.
+    The keywords from `preset` on are the fields of `Settings`, which describes each and gives its default. None means
+    the preset's value, or in an update the model's own. A model that is already in the folder keeps its reviews and
+    its tuning.
+
+    Args:
+        source: The posts: one or more files, folders or URLs, an iterable of strings or dicts, or a data frame.
+        out: The model's folder.
+        update: Add the posts to the model that is in `out`.
+        replace: Allow a build that discards most of the posts of the model that is in `out`.
+        terms: A table of your own senses, or a Wiktextract dump.
+        progress: A function of a stage's name that returns a context manager. The stage runs inside it.
     """
+    arguments = locals()
+    options = {setting.name: arguments[setting.name] for setting in dataclasses.fields(Settings)}
     if update and replace:
         raise InputError("--update keeps the model's posts and --replace discards them; give one or the other")
     path = path_of(out, "out")

@@ -13,7 +13,7 @@ from neolex.corpus.intake import Earlier
 from neolex.errors import InputError, ModelError
 from neolex.model import Model, load
 from neolex.posts.report import LISTED_INPUTS, LISTED_ROWS
-from neolex.settings import Options, Settings
+from neolex.settings import Settings
 from neolex.storage.manifest import Manifest
 from neolex.storage.staging import Work
 
@@ -36,7 +36,7 @@ def posts_of(earlier: Model) -> Earlier:
     return posts
 
 
-def settings_for(earlier: Model, given: Options) -> Settings:
+def settings_for(earlier: Model, given: dict[str, object]) -> Settings:
     """The model's settings, but for those given. `plain` described the earlier files, and would misread a table."""
     changed = {name: value for name, value in given.items() if value is not None}
     if changed.get("preset", earlier.settings.preset) != earlier.settings.preset:
