@@ -125,7 +125,10 @@ def test_drafts_outlast_an_update_and_a_rebuild_and_tuning_copies_them(model, se
     model.define("sourd", llm=server.url)
     assert drafted(model.tune([("tbh", "to be honest")], tmp_path / "tuned"), "sourd")
     assert drafted(neolex.build(["one more sourd post"], model.path, update=True, workers=1), "sourd")
-    assert drafted(neolex.build(POSTS, model.path, workers=1), "sourd")
+    server.models = ["small", "large"]
+    rebuilt = neolex.build(POSTS, model.path, workers=1, llm=server.url, llm_model="large")
+    assert drafted(rebuilt, "sourd") and {draft.llm for draft in rebuilt.drafts.all()} == {"tiny-1", "large"}
+    assert "A thing of some kind." in (model.path / "report.html").read_text("utf-8")
 
 
 def test_build_drafts_too_and_posts_and_replies_stay_text(server, cli, tmp_path):
@@ -166,4 +169,6 @@ def test_nothing_is_sent_without_cause(model, server, cli, tmp_path):
         neolex.load().define("tbh", llm=server.url)
     for options in (["--no-examples", "--llm", server.url], ["--llm", f"{server.url}/wrong"], ["--llm-model", "x"]):
         assert cli("build", POSTS, "-o", tmp_path / "new", *options).code == 1 and not (tmp_path / "new").exists()
+    with pytest.raises(InputError, match="--no-examples leaves out"):
+        neolex.build(POSTS, tmp_path / "new", examples=False, llm=server.url)
     assert not server.requests and not model.drafts.path.exists()

@@ -115,6 +115,15 @@ def test_choosing_the_language_model(model, server):
     assert [request.body["model"] for request in server.requests] == ["org/large", *server.models]
 
 
+def test_a_models_name_is_only_text(model, server, cli):
+    server.models = ["tiny\x1b[2J\x07\u202e-1"]
+    alone = cli("define", model.path, "sourd", "--llm", server.url)
+    server.models.append("large")
+    listed = cli("define", model.path, "sourd", "--llm", server.url)
+    assert (alone.code, listed.code) == (0, 1) and "tiny" in alone.err and "tiny" in listed.err
+    assert not set(alone.out + alone.err + listed.err + model.drafts.all()[0].llm) & set("\x1b\x07\u202e")
+
+
 @pytest.mark.parametrize("ending", ["", "/", "/v1/", "/v1/chat/completions"])
 def test_addresses_as_people_paste_them(model, server, ending):
     assert model.define("sourd", llm=server.url.removesuffix("/v1") + ending)[0].meaning

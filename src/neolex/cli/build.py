@@ -78,12 +78,12 @@ def build(
     llm_model: Annotated[str | None, _option("Definitions", MODEL_HELP)] = None,
 ) -> None:
     """Find the new words in posts, and write a model with its report.html."""
+    from neolex.pipeline.drafts import check_llm
     from neolex.posts.remote import path_or_url
     from neolex.posts.report import describe
     from neolex.storage.folder import REPORT
 
-    if llm is not None or llm_model:
-        _check_llm(llm, llm_model, no_examples)
+    check_llm(llm, llm_model, not no_examples)
     with _saying_when_compiling():
         model = neolex.build(
             list(map(path_or_url, inputs)),
@@ -131,18 +131,6 @@ def build(
         say(warning)
     if llm:
         show_drafts(model, draft_terms(model, [], llm, llm_model))
-
-
-def _check_llm(llm: str | None, llm_model: str | None, no_examples: bool) -> None:
-    """So that a wrong address or key fails now, and not after the build."""
-    from neolex.define.server import Server
-
-    if llm is None:
-        raise neolex.InputError("--llm-model names a model on a server; give the server's address with --llm URL")
-    if no_examples:
-        raise neolex.InputError("--llm drafts from the posts that --no-examples leaves out; give one or the other")
-    with Server(llm, llm_model) as server:
-        server.check()
 
 
 def _before_sharing(model: neolex.Model, out: Path) -> str | None:

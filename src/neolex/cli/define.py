@@ -53,9 +53,7 @@ def draft_terms(
     timeout: float = 120,
 ) -> list[Draft]:
     """`Model.define` with its progress on standard error. The model's report then shows the drafts."""
-    from neolex.report.page import render_report
-    from neolex.storage.atomic import replacing
-    from neolex.storage.folder import REPORT
+    from neolex.pipeline.drafts import rewrite_report
 
     saved = len(model.drafts.all())
     try:
@@ -65,8 +63,7 @@ def draft_terms(
             say(f"Saved {counted(new, 'draft')}. Run `neolex define` again to go on with the other terms.")
         raise
     if model.path and len(model.drafts.all()) > saved:
-        with replacing(model.path / REPORT) as file:
-            file.write(render_report(neolex.load(model.path)))
+        rewrite_report(model.path)
     meanings = [draft.meaning for draft in drafts if draft.meaning]
     if drafts:
         sure = sum(meaning.confidence >= model.settings.min_confidence for meaning in meanings)

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Self
 import httpx
 import msgspec
 
+from neolex.define.prompt import one_line
 from neolex.errors import InputError, ServerError
 
 KEY = "NEOLEX_LLM_KEY"
@@ -88,7 +89,7 @@ class Server:
     def name(self) -> str:
         """The model's name. Some servers give a whole path, whose folders are nobody's business."""
         path = PureWindowsPath(self.model)  # it reads both kinds of slash
-        return " ".join(self._without_key(path.name if path.root else self.model).split())[:100]
+        return one_line(self._without_key(path.name if path.root else self.model))[:100]
 
     def check(self) -> None:
         """Raise ServerError if it can't be reached, refuses the key, or has no one model to use. No post is sent."""
@@ -198,7 +199,7 @@ class Server:
         return repr(" ".join(self._without_key(text).split())[:200])
 
     def _error(self, cause: str) -> ServerError:
-        return ServerError(f"{self.address}: {self._without_key(cause)}")
+        return ServerError(f"{self.address}: {one_line(self._without_key(cause))}")
 
     def _without_key(self, text: str) -> str:
         """Servers that need no key are often given a short stand-in, such as "x", which is no secret."""

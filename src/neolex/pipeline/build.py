@@ -47,6 +47,7 @@ from neolex.paper.stages import DETECTIONS, RANKINGS, RECIPES
 from neolex.parallel.scheduler import connect
 from neolex.parallel.workers import using
 from neolex.pipeline import updates
+from neolex.pipeline.drafts import check_llm, rewrite_report
 from neolex.pipeline.losses import check_losses
 from neolex.pipeline.second_senses import find_second_senses
 from neolex.pipeline.senses import find_senses
@@ -80,6 +81,8 @@ def build(
     update: bool = False,
     replace: bool = False,
     terms: FilePath | None = None,
+    llm: str | None = None,
+    llm_model: str | None = None,
     progress: Progress = nullcontext,
     preset: str | None = None,
     workers: int | None = None,
@@ -134,6 +137,8 @@ def build(
         update: Add the posts to the model that is in `out`.
         replace: Allow a build that discards most of the posts of the model that is in `out`.
         terms: A table of your own senses, or a Wiktextract dump.
+        llm: The OpenAI-compatible address of a language model, which then drafts definitions as in `Model.define`.
+        llm_model: That language model's name, if the server has several.
         progress: A function of a stage's name that returns a context manager. The stage runs inside it.
     """
     arguments = locals()
@@ -144,6 +149,7 @@ def build(
     earlier = updates.open_for_update(path) if update else None
     settings = updates.settings_for(earlier, options) if earlier else Settings.of(**options)
     check_detection(settings)
+    check_llm(llm, llm_model, settings.examples)
     if settings.vectors:
         read_vectors(settings.vectors, limit=1)  # so that a bad file fails now, not minutes in
     store_terms = prepare_terms(terms, earlier)
@@ -162,7 +168,10 @@ def build(
         if not settings.examples:
             scaffolding.append(POSTS)
         work.commit(manifest, report, drop=scaffolding)
-    return load(out)
+    model = load(out)
+    if llm and model.define(llm=llm, llm_model=llm_model):
+        rewrite_report(work.out)
+    return model
 
 
 def _fingerprint(source: object, settings: Settings, terms: FilePath | None, earlier: Model | None) -> object:
