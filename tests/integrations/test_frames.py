@@ -28,6 +28,13 @@ def test_pandas_keeps_its_index_and_missing_values(demo, dtype):
     assert (list(edits.index), list(edits["row"]), list(edits["start"])) == ([7, 1], [0, 3], [8, 2])
 
 
+def test_each_row_has_its_own_community_though_a_text_is_missing(demo):
+    posts = pd.DataFrame({"text": TEXTS, "community": ["dogs", "dogs", None, None]})
+    assert frames.normalize(demo, posts, community=posts["community"])["normalized"][3] == NORMAL[3]
+    with pytest.raises(InputError, match="3 communities for 4 rows"):
+        frames.edits(demo, posts, community=["dogs"] * 3)
+
+
 def test_polars(demo):
     posts = pl.DataFrame({"body": TEXTS})
     assert frames.normalize(demo, posts, "body")["normalized"].to_list() == NORMAL

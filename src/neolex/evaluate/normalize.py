@@ -33,11 +33,21 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class NormalizationScores:
+    """The scores of normalization.
+
+    Attributes:
+        all_rows: `err`, `precision`, `recall` and `f1` over all tokens.
+        without_slurs: The same without the tokens whose annotation writes out a slur, which neolex never does.
+        bleu: BLEU over all tokens.
+        bleu_without_slurs: BLEU without those tokens.
+        errors: The errors, commonest first, with slurs masked.
+    """
+
     all_rows: TokenScores
     without_slurs: TokenScores
     bleu: float
     bleu_without_slurs: float
-    errors: list[dict[str, Any]]  # commonest first, with slurs masked
+    errors: list[dict[str, Any]]
 
     def rows(self) -> list[dict[str, Any]]:
         """The scores as percentages."""
@@ -50,13 +60,27 @@ class NormalizationScores:
         ]
 
 
-def evaluate_normalize(model: Model, gold: Any, keep: Sequence[str] = (), **options: Any) -> NormalizationScores:
-    """Normalize each post of `gold` (anything that `tune` reads) as a whole, and compare token by token.
+def evaluate_normalize(
+    model: Model,
+    gold: Any,
+    keep: Sequence[str] = (),
+    *,
+    paraphrase: bool = False,
+    scheduler: str | None = None,
+    gloss: bool = False,
+    min_confidence: float | None = None,
+    community: str | Iterable[str | None] | None = None,
+) -> NormalizationScores:
+    """Normalize each post of `gold` as a whole, and compare the result with the annotation token by token.
 
-    Letter case is ignored. `keep` and `options` go to `normalize`.
+    `gold` is anything that `Model.tune` reads. Letter case is ignored. The keywords from `keep` on are those of
+    `Model.normalize_many`.
     """
     posts = read_annotations(gold)
-    results = model.normalize_many([post.text for post in posts], keep=keep, **options)
+    texts = [post.text for post in posts]
+    results = model.normalize_many(
+        texts, keep, paraphrase, scheduler, gloss=gloss, min_confidence=min_confidence, community=community
+    )
     outcomes = [list(_outcomes(post, result.edits)) for post, result in zip(posts, results, strict=True)]
     clean = [[outcome for outcome in post if not outcome.is_slur_row] for post in outcomes]
     all_rows, without_slurs = TokenScores.of(chain(*outcomes)), TokenScores.of(chain(*clean))

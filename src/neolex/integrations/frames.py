@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from neolex.errors import InputError
 from neolex.lexicon.frames import frame
 from neolex.model import Model
 from neolex.normalize.edits import Result
+
+Communities = str | Iterable[str | None] | None
+Run = Callable[..., Iterator[Result]]  # `Model.normalize_many` with its options
 
 _EDIT_COLUMNS = {
     "start": int,
@@ -28,15 +32,29 @@ def library_of(data: object) -> str | None:
     return next((package for package in packages if package in ("pandas", "polars")), None)
 
 
-def normalize(model: Model, data: Any, column: str = "text", into: str = "normalized", **options: Any) -> Any:
-    """For a series, the normalized series. For a frame, a copy with the column `into` added.
+def normalize(
+    model: Model,
+    data: Any,
+    column: str = "text",
+    into: str = "normalized",
+    *,
+    keep: Sequence[str] = (),
+    paraphrase: bool = False,
+    scheduler: str | None = None,
+    gloss: bool = False,
+    min_confidence: float | None = None,
+    community: str | Iterable[str | None] | None = None,
+) -> Any:
+    """Normalize a pandas or Polars series, or a column of a frame.
 
-    Missing values stay missing. `options` are those of `Model.normalize`.
+    A series gives a series, and a frame gives a copy with the column `into` added. Missing values stay missing, and a
+    pandas index is kept. The keywords from `keep` on are those of `Model.normalize_many`.
     """
     series = _series(data, column)
     if series is not data and into in data.columns and into != column:
         raise InputError(f"the frame already has a column {into!r}; give another name as `into`")
-    texts = normalize_values(model, series.to_list(), **options)
+    run = _normalizing(model, keep, paraphrase, scheduler, gloss, min_confidence)
+    texts = normalize_values(run, series.to_list(), community)
     if library_of(data) == "polars":
         import polars
 
@@ -53,32 +71,71 @@ def normalize(model: Model, data: Any, column: str = "text", into: str = "normal
     return copy
 
 
-def edits(model: Model, data: Any, column: str = "text", **options: Any) -> Any:
-    """A frame with a row for each edit. `row` is the position of its text; pandas also keeps that row's index label."""
+def edits(
+    model: Model,
+    data: Any,
+    column: str = "text",
+    *,
+    keep: Sequence[str] = (),
+    paraphrase: bool = False,
+    scheduler: str | None = None,
+    gloss: bool = False,
+    min_confidence: float | None = None,
+    community: str | Iterable[str | None] | None = None,
+) -> Any:
+    """A frame with a row for each edit that `normalize` would make.
+
+    Its columns are `row`, which is the position of the text, and the edit's `start`, `end`, `original`, `replacement`,
+    `confidence`, `kind` and `source`. In pandas each row also keeps its text's index label.
+    """
+    run = _normalizing(model, keep, paraphrase, scheduler, gloss, min_confidence)
     series = _series(data, column)
     records = [
         {"row": row} | {name: getattr(edit, name) for name in _EDIT_COLUMNS}
-        for row, result in _results(model, series.to_list(), options)
+        for row, result in _results(run, series.to_list(), community)
         for edit in result.edits
     ]
     made = frame(records, {"row": int} | _EDIT_COLUMNS, library_of(data) or "")
     return made.set_axis(series.index.take(made["row"].to_numpy())) if library_of(data) == "pandas" else made
 
 
-def normalize_values(model: Model, values: Iterable[Any], **options: Any) -> list[Any]:
+def _normalizing(
+    model: Model,
+    keep: Sequence[str],
+    paraphrase: bool,
+    scheduler: str | None,
+    gloss: bool,
+    min_confidence: float | None,
+) -> Run:
+    return partial(
+        model.normalize_many,
+        keep=keep,
+        paraphrase=paraphrase,
+        scheduler=scheduler,
+        gloss=gloss,
+        min_confidence=min_confidence,
+    )
+
+
+def normalize_values(run: Run, values: Iterable[Any], community: Communities = None) -> list[Any]:
     """Each text normalized, and each missing value as it was."""
     made = list(values)
-    for row, result in _results(model, made.copy(), options):
+    for row, result in _results(run, made.copy(), community):
         made[row] = result.text
     return made
 
 
-def _results(model: Model, values: list[Any], options: dict[str, Any]) -> Iterator[tuple[int, Result]]:
+def _results(run: Run, values: list[Any], community: Communities) -> Iterator[tuple[int, Result]]:
     rows = [row for row, value in enumerate(values) if not _is_missing(value)]
     for row in rows:
         if not isinstance(values[row], str):
             raise InputError(f"row {row} holds {type(values[row]).__name__}, not text; convert the column to strings")
-    return zip(rows, model.normalize_many((str(values[row]) for row in rows), **options), strict=True)
+    if community is not None and not isinstance(community, str):
+        names = list(community)
+        if len(names) != len(values):
+            raise InputError(f"there are {len(names):,} communities for {len(values):,} rows; give one for each row")
+        community = [None if _is_missing(names[row]) else names[row] for row in rows]
+    return zip(rows, run((str(values[row]) for row in rows), community=community), strict=True)
 
 
 def _is_missing(value: object) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -51,10 +52,11 @@ class TextNormalizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
             raise InputError("give many texts, not one string")
         model = getattr(self, "model_", None) or self._open()
         options = self._options()
+        run = partial(model.normalize_many, **options)
         if isinstance(X, np.ndarray):
-            return np.array(frames.normalize_values(model, X.ravel().tolist(), **options), object).reshape(X.shape)
+            return np.array(frames.normalize_values(run, X.ravel().tolist()), object).reshape(X.shape)
         if frames.library_of(X) is None:
-            return frames.normalize_values(model, X, **options)
+            return frames.normalize_values(run, X)
         for column in getattr(X, "columns", [""]):
             X = frames.normalize(model, X, column, column, **options)
         return X
