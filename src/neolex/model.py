@@ -50,7 +50,15 @@ BUILTIN = Path(__file__).parent / "builtin"
 
 
 class Model:
-    """A lexicon with its evidence. Get one from `neolex.build` or `neolex.load`."""
+    """A lexicon with its evidence. Get one from `neolex.build` or `neolex.load`.
+
+    Attributes:
+        path (Path | None): Its folder, or None for the built-in model.
+        settings (Settings): The settings that it was built with.
+        manifest (Manifest): What it was built from: the numbers of `posts` and `tokens`, the `inputs`, the rows that
+            were `skipped`, and the `seconds` that each stage took.
+        reviews (Reviews): People's corrections. They override the model's own answers, and outlast a rebuild.
+    """
 
     def __init__(self, path: Path | None, manifest: Manifest, folder: Path, glossary: bool = True) -> None:
         """`path` is the model's folder, or None for the built-in model; `folder` holds its parts."""
@@ -79,10 +87,12 @@ class Model:
 
     @property
     def space(self) -> Space:
+        """The vectors of its words and phrases."""
         return self.parts.space
 
     @property
     def language_model(self) -> LanguageModel:
+        """Its trigram model of standard English."""
         return self.parts.language_model
 
     @property
@@ -95,7 +105,7 @@ class Model:
 
     @property
     def posts(self) -> Posts:
-        """The store of posts. A model that has none raises ModelError, with the reason."""
+        """The store of its posts. A model that holds none raises `ModelError`, with the reason."""
         if self.parts.posts:
             return self.parts.posts
         if self.path is None:
@@ -123,10 +133,16 @@ class Model:
         sort: str | None = None,
         limit: int | None = None,
     ) -> Entries:
-        """The coinages, variants and initialisms, with the most particular to this corpus first.
+        """List the coinages, variants and initialisms, with the most particular to this corpus first.
 
-        `all` adds the other categories. `community` keeps the words that are characteristic of one, and `since` those
-        that appeared or took off since a date. `sort` is "particular", "count", "confidence" or "word".
+        Args:
+            all: Add typos, names, foreign and standard words, and junk.
+            category: Only the words of this category, or of these.
+            community: Only the words that are characteristic of this community.
+            since: Only the words that appeared or took off since this year, month or day.
+            sort: `"particular"`, `"count"`, `"confidence"` or `"word"`. The first, which is the default, orders by
+                `keyness` and holds back the words that may not be new.
+            limit: The most entries to return.
         """
         if limit is not None and not (isinstance(limit, Integral) and limit >= 0):
             raise InputError(f"limit is {limit!r}; give 0 or more, or None for every word")
@@ -142,7 +158,13 @@ class Model:
         return Entries(listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit])
 
     def explain(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
-        """The entry for any string. A post that uses it (`context`) or a `community` chooses among its meanings."""
+        """Give the entry for any term, whether or not the posts use it.
+
+        Args:
+            word: A word, phrase, hashtag or emoji.
+            context: A post that uses it. The meanings are then ordered for that use.
+            community: The community that uses it, which may have its own sense for it.
+        """
         if not isinstance(word, str) or not isinstance(context, str | None):
             raise InputError(f"explain takes text, not {type(context if isinstance(word, str) else word).__name__}")
         if not isinstance(community, str | None):
@@ -153,7 +175,15 @@ class Model:
     def search(
         self, query: str, community: str | Sequence[str] | None = None, since: When = None, until: When = None
     ) -> Uses:
-        """Every use of a word, phrase, hashtag, emoji or `*` pattern. `since` and `until` include their own days."""
+        """Find every use of a term in the model's posts.
+
+        Args:
+            query: A word, phrase, hashtag or emoji, in any letter case. `*` stands for any letters, or alone for any
+                word.
+            community: Only the posts of this community, or of these.
+            since: Only the posts from this year, month or day on.
+            until: Only the posts up to the end of this year, month or day.
+        """
         from neolex.corpus.search import search
 
         return search(self.posts, query, community, since, until)
@@ -169,10 +199,18 @@ class Model:
         timeout: float = 120,
         say: Callable[[str], object] | None = None,
     ) -> list[Draft]:
-        """Have the language model at the OpenAI-compatible address `llm` draft definitions; check and save each.
+        """Have a language model draft definitions, check each against the posts, and save it in the model.
 
-        Without `terms` it takes the next 100, unsure and particular ones first. A term that it has drafted is asked
-        about only with `again`. `say` is told what will be sent and how far it is; the default is standard error.
+        Excerpts of posts are sent to the server. If it needs a key, put that in the variable `NEOLEX_LLM_KEY`.
+
+        Args:
+            terms: The terms to define. By default they are taken from the lexicon, unsure and particular ones first.
+            llm: The address of an OpenAI-compatible server, such as `http://localhost:11434/v1`.
+            llm_model: The language model's name, if the server has several.
+            limit: The most terms to ask about. The default is all that you name, or else 100.
+            again: Also ask about terms that this language model has drafted before.
+            timeout: The seconds to wait for each reply.
+            say: A function that is told what will be sent, and then the progress. The default prints to standard error.
         """
         from neolex.define.drafting import Drafting
         from neolex.define.server import Server
@@ -183,9 +221,13 @@ class Model:
     def expand(
         self, seeds: str | Iterable[str], accept: Iterable[str] = (), reject: Iterable[str] = (), limit: int = 50
     ) -> Expansion:
-        """Every disguised spelling of the seeds in these posts, and up to `limit` terms that are used like them.
+        """Find every disguised spelling of the seeds in the posts, and other terms that are used like them.
 
-        Terms that you `accept` count as seeds. Those that you `reject` are left out, and count against their like.
+        Args:
+            seeds: Words or phrases of the kind that you are looking for.
+            accept: Terms from an earlier answer that belong. They count as seeds.
+            reject: Terms that don't belong. They are left out, and terms like them score lower.
+            limit: The most related terms. Every spelling is always given.
         """
         from neolex.research.expand import expand
 
@@ -213,10 +255,16 @@ class Model:
         min_confidence: float | None = None,
         community: str | None = None,
     ) -> Result:
-        """The text in standard English, with the edits that made it.
+        """Replace the informal words in a text with standard ones, and leave every other character as it is.
 
-        `keep` names kinds, categories or words to leave. `paraphrase` also replaces words that have no standard
-        spelling, and `gloss` adds each meaning in brackets instead. `community` is where the text was posted.
+        Args:
+            text: One post, or any other text.
+            keep: Kinds (`"initialism"`), categories (`"typo"`) or words (`"finna"`) to leave as they are.
+            paraphrase: Also replace blends, affixed and novel words, acronyms and closed compounds.
+            gloss: Keep each word, and add its meaning in brackets.
+            min_confidence: Make no edit that is less sure than this. The default is 0.9, or 0.6 for a gloss or a
+                paraphrase, or 0.5 in a model that was tuned on posts.
+            community: Where the text was posted, which helps to choose among a word's senses.
         """
         return self.normalizer.normalize(text, keep, paraphrase or None, gloss, min_confidence, community)
 
@@ -231,9 +279,10 @@ class Model:
         min_confidence: float | None = None,
         community: str | Iterable[str | None] | None = None,
     ) -> Iterator[Result]:
-        """`normalize` for each text, streamed and several times as fast.
+        """Normalize many texts, several times as fast as one by one. The results come in order, as they are ready.
 
-        `community` is one name, or one for each text. `scheduler` is a Dask cluster's address.
+        `keep`, `paraphrase`, `gloss` and `min_confidence` are as in `normalize`. `community` is one name for all the
+        texts, or a name for each. With `scheduler`, the address of a Dask cluster, the work is done there.
         """
         if hasattr(texts, "columns") or isinstance(texts, Mapping):  # iterating would give the names of the columns
             raise InputError("normalize_many takes texts, not a table; give one column, as in frame['text']")
@@ -249,10 +298,13 @@ class Model:
         return self.normalizer.normalize_many(texts, keep, paraphrase or None, gloss, min_confidence, community)
 
     def tune(self, pairs: Any, out: str | os.PathLike[str], replace: bool = False) -> Model:
-        """Write a copy of this model to `out` that follows the conventions of annotated text, and return it.
+        """Learn your conventions from annotated text, write a copy of the model that follows them, and return it.
 
-        `pairs` is one or more files, or (raw, normalized) pairs of words or posts. Any earlier tuning is replaced.
-        A model at `out` must be this one or an earlier tuned copy of it, unless `replace` is set.
+        Args:
+            pairs: One or more files, in MultiLexNorm's format or with two columns, or (raw, normalized) pairs of words
+                or posts. What is learnt from them replaces any earlier tuning.
+            out: The folder for the tuned model. It may be this model's own, or that of an earlier tuned copy.
+            replace: Write over any other model that is in `out`.
         """
         from neolex.lexicon.normalizers import NORMALIZERS
         from neolex.normalize.annotations import read_annotations
@@ -287,7 +339,14 @@ class Model:
         k: int | None = None,
         linkage: str | None = None,
     ) -> Clusters:
-        """Cluster the vocabulary, or the given words, by "kmeans", "agglomerative" or "brown"."""
+        """Group the words that are used alike.
+
+        Args:
+            words: The words to cluster. The default is all those of the corpus.
+            method: `"kmeans"`, `"agglomerative"` or `"brown"`.
+            k: How many clusters to make. The default is a tenth of the words, or for a short list their square root.
+            linkage: For `"agglomerative"`: `"average"` (the default), `"complete"`, `"single"` or `"ward"`.
+        """
         from neolex.clusters.methods import cluster_words
 
         return cluster_words(self.space, self.clusters, self.settings, words, method, k, linkage)
@@ -300,7 +359,16 @@ class Model:
         against: str | None = None,
         all: bool = False,
     ) -> list[TrendRow] | list[ShiftRow]:
-        """Rising and fading words, or with `senses` the dictionary words whose use has shifted."""
+        """List the rising and fading terms, or the dictionary words whose use has shifted.
+
+        Args:
+            since: Only what took off or shifted in this year, month or day, or later.
+            community: Only the terms that are characteristic of this community, or the senses that are peculiar to it.
+            senses: List the dictionary words that are used in a new sense, as `ShiftRow` and not `TrendRow`.
+            against: List only the senses that one comparison finds: `"time"`, `"community"`, `"builtin"` or
+                `"wordnet"`.
+            all: Add emoji, words of other languages and ordinary phrases.
+        """
         from neolex.change.rows import trend_rows
 
         return trend_rows(self.change, since, community, senses, against, all, self.lexicon.categories)
@@ -313,7 +381,16 @@ class Model:
         until: When = None,
         by: str = "period",
     ) -> Timelines:
-        """Each term's rate in each period, with its interval, for each of these communities or for all together."""
+        """Give each term's rate in each period, with its 95% interval.
+
+        Args:
+            terms: One or more queries, as `search` takes them.
+            community: Give rows for each of these communities. The default is all the posts together.
+            since: Only the posts from this year, month or day on.
+            until: Only the posts up to the end of this year, month or day.
+            by: `"period"` for the model's own periods, or `"hour"`, `"day"`, `"week"`, `"month"`, `"quarter"` or
+                `"year"`.
+        """
         from neolex.research.timelines import timelines
 
         return timelines(self.posts, terms, community, since, until, by)
@@ -321,10 +398,14 @@ class Model:
     def compare(
         self, a: str | Sequence[str], b: str | Sequence[str] | None = None, *, new: bool = False, all: bool = False
     ) -> Comparison:
-        """The terms that tell side `a` from side `b`, or from the rest.
+        """List the words, phrases and hashtags that tell two sets of posts apart.
 
-        A side is communities ("nba,nfl"), a period ("2020..2021", "2019-02-22..") or both ("nba:2020.."). `new` keeps
-        only the lexicon's entries, and `all` adds the terms that the sides use alike.
+        Args:
+            a: One side: communities (`"nba,nfl"`), a period (`"2020..2021"`, `"2019-02-22.."`) or both
+                (`"nba:2020.."`).
+            b: The other side. The default is the rest of the posts.
+            new: Compare only the terms that are in the lexicon.
+            all: Add the terms that the two sides use alike.
         """
         from neolex.research.compare import compare
         from neolex.research.compare_sides import choose_sides
@@ -335,7 +416,12 @@ class Model:
 
 
 def load(path: str | os.PathLike[str] | None = None, glossary: bool = True) -> Model:
-    """Open a model folder, or the built-in model. `glossary=False` leaves only what was inferred from posts."""
+    """Open a model.
+
+    Args:
+        path: The model's folder. The default is the built-in model.
+        glossary: Whether to answer with the glossary too. False leaves what was inferred from posts.
+    """
     if path is None:
         return Model(None, *open_model(BUILTIN), glossary)
     folder = path_of(path, "the model")

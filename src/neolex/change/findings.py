@@ -20,53 +20,101 @@ COMPARISONS = ("time", "community", "builtin", "wordnet")
 
 @dataclass(frozen=True)
 class Period:
-    """One period that has posts; nearly empty ones are pooled with their neighbours. Rates are per million words."""
+    """A term's use in one period. Nearly empty periods are pooled with their neighbours.
+
+    Attributes:
+        start: The period's first day, with the time in UTC if periods are hours.
+        uses: The uses in it.
+        rate: Uses per million words.
+        low: The lower end of the rate's 95% interval. Repeats within a post or a burst don't narrow it.
+        high: The upper end.
+        damped: The rate with one use counted for each post, and with bursts capped. The trend is judged on this.
+        communities: How many communities used the term.
+        level: `damped`, smoothed. Charts draw this line, and its highest point is the peak.
+        level_low: The lower end of the level's 95% interval.
+        level_high: The upper end.
+    """
 
     start: Start
     uses: int
     rate: float
-    low: float  # the 95% interval of `rate`; repeats within a post or a burst don't narrow it
+    low: float
     high: float
-    damped: float  # once per post and with bursts damped: what the trend is judged on
+    damped: float
     communities: int
-    level: float  # `damped`, smoothed: the line that charts draw, whose highest point is the peak
-    level_low: float  # its 95% interval
+    level: float
+    level_low: float
     level_high: float
 
 
 @dataclass(frozen=True)
 class Trend:
+    """A term's use over time.
+
+    Attributes:
+        first_seen: The day of its first use.
+        takeoff: The start of the period in which a significant rise began, if one did.
+        peak: The start of the period with the highest `level`. None with too little data.
+        status: `emerging`, `established`, `fading` or `too little data`.
+        rate: Uses per million words, over the whole span.
+        recent_rate: The same over the last eighth of the periods.
+        growth: How many times as common it was during the rise as before.
+        unit: The length of a period: `hour`, `day`, `week`, `month`, `quarter` or `year`.
+        sparkline: The damped rate as a line of bars, scaled to its own peak.
+        summary: The trend in a sentence.
+        periods: The figures for each period.
+    """
+
     first_seen: date
-    takeoff: Start | None  # the start of the period in which a significant rise began
-    peak: Start | None  # the period with the highest `level`; None with too little data
-    status: str  # one of STATUSES
-    rate: float  # per million words, over the whole span
-    recent_rate: float  # the same over the last eighth of the periods
-    growth: float | None  # how many times as common it was during the rise as before
-    unit: str  # hour, day, week, month, quarter or year
+    takeoff: Start | None
+    peak: Start | None
+    status: str
+    rate: float
+    recent_rate: float
+    growth: float | None
+    unit: str
     sparkline: str
-    summary: str  # one sentence for people
+    summary: str
     periods: tuple[Period, ...] = ()
 
 
 @dataclass(frozen=True)
 class Usage:
-    """A word in one community, against all the others."""
+    """A term in one community, against all the others.
+
+    Attributes:
+        word: The term.
+        community: The community.
+        posts: Its posts that use the term.
+        log_odds: The natural log of the odds ratio, above 0 if the term is likelier there than elsewhere.
+        z: The strength of the evidence.
+        score: The lower end of the 95% interval of `log_odds`, by which lists are ranked.
+    """
 
     word: str
     community: str
     posts: int
     log_odds: float
     z: float
-    score: float  # the lower end of the 95% interval of log_odds, by which lists are ranked
+    score: float
 
 
 @dataclass(frozen=True)
 class Spread:
-    first: str | None  # the community of the earliest dated use
-    count: int  # communities that use the word
-    dissemination: float  # count, over what a word this common would reach by chance
-    characteristic: tuple[Usage, ...]  # most characteristic first
+    """The communities that use a term.
+
+    Attributes:
+        first: The community of the earliest dated use.
+        count: How many communities use it.
+        dissemination: `count`, over the number that a term this common would reach by chance.
+        characteristic: The communities that use it far more than the others do, the most marked first.
+        summary: The same in a sentence.
+    """
+
+    first: str | None
+    count: int
+    dissemination: float
+    characteristic: tuple[Usage, ...]
     summary: str
 
 
@@ -91,15 +139,29 @@ class ContextGroup:
 
 @dataclass(frozen=True)
 class Shift:
-    """Evidence that a dictionary word has a sense that is new, local or unlisted."""
+    """Evidence that a dictionary word has a sense that is new, local or unlisted.
+
+    Attributes:
+        word: The word.
+        against: What its use differs from: its earlier use (`time`), that of other communities (`community`), that in
+            the built-in model (`builtin`), or that of its relatives (`wordnet`).
+        score: How much it differs. Scores compare within one `against`, and between `builtin` and `wordnet`.
+        since: Against time, the start of the period from which it differs.
+        community: Against community, where it differs.
+        related: The words that it is used like now, or here.
+        usual: The words that it was used like before, or is elsewhere.
+        summary: The finding in a sentence.
+        posts: The numbers of some posts that show the use that differs.
+        doubt: Against time, the estimated share of false findings among those that score this high.
+    """
 
     word: str
-    against: str  # one of COMPARISONS
-    score: float  # comparable among shifts with the same `against`, and between builtin and wordnet
-    since: Start | None  # against time
-    community: str | None  # against community
-    related: tuple[str, ...]  # what the word is used like now, or here
-    usual: tuple[str, ...]  # and what before, or elsewhere
+    against: str
+    score: float
+    since: Start | None
+    community: str | None
+    related: tuple[str, ...]
+    usual: tuple[str, ...]
     summary: str
-    posts: tuple[int, ...] = ()  # examples of the use that differs
-    doubt: float | None = None  # against time: the estimated share of false ones among the shifts that score this high
+    posts: tuple[int, ...] = ()
+    doubt: float | None = None

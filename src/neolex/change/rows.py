@@ -18,7 +18,28 @@ from neolex.labels import Category
 
 
 class TrendRow(TypedDict):
-    """A rising, fading or characteristic term. Dates are ISO strings. docs/trends.md explains the fields."""
+    """A rising, fading or characteristic term. Dates are ISO strings.
+
+    Attributes:
+        word: The term, in lower case.
+        status: `emerging`, `established`, `fading` or `too little data`.
+        takeoff: The start of the period in which a significant rise began.
+        peak: The start of the period in which it was commonest.
+        first_seen: The day of its first use.
+        growth: How many times as common it was during the rise as before.
+        rate: Uses per million words, over the whole span.
+        recent_rate: The same over the last eighth of the periods.
+        sparkline: The damped rate as a line of bars, scaled to its own peak.
+        evidence: The log likelihood ratio of the rise or fall, by which rows are ranked within a status.
+        count: Its uses.
+        communities: How many communities use it.
+        name: Whether its category is `name` or, if it has no entry, whether it is mostly capitalized.
+        category: Its category, if it has an entry.
+        community: The community that was asked about. Only then does a row have this field and the next three.
+        posts: That community's posts that use the term.
+        log_odds: The natural log of the odds ratio between that community and the others.
+        z: The strength of the evidence for that.
+    """
 
     word: str
     status: str | None
@@ -33,7 +54,7 @@ class TrendRow(TypedDict):
     count: int
     communities: int
     name: bool
-    category: NotRequired[str]  # if the lexicon has an entry for it
+    category: NotRequired[str]
     community: NotRequired[str]
     posts: NotRequired[int]
     log_odds: NotRequired[float]
@@ -41,7 +62,7 @@ class TrendRow(TypedDict):
 
 
 class ShiftRow(TypedDict):
-    """A dictionary word whose use has shifted: the fields of `Shift`, and the word's count."""
+    """A dictionary word whose use has shifted. It has the fields of `Shift` except `posts`, and the word's `count`."""
 
     word: str
     against: str
@@ -95,10 +116,10 @@ def trend_rows(
     all: bool = False,
     categories: Callable[[Sequence[str]], Mapping[str, str]] = lambda words: {},
 ) -> list[TrendRow] | list[ShiftRow]:
-    """Rising and fading terms, a community's terms, or dictionary words with a shifted sense. docs/trends.md has the
-    fields. No rows means too little data or no change, and `why_empty` says which.
+    """Rising and fading terms, a community's terms, or dictionary words with a shifted sense.
 
-    `categories` gives those of the words that have an entry. Any other counts as a name if it is mostly capitalized.
+    No rows means too little data or no change, and `why_empty` says which. `categories` gives those of the words that
+    have an entry. Any other counts as a name if it is mostly capitalized.
     """
     if change is None:
         raise InputError("the built-in model has no dates or communities; build a model from your posts and name it")

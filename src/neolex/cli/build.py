@@ -47,32 +47,53 @@ def build(
     out: Annotated[Path, typer.Option("--out", "-o", help="The model folder to write.")],
     update: Annotated[bool, typer.Option("--update", help="Add the posts to the model that is there.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Discard the posts of the model that is there.")] = False,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
-    workers: Annotated[int | None, typer.Option(help="Default: the number of cores, up to 8.")] = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed and workers give the same model.")] = None,
-    preset: Annotated[str | None, typer.Option(help="default, paper (Zalmout et al.) or baseline.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Build on this Dask cluster.")] = None,
+    workers: Annotated[int | None, typer.Option(help="How many cores to use. Default: all, up to 8.")] = None,
+    seed: Annotated[int | None, typer.Option(help="The same input, seed and workers give the same model.")] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="The method: default, paper (Zalmout et al. 2019) or baseline.")
+    ] = None,
     no_glossary: NoGlossary = False,
-    no_examples: Annotated[bool, typer.Option("--no-examples", help="Keep no post, so it is fit to share.")] = False,
-    no_builtin: Annotated[bool, typer.Option("--no-builtin", help="Learn from these posts alone.")] = False,
-    keep_corpus: Annotated[bool, typer.Option("--keep-corpus", help="Keep every post, as is the default.")] = False,
+    no_examples: Annotated[
+        bool, typer.Option("--no-examples", help="Keep no posts, so that the model is fit to share.")
+    ] = False,
+    no_builtin: Annotated[
+        bool, typer.Option("--no-builtin", help="Learn from these posts alone, without the built-in model.")
+    ] = False,
+    keep_corpus: Annotated[
+        bool, typer.Option("--keep-corpus", help="Changes nothing: a model keeps every post.")
+    ] = False,
     text_field: Annotated[str | None, _option("Reading", "The column or field that holds the text.")] = None,
-    date_field: Annotated[str | None, _option("Reading", "The one that holds the date, or none.")] = None,
-    community_field: Annotated[str | None, _option("Reading", "The one that holds the community, or none.")] = None,
-    id_field: Annotated[str | None, _option("Reading", "The one that holds the post's id or link, or none.")] = None,
-    author_field: Annotated[str | None, _option("Reading", "The one that holds the writer, or none.")] = None,
+    date_field: Annotated[str | None, _option("Reading", "The field that holds the date, or none.")] = None,
+    community_field: Annotated[str | None, _option("Reading", "The field that holds the community, or none.")] = None,
+    id_field: Annotated[str | None, _option("Reading", "The field that holds the id or link, or none.")] = None,
+    author_field: Annotated[str | None, _option("Reading", "The field that holds the writer, or none.")] = None,
     private: Annotated[bool | None, _option("Reading", "Read private posts too.", "--private")] = None,
     plain: Annotated[bool | None, _option("Reading", "Read each whole line as a post.", "--plain")] = None,
     date_order: Annotated[str | None, _option("Reading", "dmy or mdy, for dates like 01/02/2024.")] = None,
-    community: Annotated[list[str] | None, _option("Reading", "Read only this community; may be repeated.")] = None,
-    since: Annotated[str | None, _option("Reading", "Read only posts from this date on.")] = None,
-    until: Annotated[str | None, _option("Reading", "Read only posts up to this date.")] = None,
-    min_count: Annotated[int | None, _option("Detection", "Uses needed for an entry. Default: 2 to 10.")] = None,
-    exclude: Annotated[list[str] | None, _option("Detection", "A list of words that aren't new; repeatable.")] = None,
+    community: Annotated[list[str] | None, _option("Reading", "Read only this community. Repeatable.")] = None,
+    since: Annotated[str | None, _option("Reading", "Read only posts from this year, month or day on.")] = None,
+    until: Annotated[str | None, _option("Reading", "Read only posts up to the end of this date.")] = None,
+    min_count: Annotated[
+        int | None,
+        _option("Detection", "The uses that a word needs for an entry. Default: 2 to 10, by the size of the corpus."),
+    ] = None,
+    exclude: Annotated[list[str] | None, _option("Detection", "A file of words that aren't new. Repeatable.")] = None,
     entities: Annotated[bool | None, _option("Detection", "Ask spaCy which words are names.")] = None,
-    top_per_community: Annotated[int | None, _option("Detection", "List only each community's top words.")] = None,
+    top_per_community: Annotated[
+        int | None, _option("Detection", "List only this many of each community's commonest new words.")
+    ] = None,
     vectors: Annotated[str | None, _option("Resources", "Start from a GloVe or word2vec file.")] = None,
-    adapt: Annotated[bool | None, _option("Resources", "Adapt the given vectors to the posts.")] = None,
-    reference: Annotated[str | None, _option("Resources", "Standard English text, or an ARPA model.")] = None,
+    adapt: Annotated[
+        bool | None,
+        _option(
+            "Resources",
+            "Fit the starting vectors to the posts. Default: the built-in model's, but not a file's.",
+        ),
+    ] = None,
+    reference: Annotated[
+        str | None, _option("Resources", "A file of standard English for the language model, or an ARPA model.")
+    ] = None,
     terms: Annotated[Path | None, _option("Definitions", "Your own senses: a table or a Wiktextract dump.")] = None,
     llm: Annotated[str | None, _option("Definitions", f"Then run `neolex define`. {ADDRESS_HELP}")] = None,
     llm_model: Annotated[str | None, _option("Definitions", MODEL_HELP)] = None,

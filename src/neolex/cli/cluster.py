@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from neolex.clusters.cluster import Cluster, Clusters
     from neolex.model import Model
 
-MethodOption = Annotated[str | None, typer.Option(help="kmeans (the default), agglomerative or brown.")]
+MethodOption = Annotated[str | None, typer.Option(help="The method: kmeans (the default), agglomerative or brown.")]
 KOption = Annotated[int | None, typer.Option("-k", min=1, help="How many clusters. Default: a tenth of the words.")]
-WordsOption = Annotated[Path | None, typer.Option(help="A list of the words to cluster. Default: all the corpus's.")]
+WordsOption = Annotated[Path | None, typer.Option(help="A file of the words to cluster. Default: all the corpus's.")]
 LinkageOption = Annotated[
     str | None, typer.Option(help="For agglomerative: average (the default), complete, single or ward.")
 ]

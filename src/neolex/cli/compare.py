@@ -28,7 +28,7 @@ def compare(
         str, typer.Argument(help="Communities (nba,nfl), a period (2020..2021, 2019-02-22..) or both (nba:2020..).")
     ],
     b: Annotated[str | None, typer.Argument(help="The same for the other side. Default: the rest.")] = None,
-    new: Annotated[bool, typer.Option("--new", help="Only the lexicon's entries.")] = False,
+    new: Annotated[bool, typer.Option("--new", help="Compare only the terms that are in the lexicon.")] = False,
     all: Annotated[bool, typer.Option("--all", help="Also the terms that don't tell the sides apart.")] = False,
     senses: Annotated[
         bool, typer.Option("--senses", help="Only the words that both sides use, in different senses.")

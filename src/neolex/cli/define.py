@@ -21,7 +21,9 @@ _COLUMNS = ("word", "meaning", "pos", "definition", "confidence", "sure")
 def define(
     model: Annotated[Path, typer.Argument(help="A model folder.")],
     llm: Annotated[str, typer.Option(metavar="URL", help=ADDRESS_HELP)],
-    terms: Annotated[list[str] | None, typer.Argument(help="Default: unsure and particular terms first.")] = None,
+    terms: Annotated[
+        list[str] | None, typer.Argument(help="The terms to define. Default: unsure and particular ones first.")
+    ] = None,
     llm_model: Annotated[str | None, typer.Option(metavar="NAME", help=MODEL_HELP)] = None,
     limit: Annotated[int | None, typer.Option(help="The most terms to ask about. Default: 100, or all named.")] = None,
     again: Annotated[bool, typer.Option("--again", help="Ask about terms that it has drafted before, too.")] = False,

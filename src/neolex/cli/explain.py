@@ -23,9 +23,11 @@ _MEANINGS, _EXAMPLES, _SENSES, _CLUSTER_WORDS = 3, 3, 6, 12
 
 
 def explain(
-    words: Annotated[list[str], typer.Argument(help="One or more words.")],
+    words: Annotated[list[str], typer.Argument(help="One or more words, phrases, hashtags or emoji.")],
     model: ModelOption = None,
-    context: Annotated[str | None, typer.Option(help="A post that uses the word.")] = None,
+    context: Annotated[
+        str | None, typer.Option(help="A post that uses it, for which its meanings are ordered.")
+    ] = None,
     community: Annotated[str | None, typer.Option(help="The community that uses it, such as a subreddit.")] = None,
     no_glossary: NoGlossary = False,
     format: FormatOption = Format.table,

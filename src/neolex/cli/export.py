@@ -11,18 +11,25 @@ import neolex
 from neolex.cli.output import ModelArgument, NoGlossary, Replace, counted, say, some
 from neolex.export import FORMATS
 
-_TO = f"{', '.join(FORMATS)}. Default: by the file's ending."
+_TO = f"The format: {', '.join(FORMATS)}. Default: by the file's ending."
 _NAMED = 8
 
 
 def export(
     model: ModelArgument = None,
     to: Annotated[str | None, typer.Option(autocompletion=lambda: FORMATS, help=_TO)] = None,
-    out: Annotated[str, typer.Option("--out", "--output", "-o", help="The file. Default: standard output.")] = "-",
+    out: Annotated[
+        str, typer.Option("--out", "--output", "-o", help="The file to write. Default: standard output.")
+    ] = "-",
     all: Annotated[bool, typer.Option("--all", help="Add the categories that `words` leaves out.")] = False,
     reviewed: Annotated[bool, typer.Option("--reviewed", help="Only words whose meaning was reviewed.")] = False,
     min_confidence: Annotated[
-        float | None, typer.Option(min=0, max=1, help="The bar for wn-lmf, conceptnet and solr. Default: the model's.")
+        float | None,
+        typer.Option(
+            min=0,
+            max=1,
+            help="The confidence that a meaning needs in wn-lmf, conceptnet and solr. Default: the model's.",
+        ),
     ] = None,
     no_examples: Annotated[bool, typer.Option("--no-examples", help="Leave example posts out of tables.")] = False,
     no_glossary: NoGlossary = False,

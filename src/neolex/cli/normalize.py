@@ -38,17 +38,25 @@ def normalize(
         str, Argument(help="Text, CSV, TSV, JSON, JSON Lines, xlsx or Parquet: a path, a URL, or - for standard input.")
     ] = "-",
     model: ModelOption = None,
-    output: Annotated[str, Option("--output", "-o", help="A path, a URL, or - for standard output.")] = "-",
+    output: Annotated[
+        str, Option("--output", "-o", help="Where to write: a path, a URL, or - for standard output.")
+    ] = "-",
     gloss: Annotated[bool, Option("--gloss", help="Keep each word, and add its meaning in brackets.")] = False,
     keep: Annotated[
-        list[str] | None, Option(metavar="KIND", help="Leave a kind (initialism) or a word alone. Repeatable.")
+        list[str] | None,
+        Option(metavar="KIND", help="Leave a kind (initialism), a category (typo) or a word alone. Repeatable."),
     ] = None,
     paraphrase: Annotated[bool, Option("--paraphrase", help="Also replace blends, affixed and novel words.")] = False,
-    min_confidence: Annotated[float | None, Option(min=0, max=1, help="Make no edit less sure than this.")] = None,
+    min_confidence: Annotated[
+        float | None,
+        Option(
+            min=0, max=1, help="Make no edit less sure than this. Default: 0.9, or 0.6 for a gloss or a paraphrase."
+        ),
+    ] = None,
     no_glossary: NoGlossary = False,
     text_field: Annotated[str | None, Option(metavar="NAME", help="The column or field that holds the text.")] = None,
     community_field: Annotated[
-        str | None, Option(metavar="NAME", help="The one that says where it was posted.")
+        str | None, Option(metavar="NAME", help="The field that says where the text was posted.")
     ] = None,
     plain: Annotated[bool, Option("--plain", help="Read lines of text, even if they look like CSV or JSON.")] = False,
     edits: Annotated[Path | None, Option(metavar="FILE", help="Also list every edit, as JSON Lines.")] = None,

@@ -19,13 +19,17 @@ class Format(StrEnum):
     csv = "csv"
 
 
-FormatOption = Annotated[Format, typer.Option("--format", help="A table of the top rows, or every row as data.")]
+FormatOption = Annotated[
+    Format, typer.Option("--format", help="A table shows the top rows; jsonl and csv give every row and field.")
+]
 ModelOption = Annotated[Path | None, typer.Option("--model", "-m", help="A model folder. Default: the built-in model.")]
 ModelArgument = Annotated[Path | None, typer.Argument(help="A model folder. Default: the built-in model.")]
 Replace = Annotated[
     bool, typer.Option("--replace", help="Write over a file that neolex didn't write, or that you changed.")
 ]
-NoGlossary = Annotated[bool, typer.Option("--no-glossary", help="Use only what was inferred from posts.")]
+NoGlossary = Annotated[
+    bool, typer.Option("--no-glossary", help="Leave the glossary out, and use what was inferred from posts.")
+]
 
 Row = Mapping[str, object]
 

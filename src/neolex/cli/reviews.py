@@ -25,7 +25,7 @@ Folder = Annotated[Path, typer.Argument(help="A model folder.")]
 Reviewer = Annotated[
     str | None, typer.Option(envvar="NEOLEX_REVIEWER", help="The name to save it under. Default: your login.")
 ]
-Out = Annotated[str, typer.Option("--out", "--output", "-o", help="The file. Default: standard output.")]
+Out = Annotated[str, typer.Option("--out", "--output", "-o", help="The file to write. Default: standard output.")]
 _TOP = 40
 _NAMED = 10
 
@@ -98,18 +98,22 @@ def queue(
 def set_(
     model: Folder,
     word: Annotated[str, typer.Argument(help="Any word, in the posts or not. Put -- before one that starts with -.")],
-    accept: Annotated[bool, typer.Option("--accept", help="Fix its category and meaning as they are.")] = False,
-    reject: Annotated[bool, typer.Option("--reject", help="It isn't a new word.")] = False,
-    category: Annotated[str | None, typer.Option(autocompletion=lambda: CATEGORIES, help=", ".join(CATEGORIES))] = None,
+    accept: Annotated[bool, typer.Option("--accept", help="Confirm its category and meaning as they are.")] = False,
+    reject: Annotated[bool, typer.Option("--reject", help="Say that it isn't a new word.")] = False,
+    category: Annotated[
+        str | None, typer.Option(autocompletion=lambda: CATEGORIES, help=f"Its category: {', '.join(CATEGORIES)}.")
+    ] = None,
     meaning: Annotated[str | None, typer.Option(help="What it means.")] = None,
-    kind: Annotated[str | None, typer.Option(autocompletion=lambda: KINDS, help=", ".join(KINDS))] = None,
+    kind: Annotated[
+        str | None, typer.Option(autocompletion=lambda: KINDS, help=f"How it was formed: {', '.join(KINDS)}.")
+    ] = None,
     definition: Annotated[str, typer.Option(help="A fuller account of the meaning.")] = "",
     pos: Annotated[str, typer.Option(help="The meaning's part of speech.")] = "",
     labels: Annotated[str, typer.Option(help="The meaning's usage labels, with commas between them.")] = "",
     wrong: Annotated[str | None, typer.Option(help="A meaning that is never to be offered for it.")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Hand the word back to the model.")] = False,
     sense: Annotated[str, typer.Option(help="Only this sense, by the key that `explain` shows in brackets.")] = "",
-    note: Annotated[str, typer.Option(help="Why.")] = "",
+    note: Annotated[str, typer.Option(help="A note on why you decided so.")] = "",
     reviewer: Reviewer = None,
 ) -> None:
     """Decide on one word."""
@@ -151,7 +155,10 @@ def set_(
 @reviews.command()
 def undo(
     model: Folder,
-    word: Annotated[str | None, typer.Argument(help="Default: your latest decision or import.")] = None,
+    word: Annotated[
+        str | None,
+        typer.Argument(help="The word whose latest decision to take back. Default: your latest decision or import."),
+    ] = None,
     id: Annotated[int | None, typer.Option(help="A decision's number, from `reviews list --log`.")] = None,
     sheet: Annotated[int | None, typer.Option("--import", help="An import's number, from `reviews imports`.")] = None,
     reviewer: Reviewer = None,

@@ -38,7 +38,7 @@ def search(
     by: Annotated[
         str | None, typer.Option(help="Count the uses by community, period, hour, day, week, month, quarter or year.")
     ] = None,
-    limit: Annotated[int | None, typer.Option(min=0, help="The most lines or rows.")] = None,
+    limit: Annotated[int | None, typer.Option(min=0, help="The most lines or rows to print.")] = None,
     chart: Annotated[
         Path | None, typer.Option(help="Draw the rates over time, a line for each --community, as .svg, .pdf or .png.")
     ] = None,

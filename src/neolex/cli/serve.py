@@ -10,8 +10,10 @@ from neolex.errors import InputError
 
 def serve(
     model: ModelArgument = None,
-    host: Annotated[str, typer.Option(help="Where to listen. Beyond loopback, clients need the token.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Other machines must give the token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 takes any free one.")] = 8000,
     token: Annotated[
         str | None,
         typer.Option(envvar="NEOLEX_TOKEN", help="The secret that clients must give. Default: random, if needed."),

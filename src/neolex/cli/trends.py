@@ -23,9 +23,12 @@ def trends(
     model: ModelArgument = None,
     since: Annotated[str | None, typer.Option(help="Only what took off then or later: 2020, 2020-03.")] = None,
     community: Annotated[str | None, typer.Option(help="Only this community's characteristic words.")] = None,
-    senses: Annotated[bool, typer.Option("--senses", help="Dictionary words that are used in a new sense.")] = False,
+    senses: Annotated[
+        bool, typer.Option("--senses", help="List dictionary words that are used in a new sense.")
+    ] = False,
     against: Annotated[
-        str | None, typer.Option(help="One comparison of senses: time, community, builtin or wordnet.")
+        str | None,
+        typer.Option(help="Only the new senses that one comparison finds: time, community, builtin or wordnet."),
     ] = None,
     all: Annotated[bool, typer.Option("--all", help="Also emoji, other languages and ordinary phrases.")] = False,
     limit: Annotated[int | None, typer.Option(min=1, help="The most rows, for each table or in all.")] = None,

@@ -22,15 +22,19 @@ _FORMS_SHOWN = 2
 def words(
     model: ModelArgument = None,
     all: Annotated[bool, typer.Option("--all", help="Add typos, names, foreign and standard words, and junk.")] = False,
-    category: Annotated[list[str] | None, typer.Option(help="Only this category; may be repeated.")] = None,
+    category: Annotated[
+        list[str] | None, typer.Option(help="Only this category, such as coinage or typo. Repeatable.")
+    ] = None,
     community: Annotated[str | None, typer.Option(help="Only words characteristic of this community.")] = None,
     since: Annotated[str | None, typer.Option(help="Only words that appeared or took off since this date.")] = None,
-    sort: Annotated[str | None, typer.Option(help="particular (the default), count, confidence or word.")] = None,
+    sort: Annotated[
+        str | None, typer.Option(help="The order: particular (the default), count, confidence or word.")
+    ] = None,
     limit: Annotated[int | None, typer.Option(min=0, help=f"At most this many rows. A table shows {TOP}.")] = None,
     no_glossary: NoGlossary = False,
     format: FormatOption = Format.table,
 ) -> None:
-    """List the lexicon."""
+    """List the new words, with the most particular to these posts first."""
     from neolex.lexicon.entry import entry_rows
 
     entries = neolex.load(model, not no_glossary).words(

@@ -30,12 +30,23 @@ def is_known(key: str) -> bool:
 
 @dataclass(frozen=True)
 class Cluster:
+    """Words that are used alike.
+
+    Attributes:
+        id: Its number.
+        words: Its words, commonest first.
+        known: Those that are in the dictionary, without slurs.
+        cohesion: The mean cosine between two of its words. None without vectors.
+        path: For Brown clusters, its place in the tree, as bits.
+        borrowed: Its last words, which only the built-in model has.
+    """
+
     id: int
-    words: tuple[str, ...]  # commonest first
-    known: tuple[str, ...]  # those in the dictionary, without slurs
-    cohesion: float | None  # the mean cosine between two of its words; None without vectors
-    path: str | None = None  # its place in Brown's tree, as bits
-    borrowed: tuple[str, ...] = ()  # its last words, which only the built-in model has
+    words: tuple[str, ...]
+    known: tuple[str, ...]
+    cohesion: float | None
+    path: str | None = None
+    borrowed: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -61,12 +72,18 @@ class Cluster:
 
 @dataclass(frozen=True, repr=False)
 class Clusters(Sequence[Cluster]):
-    """Every word that was asked for is in exactly one cluster, or in `missing`."""
+    """A sequence of `Cluster`. Every word that was asked for is in exactly one, or in `missing`.
+
+    Attributes:
+        missing: The words that couldn't be clustered.
+        lacking: Why they couldn't.
+        guessed: The words that were clustered by a vector that comes from their spelling alone.
+    """
 
     clusters: tuple[Cluster, ...]
     missing: tuple[str, ...] = ()
-    lacking: str = NO_VECTOR  # why they are missing
-    guessed: tuple[str, ...] = ()  # clustered by a vector that comes from the word's spelling alone
+    lacking: str = NO_VECTOR
+    guessed: tuple[str, ...] = ()
     uses: Mapping[str, int] = field(default_factory=dict)  # the counts behind Brown clusters
     recut: Callable[[int], Clusters] | None = field(default=None, compare=False)
 
@@ -97,6 +114,7 @@ class Clusters(Sequence[Cluster]):
         return {word: cluster for cluster in self for word in cluster.words}
 
     def of(self, word: str) -> Cluster | None:
+        """The cluster that holds this word, if any does."""
         return self._homes.get(word)
 
     def cut(self, k: int) -> Clusters:

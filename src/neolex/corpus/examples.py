@@ -23,7 +23,15 @@ _SPARE = 2  # candidates for each example, since some posts are copies of others
 
 
 class Example(str):
-    """A post, or the part of a long one around a word, which is example[example.start : example.end]."""
+    """A string that holds a post, or the part of a long post that is around a term.
+
+    Attributes:
+        start: Where the term starts in the string.
+        end: Where it ends.
+        date: The day of the post, in UTC, if the source gave one.
+        community: Where it was posted, if the source says.
+        id: The id or link that the source gave the post.
+    """
 
     start: int
     end: int

@@ -48,7 +48,15 @@ class Tokens:
 
 
 class Posts:
-    """Posts are numbered in the order read, and each array has an item for each. Repeated text is all here."""
+    """A model's posts, numbered in the order in which they were read. Each array has an item for each post.
+
+    Attributes:
+        sizes (np.ndarray): Its length in words.
+        days (np.ndarray): Its day, counted from 1970.
+        seconds (np.ndarray): Its second of the day, in UTC, or -1 if that isn't known.
+        communities (np.ndarray): Its community's number in `named.names`, or -1 for none.
+        authors (np.ndarray): A number that stands for its writer, or -1 if that isn't known.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -56,10 +64,10 @@ class Posts:
         self.calendar = Calendar.from_summary(summary)
         self.words = Words(folder)
         self.starts = mapped(folder / "starts.npy")  # each post's first token, then the number of tokens
-        self.sizes = mapped(folder / "sizes.npy")  # in words
+        self.sizes = mapped(folder / "sizes.npy")
         self.flaws = mapped(folder / "flaws.npy")
-        self.days = self._column("days")  # since 1970
-        self.seconds = self._column("seconds")  # of the day, in UTC
+        self.days = self._column("days")
+        self.seconds = self._column("seconds")
         self.communities = self._column("communities")
         self.authors = self._column("authors")
         self.digests = self._column("digests")  # by which a format 1 model knew its posts
@@ -91,6 +99,7 @@ class Posts:
     # Posts
 
     def texts(self, posts: Sequence[int] | np.ndarray) -> list[str]:
+        """The texts of the posts with these numbers."""
         return self.text_blocks.take(np.asarray(posts).tolist())
 
     def ids(self, posts: Sequence[int] | np.ndarray) -> list[str | None]:

@@ -28,7 +28,17 @@ _SHOWN_REACH = 80  # characters on each side of a use in a notebook
 
 @dataclass(frozen=True)
 class Use:
-    """A whole post, in which the term is text[start:end]."""
+    """One use of a term.
+
+    Attributes:
+        text: The whole post, as it was stored after scrubbing.
+        start: Where the term starts in `text`.
+        end: Where it ends.
+        date: The day of the post, in UTC, if the source gave one.
+        community: Where it was posted, if the source says.
+        id: The id or link that the source gave the post.
+        verbatim: False for a post that was put together again from the tokens that neolex 0.1 kept.
+    """
 
     text: str
     start: int
@@ -36,7 +46,7 @@ class Use:
     date: datetime.date | None
     community: str | None
     id: str | None
-    verbatim: bool = True  # false for a post that was put together again from a format 1 model's tokens
+    verbatim: bool = True
 
     def line(self, reach: int) -> tuple[str, str, str]:
         """What comes before the use, the use, and what follows, each side cut to so many characters."""
@@ -49,15 +59,25 @@ class Use:
 
 
 class Count(TypedDict):
-    """The uses in one community or period, which is None for the posts that have none."""
+    """The uses in one community or period.
+
+    Attributes:
+        community: The community, when counting by community. None for the posts that have none.
+        period: The period, when counting by time. None for the undated posts.
+        uses: The uses there.
+        posts: The posts that hold one.
+        authors: The different writers of those posts. None if the source doesn't say who wrote what.
+        words: All the words that were written there.
+        rate: Uses per million of those words.
+    """
 
     community: NotRequired[str | None]
     period: NotRequired[str | None]
     uses: int
     posts: int
-    authors: int | None  # None if the source doesn't say who wrote what
-    words: int  # all that were written there
-    rate: float  # uses per million words
+    authors: int | None
+    words: int
+    rate: float
 
 
 def search(
@@ -68,7 +88,10 @@ def search(
 
 
 class Uses(Sequence[Use]):
-    """In the order in which the posts were read. Each array has an item for each use, and none needs any text."""
+    """A sequence of `Use`, in the order in which the posts were read.
+
+    `len(uses)` counts them without reading any text. So do the arrays, each of which has an item for each use.
+    """
 
     def __init__(
         self,
@@ -101,22 +124,27 @@ class Uses(Sequence[Use]):
 
     @cached_property
     def posts(self) -> np.ndarray:
+        """The number of each use's post in `model.posts`."""
         return self.store.posts_at(self.positions)
 
     @property
     def days(self) -> np.ndarray:
+        """The day of each use, counted from 1970."""
         return self.store.days[self.posts]
 
     @property
     def seconds(self) -> np.ndarray:
+        """The second of the day, in UTC, or -1 if it isn't known."""
         return self.store.seconds[self.posts]
 
     @property
     def communities(self) -> np.ndarray:
+        """The number of each use's community in `model.posts.named.names`, or -1 for none."""
         return self.store.communities[self.posts]
 
     @property
     def authors(self) -> np.ndarray:
+        """A number that stands for each use's writer, or -1 if that isn't known."""
         return self.store.authors[self.posts]
 
     @cached_property

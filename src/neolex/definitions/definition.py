@@ -36,11 +36,17 @@ _ORIGINS = {
 
 @dataclass(frozen=True)
 class Definition:
-    """What a term or one of its senses means, in one sentence. `text` is empty if nothing is known.
+    """What a term or one of its senses means.
 
-    `basis` says where it comes from. A source that wrote it is "glossary", "terms", "llm" or "reviewed". One that was
-    composed rests on "wordnet", "full form", "inflection", "affix", "blend", "head", "writers", "context", "referent"
-    or "emote". "usage" only names words that are used like the term, and is never `sure`.
+    Attributes:
+        text: One sentence, or empty if nothing is known.
+        basis: Where it comes from. A source that wrote it is `glossary`, `terms`, `llm` or `reviewed`. One that was
+            composed rests on `wordnet`, `full form`, `inflection`, `affix`, `blend`, `head`, `writers`, `context`,
+            `referent` or `emote`. `usage` only names words that are used like the term.
+        sure: Whether it is likely enough to be stated as a fact. One from `usage` never is.
+        pos: The part of speech.
+        labels: Usage labels, such as a field, a dialect or `insult`.
+        formation: How the term was formed, in words.
     """
 
     text: str = ""

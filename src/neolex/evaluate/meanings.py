@@ -34,6 +34,12 @@ class Gold:
 
 @dataclass(frozen=True)
 class MeaningScores:
+    """The scores of meanings.
+
+    Attributes:
+        without_agreement: How many words were left out because their annotators didn't agree.
+    """
+
     answers: list[tuple[Gold, Sequence[Meaning]]]
     without_agreement: int
 
@@ -44,7 +50,7 @@ class MeaningScores:
 
     @property
     def errors(self) -> list[dict[str, Any]]:
-        """The surest mistakes first."""
+        """The words whose first meaning is wrong, the surest mistakes first."""
         rows = [
             (gold.word, gold.kind, gold.accepted, *_first(found), _rank(gold, found))
             for gold, found in self.answers
@@ -53,7 +59,7 @@ class MeaningScores:
         return [dict(zip(ERROR_FIELDS, row, strict=True)) for row in sorted(rows, key=lambda row: -row[4])]
 
     def rows(self) -> list[dict[str, Any]]:
-        """For all words, all but the compounds, and each kind."""
+        """The scores for all words, for all but the compounds, and for each kind."""
         groups = {"all": self.answers, "all but compounds": [a for a in self.answers if a[0].kind != "compound"]}
         kinds = dict.fromkeys([*KINDS, *(gold.kind for gold, _ in self.answers if gold.kind)])
         groups |= {kind: [answer for answer in self.answers if answer[0].kind == kind] for kind in kinds}
@@ -129,6 +135,9 @@ def score_meanings(gold: Iterable[Gold], answer: Callable[[Gold], Sequence[Meani
 
 
 def evaluate_meanings(model: Model, gold: str | PathLike[str] | Iterable[Gold], context: bool = True) -> MeaningScores:
-    """Ask the model about each word, in its post unless `context` is off. Reviews aren't its answers."""
+    """Score the model's meanings against a table of words and their accepted normalizations.
+
+    Each word is asked about in its post, if the table has one, unless `context` is False. Reviews play no part.
+    """
     rows = read_meanings(gold) if isinstance(gold, str | PathLike) else gold
     return score_meanings(rows, lambda row: model.unreviewed.entry(row.word, row.text if context else None).meanings)

@@ -21,11 +21,16 @@ ERROR_FIELDS = ("error", "word", "gold", "predicted", "probability", "count", "r
 
 @dataclass(frozen=True)
 class WordScores:
-    """Precision, recall and F1 are for being listed: a coinage, variant or initialism, whichever of them."""
+    """The scores of detection. `precision`, `recall` and `f1` are for being a coinage, variant or initialism.
+
+    Attributes:
+        by_category: The same three scores for each category.
+        errors: The words that were wrongly listed or missed, the surest mistakes first.
+    """
 
     listed: Detection
     by_category: dict[str, Detection]
-    errors: list[dict[str, Any]]  # the words wrongly listed or missed, the surest mistakes first
+    errors: list[dict[str, Any]]
 
     @property
     def precision(self) -> float:

@@ -39,7 +39,15 @@ _has_our_mark = opens_with(
 
 @dataclass(frozen=True)
 class Exported:
-    """`written` counts words, or for "arpa" n-grams. `reviewed` counts the meanings among them that are no guesses."""
+    """What an export wrote.
+
+    Attributes:
+        format: The format.
+        written: How many words it holds, or for `"arpa"` how many n-grams.
+        reviewed: How many of them have a reviewed meaning. The others are guesses.
+        skipped: Each word that was left out, with the reason.
+        private_posts: How many private posts the model draws on.
+    """
 
     format: str
     written: int
@@ -59,11 +67,19 @@ def export(
     examples: bool = True,
     replace: bool = False,
 ) -> Exported:
-    """Write one of FORMATS, by default the one that the path's suffix names.
+    """Write a model's lexicon, vectors or language model in a format that other tools read.
 
-    `all` adds the categories that `words` leaves out, and `reviewed` keeps only words whose meaning was reviewed.
-    `min_confidence` is the bar for a sure meaning in "wn-lmf", "conceptnet" and "solr"; the tables carry every meaning.
-    An earlier export is written over, but any other file only with `replace`.
+    Args:
+        model: The model.
+        path: The file to write.
+        to: `"csv"`, `"xlsx"`, `"jsonl"`, `"wn-lmf"`, `"conceptnet"`, `"solr"`, `"word2vec"` or `"arpa"`. The default is
+            the format that the file's ending names.
+        all: Add typos, names, foreign and standard words, and junk.
+        reviewed: Only the words whose meaning was reviewed.
+        min_confidence: The confidence that a meaning needs in `"wn-lmf"`, `"conceptnet"` and `"solr"`. The default is
+            the model's. The tables have every meaning.
+        examples: Whether the tables quote posts.
+        replace: Write over a file that isn't an unchanged earlier export.
     """
     if not isinstance(model, Model):
         raise InputError(f"export takes a model, not {type(model).__name__}; open one with neolex.load")

@@ -39,16 +39,30 @@ UNCOUNTED = "This model can't count its uses, because it doesn't hold its posts.
 
 @dataclass(frozen=True)
 class Entry:
-    """The fields are at hand. The properties are looked up in the model's parts when first read."""
+    """All that a model says about one term. The properties are looked up when they are first read.
+
+    Attributes:
+        word: The term, in lower case.
+        category: `coinage`, `variant` or `initialism` for a term of the lexicon; otherwise `typo`, `name`, `foreign`,
+            `standard` or `junk`.
+        count: Its uses in the model's posts. None if the model doesn't hold its posts and kept no count of it.
+        headword: The form that stands for its family, as *yeet* does for *yeeted*.
+        reason: Why it has its category, in a sentence.
+        proposed: Its `meanings` without their composed definitions, which is quicker to read over a whole lexicon.
+        probability: The chance that it is a coinage, variant or initialism.
+        keyness: How particular it is to this corpus: the log of its count over the count that general English would
+            give it.
+        reviewed: Whether a person has reviewed it.
+    """
 
     word: str
     category: str
-    count: int | None  # None if the model doesn't hold its posts, and kept no count of this term
+    count: int | None
     headword: str
     reason: str
-    proposed: tuple[Meaning, ...]  # `meanings` without what is composed for them, which is quicker over a whole lexicon
-    probability: float  # that it is a coinage, variant or initialism
-    keyness: float  # how particular it is to this corpus
+    proposed: tuple[Meaning, ...]
+    probability: float
+    keyness: float
     reviewed: bool
     parts: Parts = field(repr=False, compare=False)
     reviews: Reviews = field(repr=False, compare=False)
@@ -61,16 +75,17 @@ class Entry:
 
     @property
     def listed(self) -> bool:
+        """Whether it is in the lexicon proper: a coinage, variant or initialism."""
         return self.category in LISTED
 
     @property
     def meanings(self) -> tuple[Meaning, ...]:
-        """Best first, doubtful ones too, each with its definition, part of speech and labels."""
+        """Its possible meanings, best first, doubtful ones too, each with its definition, part of speech and labels."""
         return self._description.meanings
 
     @property
     def definition(self) -> Definition:
-        """That of its sure meaning, or else the best that can be composed."""
+        """The definition of its sure meaning, or else the best that can be composed."""
         return self._description.definition
 
     @cached_property
@@ -83,7 +98,7 @@ class Entry:
 
     @property
     def sure(self) -> bool:
-        """Whether it has a sure meaning."""
+        """Whether its best meaning reaches the model's `min_confidence`."""
         meanings = self.meanings if self.sentence else self.proposed
         return bool(meanings) and self.is_sure(meanings[0])
 
@@ -97,7 +112,7 @@ class Entry:
 
     @property
     def caution(self) -> str | None:
-        """Says so when the evidence is thin."""
+        """A sentence of warning if it has fewer than five uses, or they can't be counted."""
         if self.count is None:
             return UNCOUNTED
         if self.count >= THIN or self.reviewed or self.category == "standard":
@@ -152,7 +167,7 @@ class Entry:
 
     @cached_property
     def related(self) -> tuple[str, ...]:
-        """The words used most like it."""
+        """The ten words that are used most like it, with the corpus's own first."""
         return related_words(self.parts.space, [self.word], self.context, self.parts.posts)[0]
 
     @property
@@ -162,6 +177,7 @@ class Entry:
 
     @cached_property
     def examples(self) -> tuple[Example, ...]:
+        """Up to twenty posts that use it, the most readable first."""
         return self.uses()
 
     @cached_property
@@ -179,7 +195,13 @@ class Entry:
         return tuple(self.parts.examples.of(self.word, limit)) if self.parts.examples else ()
 
     def search(self, sense: str = "", forms: bool = False, charted: bool = False) -> Uses:
-        """All its uses: or those of one `sense`, or with its other `forms`, or those that its trend is drawn from."""
+        """All its uses in the model's posts.
+
+        Args:
+            sense: Only the uses of the sense that has this `key`.
+            forms: Add the uses of its variants.
+            charted: Only the uses that its trend is drawn from, which leaves out those as a name or a foreign word.
+        """
         from neolex.corpus.search import Uses
 
         if not (store := self.parts.posts):
@@ -209,19 +231,22 @@ class Entry:
 
     @cached_property
     def cluster(self) -> Cluster | None:
+        """Its cluster of words that are used alike. None if it has no vector."""
         return self.parts.clusters.of(self.word)
 
     @cached_property
     def trend(self) -> Trend | None:
+        """Its use over time. None if it has no dated uses."""
         return self.parts.change.trend(self.word) if self.parts.change else None
 
     @cached_property
     def communities(self) -> Spread | None:
+        """The communities that use it. None if its posts name none."""
         return self.parts.change.communities(self.word) if self.parts.change else None
 
     @cached_property
     def senses(self) -> tuple[Sense, ...]:
-        """One at least. Those that belong in the lexicon come first, and then the commonest."""
+        """Its senses, of which there is at least one. Those of the lexicon come first, and then the commonest."""
         of_word, of_senses = self.reviews.current().get(self.word), self.reviews.of_senses().get(self.word, {})
         senses = senses_of(
             self._whole, senses_in_force(self.parts, self.reviews, self.word), of_word, of_senses, self.read
@@ -244,7 +269,7 @@ class Entry:
         return self.parts.change.shifts(self.word) if self.parts.change else ()
 
     def row(self) -> FullEntryRow:
-        """Everything, as plain data."""
+        """The entry as plain data. JSON Lines, the HTTP API, CSV and data frames are all made from this row."""
         return FullEntryRow(
             **vars(_row(self, self.related, self.examples, self.trend)),
             citations=_example_rows(self.citations),

@@ -13,16 +13,18 @@ from neolex.text.display import SHOWN
 
 
 class Entries(list[Entry]):
-    """A list of entries that shows as a table, and converts to a data frame."""
+    """A list of `Entry` that shows as a table in a notebook, and converts to a data frame."""
 
     def __getitem__(self, at: Any) -> Any:
         found = super().__getitem__(at)
         return Entries(found) if isinstance(at, slice) else found
 
     def to_pandas(self) -> Any:
+        """A pandas frame with a row for each entry, and the columns of `Cells`."""
         return self._frame("pandas")
 
     def to_polars(self) -> Any:
+        """The same frame in Polars."""
         return self._frame("polars")
 
     def _frame(self, library: str) -> Any:

@@ -76,12 +76,12 @@ class SenseRow:
 
 @dataclass(frozen=True)
 class EntryRow:
-    """An entry in a listing. `count` is the word's own uses, and `headword_count` those of all its forms.
-    They are null for a term that the model can't count.
+    """An entry in a listing, as plain data. Each field is the one of that name on `Entry`, with up to three `examples`.
 
-    `meanings` are best first, doubtful ones too. `meaning` is the best, or null if even that is unsure.
-    `definition` is that of the sure meaning, or else the best that could be composed.
-    `probability` is the chance that the word is a coinage, variant or initialism.
+    `count` is the word's own uses, and `headword_count` those of all its forms. They are null for a term that the model
+    can't count. `meanings` are best first, doubtful ones too. `meaning` is the best, or null if even that is unsure.
+    `definition` is that of the sure meaning, or else the best that could be composed. `probability` is the chance that
+    the word is a coinage, variant or initialism.
     """
 
     word: str
@@ -102,6 +102,7 @@ class EntryRow:
     trend: Trend | None
 
     def cells(self) -> Cells:
+        """The row with one plain value in each column."""
         best = self.meanings[0] if self.meanings else None
         return Cells(
             word=self.word,
@@ -134,7 +135,10 @@ class EntryRow:
 
 @dataclass(frozen=True)
 class FullEntryRow(EntryRow):
-    """An entry with the details that take too long to find for a whole lexicon."""
+    """An `EntryRow` with the details that take too long to find for a whole lexicon.
+
+    It adds `citations`, `borrowed`, `variants`, `caution`, `communities`, `senses`, `shifts` and `cluster`.
+    """
 
     citations: tuple[ExampleRow, ...]
     borrowed: tuple[str, ...]  # the related words that only the built-in model has
@@ -147,7 +151,35 @@ class FullEntryRow(EntryRow):
 
 
 class Cells(TypedDict):
-    """An entry with one plain value in each column, for spreadsheets and frames."""
+    """An entry with one plain value in each column, as CSV files, workbooks and data frames have it.
+
+    Attributes:
+        word: The term, in lower case.
+        headword: The form that stands for its family.
+        category: What kind of word it is.
+        count: Its uses.
+        meaning: Its best meaning, even if that is unsure.
+        confidence: The chance that this meaning is right.
+        kind: How the word was formed from this meaning.
+        source: Where this meaning comes from.
+        sure: Whether `confidence` reaches the model's `min_confidence`.
+        reviewed: Whether a person has reviewed the word.
+        reason: Why it has its category.
+        evidence: The reasons for the meaning, with semicolons between them.
+        other_meanings: The less likely meanings, with semicolons between them.
+        related: The words that are used most like it, with commas between them.
+        first_seen: The date of its first use.
+        takeoff: The start of the period in which its rise began.
+        status: `emerging`, `established`, `fading` or `too little data`.
+        example: A post that uses it.
+        example_id: The id or link that the source gave that post.
+        pos: Its part of speech.
+        definition: What it means, in a sentence.
+        definition_basis: Where the definition comes from.
+        definition_sure: Whether the definition is sure.
+        labels: Its usage labels, with commas between them.
+        formation: How it was formed, in words.
+    """
 
     word: str
     headword: str

@@ -32,18 +32,34 @@ _EXAMPLES = 5
 
 @dataclass(frozen=True)
 class Sense:
-    """A group of a word's uses that mean one thing. As it stands, this class is the only sense of its word."""
+    """A group of a term's uses that mean one thing. Most terms have only one.
+
+    Attributes:
+        word: The term.
+        key: Its name among the term's senses, as a review gives it: `general`, `name`, `foreign`, its meaning, or
+            `like` and a related word.
+        category: The category of the term in this sense.
+        count: Its uses. Those of all the senses add up to the term's.
+        share: Its share of the term's uses.
+        meanings: Its possible meanings, best first, doubtful ones too.
+        case: How it is mostly typed, if that tells it from the other senses: `lower`, `upper` or `title`. Otherwise
+            `any`.
+        cues: Words that stand near it far more often than near the other senses.
+        estimated: Whether the count and share come from a sample. It then has no first use, trend or communities.
+        reviewed: Whether a person has reviewed it.
+        definition: What it means, in a sentence.
+    """
 
     word: str
-    key: str  # names it among the word's senses, for reviews
+    key: str
     category: str
     count: int | None
-    share: float  # of the word's uses
-    meanings: tuple[Meaning, ...]  # best first, doubtful ones too
+    share: float
+    meanings: tuple[Meaning, ...]
     parts: Parts = field(repr=False, compare=False)
-    case: str = "any"  # how it is mostly typed, if that tells it from the others: lower, upper or title
-    cues: tuple[str, ...] = ()  # words that stand near it far more often than near the others
-    estimated: bool = False  # the count and share are from a sample of the word's uses
+    case: str = "any"
+    cues: tuple[str, ...] = ()
+    estimated: bool = False
     reviewed: bool = False
     definition: Definition = Definition()
     is_apart: bool = False  # the build or a reviewer set it apart, so a review can name it by its key
@@ -80,6 +96,7 @@ class Sense:
 
     @cached_property
     def examples(self) -> tuple[Example, ...]:
+        """Some typical posts that use it."""
         return tuple(self.parts.examples.of(self.word, _EXAMPLES)) if self.parts.examples else ()
 
     @cached_property
@@ -89,10 +106,12 @@ class Sense:
 
     @cached_property
     def trend(self) -> Trend | None:
+        """Its use over time. None if it has no dated uses."""
         return self.parts.change.trend(self.word) if self.parts.change else None
 
     @cached_property
     def communities(self) -> Spread | None:
+        """The communities that use it. None if its posts name none."""
         return self.parts.change.communities(self.word) if self.parts.change else None
 
     @cached_property

@@ -21,13 +21,21 @@ from neolex.storage.atomic import explaining_disk_faults
 
 
 class Draft(Struct, frozen=True):
-    """What one language model made of one term."""
+    """What one language model made of one term.
+
+    Attributes:
+        word: The term.
+        llm: The language model's name.
+        time: When it was asked.
+        meaning: The drafted meaning, with the confidence that the checks gave it. None if the reply couldn't be used.
+        fault: Why it couldn't.
+    """
 
     word: str
-    llm: str  # the language model's name
+    llm: str
     time: str
-    meaning: Meaning | None  # None if its reply couldn't be used
-    fault: str = ""  # why not
+    meaning: Meaning | None
+    fault: str = ""
 
 
 _DECODER = msgspec.json.Decoder(Draft)

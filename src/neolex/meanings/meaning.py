@@ -9,13 +9,21 @@ _LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't 
 
 @dataclass(frozen=True)
 class Meaning:
-    """One reading of a word.
+    """One possible meaning of a term. An entry composes the definition, part of speech and labels that no source gave.
 
-    `confidence` is the chance that it is right. `source` is "inferred", "glossary", "terms" (a user's own), "llm",
-    "tuned" or "reviewed".
-    `stated` counts the posts in which a writer says that this is what the word means.
-    `text` is short enough to stand in a sentence. `definition` says more, with the part of speech (`pos`) and usage
-    `labels`. An entry composes those that no source gave, says what from in `basis`, and adds the word's `formation`.
+    Attributes:
+        text: The meaning, short enough to stand in a sentence.
+        confidence: The chance that it is right.
+        kind: How the term was formed from it: `respelling`, `clipping`, `initialism`, `compound`, `blend`, `affixed`,
+            `nickname` or `novel`.
+        evidence: The reasons for it, in words.
+        source: `inferred`, `glossary`, `terms` (your own), `llm`, `tuned` or `reviewed`.
+        stated: The number of posts in which a writer says that this is what the term means.
+        definition: A fuller account, in a sentence.
+        pos: The part of speech.
+        labels: Usage labels, such as a field, a dialect or `insult`.
+        basis: Where the definition comes from, as in `Definition`.
+        formation: How the term was formed, in words.
     """
 
     text: str

@@ -8,7 +8,18 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Edit:
-    """`original` is `text[start:end]` in the text as given, and `confidence` the chance that the edit is right."""
+    """One change to a text. Offsets count code points in the text as it was given.
+
+    Attributes:
+        start: Where the replaced span starts.
+        end: Where it ends.
+        original: What stood there.
+        replacement: What stands there now.
+        confidence: The chance that the edit is right.
+        kind: How the original was formed from the replacement, such as `respelling` or `initialism`.
+        evidence: The reasons for it, in words.
+        source: Where its meaning comes from, as in `Meaning`.
+    """
 
     start: int
     end: int
@@ -22,8 +33,15 @@ class Edit:
 
 @dataclass(frozen=True)
 class Result:
+    """A normalized text.
+
+    Attributes:
+        text: The text with the edits made.
+        edits: The edits, in order. They never overlap.
+    """
+
     text: str
-    edits: tuple[Edit, ...] = ()  # in order, never overlapping
+    edits: tuple[Edit, ...] = ()
 
     @classmethod
     def of(cls, text: str, edits: Sequence[Edit]) -> Result:

@@ -31,7 +31,13 @@ _KINDS = {HASHTAG: "hashtag", EMOJI: "emoji"}
 
 
 class Comparison(list[Difference]):
-    """The rows from the highest z to the lowest, so A's terms come first and B's last."""
+    """A list of `Difference`, from the highest `z` to the lowest, so that A's terms come first and B's last.
+
+    Attributes:
+        a (Side): Side A, with its `name` and its numbers of `posts`, `words` and `authors`.
+        b (Side): Side B.
+        tested (int): How many terms were tested.
+    """
 
     def __init__(
         self, rows: Iterable[Difference], a: Side, b: Side, tested: int, senses: Callable[[], list[SenseDifference]]
@@ -60,9 +66,11 @@ class Comparison(list[Difference]):
         return of_a[:limit], of_b[:limit]
 
     def to_pandas(self) -> Any:
+        """The rows as a pandas frame."""
         return frame(self, column_types(Difference) | {"authors_a": float, "authors_b": float}, "pandas")
 
     def to_polars(self) -> Any:
+        """The rows as a Polars frame."""
         return frame(self, column_types(Difference), "polars")
 
     def _repr_html_(self) -> str:

@@ -35,12 +35,26 @@ _MOST_REPEATS = 0.5  # the share of uses that have the same two neighbours; more
 
 
 class SenseDifference(TypedDict):
+    """A word that both sides use, in different senses.
+
+    Attributes:
+        word: The word.
+        count_a: Its uses on side A.
+        count_b: Its uses on side B.
+        like_a: The words that side A uses it like.
+        like_b: The words that side B uses it like.
+        similarity: How alike its contexts are on the two sides: near 1 for most words, and 0 if they have nothing in
+            common.
+        example_a: A post of side A that uses it.
+        example_b: A post of side B that uses it.
+    """
+
     word: str
     count_a: int
     count_b: int
-    like_a: list[str]  # words that A uses it like
+    like_a: list[str]
     like_b: list[str]
-    similarity: float  # of its contexts on the two sides: near 1 for most words, and 0 if they have nothing in common
+    similarity: float
     example_a: str
     example_b: str
 

@@ -53,27 +53,51 @@ class Citation(TypedDict):
 
 
 class Suggestion(TypedDict):
-    word: str  # as written, in lower case
-    seed: str  # the seed or accepted term that it disguises, or is most like
-    relation: str  # "spelling" or "related"
-    score: float  # a spelling's share among the words that it could hide; a related term's similarity
+    """A disguised spelling of a seed, or a term that is used like the seeds.
+
+    Attributes:
+        word: The term as it is written, in lower case.
+        seed: The seed or accepted term that it disguises, or is most like.
+        relation: `spelling` or `related`.
+        score: For a spelling, the seed's share among the words that it could hide. For a related term, its similarity
+            to the seeds. Neither is a calibrated probability.
+        count: Its uses, in any sense.
+        posts: The posts that use it.
+        authors: The different writers of those posts. None if the source doesn't say who wrote what.
+        first_seen: The day of its first use.
+        trend: `emerging`, `established`, `fading` or `too little data`. None if it wasn't tested.
+        sparkline: Its rate over time as a line of bars.
+        reason: Why it is listed.
+        citations: Up to three posts that use it, each with `text`, `start`, `end`, `date`, `community` and `id`.
+    """
+
+    word: str
+    seed: str
+    relation: str
+    score: float
     count: int
     posts: int
-    authors: int | None  # None if the source doesn't say who wrote what
+    authors: int | None
     first_seen: datetime.date | None
-    trend: str | None  # "emerging", "established", "fading" or "too little data"; None if it wasn't tested
+    trend: str | None
     sparkline: str
     reason: str
     citations: list[Citation]
 
 
 class Expansion(list[Suggestion]):
-    """The spellings, commonest first, and then the related terms, best first."""
+    """A list of `Suggestion`: the spellings, commonest first, and then the related terms, best first.
+
+    Attributes:
+        seeds (list[str]): The seeds and the accepted terms.
+        rejected (list[str]): The rejected terms.
+        unknown (list[str]): The seeds that have no vector, so that no term is related to them.
+    """
 
     def __init__(self, rows: Iterable[Suggestion], seeds: list[str], rejected: list[str], unknown: list[str]) -> None:
         super().__init__(rows)
-        self.seeds, self.rejected = seeds, rejected  # the accepted terms are among the seeds
-        self.unknown = unknown  # the seeds that have no vector, so that no term is related to them
+        self.seeds, self.rejected = seeds, rejected
+        self.unknown = unknown
 
     def flag(self, texts: Iterable[str]) -> Iterator[list[Flag]]:
         """For each text, its uses of the seeds and of these rows, and any disguise of them, seen before or not."""
@@ -85,9 +109,11 @@ class Expansion(list[Suggestion]):
         return map(Watchlist(listed, self.rejected).flags, texts)
 
     def to_pandas(self) -> Any:
+        """The rows as a pandas frame, without their citations."""
         return frame(self._flat(), _COLUMNS | {"authors": float}, "pandas")
 
     def to_polars(self) -> Any:
+        """The same frame in Polars."""
         return frame(self._flat(), _COLUMNS, "polars")
 
     def _flat(self) -> list[dict[str, Any]]:

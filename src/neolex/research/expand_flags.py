@@ -13,12 +13,24 @@ from neolex.spelling.disguises import Finder
 
 
 class Flag(TypedDict):
+    """A use of a listed term in a new text.
+
+    Attributes:
+        start: Where it starts in the text.
+        end: Where it ends.
+        written: What stands there.
+        word: The listed term that it is, or disguises.
+        seed: The seed that this term belongs to.
+        relation: `seed`, `spelling` or `related`.
+        score: The listed term's score, which is 1 for a seed.
+    """
+
     start: int
     end: int
-    written: str  # text[start:end]
-    word: str  # the listed term that it is, or disguises
+    written: str
+    word: str
     seed: str
-    relation: str  # "seed", "spelling" or "related"
+    relation: str
     score: float
 
 

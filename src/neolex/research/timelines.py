@@ -23,6 +23,8 @@ _MILLION = 1e6
 
 
 class Timelines(list[Point]):
+    """A list of `Point`."""
+
     def plot(self, path: FilePath | None = None, replace: bool = False) -> Figure:
         """A panel for each term, with a line for each community. `path` ends in .svg, .pdf or .png."""
         from neolex.research.figures import save

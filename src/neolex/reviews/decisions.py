@@ -26,7 +26,13 @@ _CATEGORY_OF_KIND = {"initialism": "initialism", "respelling": "variant", "clipp
 
 
 class Decision(NamedTuple):
-    """A row of the log. `id` and `time` are filled in when it is saved."""
+    """A row of the log of reviews. It has the arguments of `Reviews.decide`, and these fields too.
+
+    Attributes:
+        id: Its number, which it gets when it is saved.
+        time: When it was saved.
+        undoes: For an undo, the number of the decision that it takes back.
+    """
 
     word: str
     action: str  # one of ACTIONS, "regroup" or "undo"

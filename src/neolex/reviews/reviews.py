@@ -29,7 +29,11 @@ _COARSEST_CLOCK = 2.5  # seconds; two writes this close may leave a file with th
 
 
 class Reviews:
-    """Each way of deciding returns the saved Decision, whose id `undo` takes."""
+    """People's corrections of a model's lexicon, as `model.reviews`.
+
+    Each way of deciding saves at once, and returns the `Decision`, whose `id` is what `undo` takes. `reviewer` is the
+    name to save it under, and `note` says why. `sense` limits it to the sense that has this `key`.
+    """
 
     def __init__(
         self,
@@ -124,6 +128,7 @@ class Reviews:
         return self.decide(word, "reject", category, reviewer=reviewer, note=note, sense=sense)
 
     def recategorize(self, word: str, category: str, reviewer: str = "", note: str = "", sense: str = "") -> Decision:
+        """Give the word another category."""
         return self.decide(word, "recategorize", category, reviewer=reviewer, note=note, sense=sense)
 
     def define(
@@ -151,10 +156,23 @@ class Reviews:
         pos: str = "",
         labels: str = "",
     ) -> Decision:
-        """Any of ACTIONS. "clear" hands the word back to the model. `sense` is the `key` of one of its senses.
+        """Save any decision.
 
-        `seen` is what `latest` was when the reviewer was shown the word. With it, a decision that would change a
-        newer one raises Conflict. `definition`, `pos` and `labels` (with commas) say more about the meaning.
+        Args:
+            word: The term.
+            action: `accept`, `reject`, `recategorize`, `define`, `reject-meaning`, or `clear`, which hands the word
+                back to the model.
+            category: The category that it is to have.
+            meaning: The meaning that is given, accepted or rejected.
+            kind: How the term was formed from that meaning. By default this is guessed.
+            reviewer: The name to save the decision under.
+            note: Why.
+            sense: The `key` of the one sense that the decision is about.
+            seen: What `latest` was when the reviewer was shown the word. With it, a decision that would change a newer
+                one raises `Conflict`.
+            definition: A fuller account of the meaning.
+            pos: The meaning's part of speech.
+            labels: The meaning's usage labels, with commas between them.
         """
         decision = Decision(word, action, category, meaning, kind, note, reviewer, sense=sense)
         decision = decision._replace(definition=definition, pos=pos, labels=labels).checked()

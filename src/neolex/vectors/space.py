@@ -24,6 +24,8 @@ _ROWS_AT_ONCE = 2048
 
 @dataclass(frozen=True, eq=False)
 class Space:
+    """A model's vectors, as `model.space`. A key is a word or a phrase, in lower case."""
+
     words: list[str]
     phrases: list[str]
     counts: np.ndarray  # uses of each key in this corpus's English posts
@@ -49,6 +51,7 @@ class Space:
 
     @cached_property
     def keys(self) -> list[str]:
+        """Every key, in the order of their ids."""
         return self.words + self.phrases
 
     @cached_property
@@ -62,10 +65,11 @@ class Space:
 
     @cached_property
     def matrix(self) -> np.ndarray:
+        """The unit vectors, with a row for each key."""
         return unit(self.stored)
 
     def ids(self, keys: Iterable[str]) -> np.ndarray:
-        """-1 for a key with no vector."""
+        """The id of each key, or -1 for a key with no vector."""
         index = self.index
         return np.fromiter((index.get(key, -1) for key in keys), np.int64)
 
@@ -73,6 +77,7 @@ class Space:
         return unit(self.stored[np.asarray(ids, np.int64)])
 
     def vector(self, key: str) -> np.ndarray | None:
+        """The key's unit vector, or None if it has none."""
         return self.rows(self.index[key]) if key in self.index else None
 
     def piece_vector(self, piece: str) -> np.ndarray | None:

@@ -10,7 +10,7 @@ from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, say
 
 
 def meanings(
-    gold: Annotated[Path, typer.Argument(help="Words with their normalizations, or with each annotator's.")],
+    gold: Annotated[Path, typer.Argument(help="A table of words with their normalizations, or with each annotator's.")],
     model: ModelOption = None,
     no_glossary: NoGlossary = False,
     context: Annotated[bool, typer.Option(help="Show the model each word's post, where the file has one.")] = True,
