@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FULL_MODEL ?= full-model
 
-.PHONY: demo test test-slow lint data
+.PHONY: demo test test-slow lint docs data
 
 demo: .venv/.runs
 	$(BIN)/neolex build examples/posts.jsonl -o demo-model
@@ -21,6 +21,11 @@ lint: .venv/.tests
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/.docs
+	$(BIN)/python scripts/write_commands.py
+	$(BIN)/mkdocs build --strict
+	@echo "The manual is at site/index.html. To search it, run: $(BIN)/mkdocs serve"
+
 # make data CORPORA=FOLDER [GOLD=categories.tsv] [FULL_MODEL=FOLDER]
 data: .venv/.trains
 	$(if $(CORPORA),,$(error give the folder of corpora, as in: make data CORPORA=FOLDER))
@@ -28,6 +33,10 @@ data: .venv/.trains
 
 .venv/.trains: .venv/.runs
 	$(BIN)/pip install --quiet -e ".[train]"
+	touch $@
+
+.venv/.docs: .venv/.runs
+	$(BIN)/pip install --quiet -e ".[docs]"
 	touch $@
 
 .venv/.runs: pyproject.toml
