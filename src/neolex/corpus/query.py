@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,8 +15,13 @@ NOT_MATCHED = (BREAK, PUNCT, URL, HANDLE)
 
 POSSESSIVE = "'s"
 
+Token = tuple[int, int, str, int]
+"""Its start, end, key and type."""
+
 _LONGEST = 500  # characters
-_CHUNK = re.compile(r"[^ \t\n\r\f\v]+|\n")
+_SPACES = " \t\n\r\f\v"
+_CHUNK = re.compile(f"[^{_SPACES}]+|\n")
+_FIRST_LETTERS = re.compile("#?([a-z0-9]+)")
 _WILDCARD = re.compile(r"(?<!\\)\*+")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # a byte of the command line that isn't UTF-8
 _AROUND = '"“”,;!?()'
@@ -78,29 +84,57 @@ class Query:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Each use in a post, in quotations and code too."""
-        tokens, found = every_token(text), []
-        starts = range(len(tokens) - len(self.slots) + 1) if self.slots else ()
-        for at in starts:
-            run = tokens[at : at + len(self.slots)]
-            if all(map(_fills, run, self.slots)):
-                found.append((run[0][0], run[-1][1]))
+        size, found = len(self.slots), []
+        for tokens, starts in self._stretches(text) if size else ():
+            for at in range(min(starts, len(tokens) - size + 1)):
+                run = tokens[at : at + size]
+                if all(map(_fills, run, self.slots)):
+                    found.append((run[0][0], run[-1][1]))
         return found
 
+    def _stretches(self, text: str) -> Iterator[tuple[list[Token], int]]:
+        """Runs of tokens, each with how many of its first ones may start a use. The rest needn't be tokenized."""
+        if self._opening is None or "\ufe0f" in text:  # a key leaves that mark out, so its letters may be parted
+            tokens = every_token(text)
+            yield tokens, len(tokens)
+            return
+        done = 0
+        while letters := self._opening.search(text, done):
+            start = letters.start()
+            while start and text[start - 1] not in _SPACES:
+                start -= 1
+            chunks = _CHUNK.finditer(text, start)
+            first = next(chunks)
+            tokens, done = _tokens_of(first), first.end()
+            starts = len(tokens)
+            while len(tokens) < starts + len(self.slots) - 1 and (following := next(chunks, None)):
+                tokens += _tokens_of(following)
+            yield tokens, starts
 
-def _fills(token: tuple[int, int, str, int], slot: Slot) -> bool:
+    @cached_property
+    def _opening(self) -> re.Pattern[str] | None:
+        """Finds the letters that the first token must hold, if they are known."""
+        first = self.slots[0]
+        keys = first.pieces[:1] if isinstance(first, Pattern) else first
+        letters = [found[1] for key in keys if (found := _FIRST_LETTERS.match(key))]
+        return re.compile("|".join(letters), re.IGNORECASE) if len(letters) == len(keys) else None
+
+
+def _fills(token: Token, slot: Slot) -> bool:
     _, _, key, kind = token
     if isinstance(slot, Pattern):
         return kind not in NOT_MATCHED and slot.regex.fullmatch(key) is not None
     return key in slot
 
 
-def every_token(text: str) -> list[tuple[int, int, str, int]]:
-    """The start, end, key and type of the tokens that the index holds for a post."""
-    return [
-        (chunk.start() + start, chunk.start() + end, key, kind)
-        for chunk in _CHUNK.finditer(text)
-        for start, end, key, kind in tokenize_chunk(chunk[0])
-    ]
+def every_token(text: str) -> list[Token]:
+    """The tokens that the index holds for a post."""
+    return [token for chunk in _CHUNK.finditer(text) for token in _tokens_of(chunk)]
+
+
+def _tokens_of(chunk: re.Match[str]) -> list[Token]:
+    first = chunk.start()
+    return [(first + start, first + end, key, kind) for start, end, key, kind in tokenize_chunk(chunk[0])]
 
 
 def _chunks(text: str) -> list[str]:

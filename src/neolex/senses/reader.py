@@ -169,7 +169,8 @@ class Reader:
 
     def read(self, uses: Sequence[Use]) -> list[Reading | None]:
         """None for a use that has no candidate, or isn't in running prose."""
-        readings = self.read_posts([use.text for use in uses], [use.community for use in uses], any_language=True)
+        texts, communities = [use.text for use in uses], [use.community for use in uses]
+        readings = self._read(texts, communities, 0.0, True, [use.start for use in uses])
         found = {(reading.post, reading.start, reading.end): reading for reading in readings}
         return [found.get((post, use.start, use.end)) for post, use in enumerate(uses)]
 
@@ -184,9 +185,19 @@ class Reader:
 
         Posts that are clearly in another language are passed over, unless `any_language` is set.
         """
+        return self._read(texts, communities, least, any_language)
+
+    def _read(
+        self,
+        texts: Sequence[str],
+        communities: Sequence[str | None],
+        least: float,
+        any_language: bool,
+        starts: Sequence[int] | None = None,
+    ) -> list[Reading]:
         with self._lock:
             try:
-                questions = self.questions(texts, communities, any_language)
+                questions = self.questions(texts, communities, any_language, starts)
                 return self._readings(texts, questions, self._scores(questions), least) if questions else []
             except BaseException:
                 self._forget()  # an interruption may have left a table half written
@@ -200,13 +211,20 @@ class Reader:
         return [(text, log(chance)) for text, chance in arcs if chance > 0]
 
     def questions(
-        self, texts: Sequence[str], communities: Sequence[str | None] = (), any_language: bool = False
+        self,
+        texts: Sequence[str],
+        communities: Sequence[str | None] = (),
+        any_language: bool = False,
+        starts: Sequence[int] | None = None,
     ) -> Questions | None:
+        """With `starts`, it asks only about the terms that start at that place in each text."""
         if len(self.vocabulary) > _REMEMBERED:
             self._forget()
         vocabulary, described = self.vocabulary, self._described
         tokens = vocabulary.tokens(list(map(mask, texts)))
-        spans = self._finder.spans(tokens, len(texts), any_language)
+        offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        asked = None if starts is None else tokens.starts == (offsets[:-1] + starts)[tokens.posts]
+        spans = self._finder.spans(tokens, len(texts), any_language, asked)
         if not len(spans.keys):
             return None
         described.describe(spans.keys)
@@ -220,11 +238,10 @@ class Reader:
         )
 
         posts = tokens.posts[spans.firsts]
-        offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])[posts]
         questions = Questions(
             posts,
-            tokens.starts[spans.firsts] - offsets,
-            tokens.ends[spans.lasts] - offsets,
+            tokens.starts[spans.firsts] - offsets[posts],
+            tokens.ends[spans.lasts] - offsets[posts],
             [term for number in spans.keys.tolist() if (term := vocabulary.terms[number])],
             of_uses,
             windows.neighbours,

@@ -51,18 +51,23 @@ class SpanFinder:
             self._phrases.setdefault(words[0] + words[1], []).append(words)
         self._phrase_keys, self._reach = frozenset(phrases), cache(self._find_reach)
 
-    def spans(self, tokens: Tokens, posts: int, any_language: bool) -> Spans:
+    def spans(self, tokens: Tokens, posts: int, any_language: bool, asked: np.ndarray | None = None) -> Spans:
+        """`asked` marks the tokens at which a span is wanted, if not at all of them."""
         keys = self._vocabulary.keys.rows
         foreign = are_foreign(keys["vote"].take(tokens.keys), tokens.posts.searchsorted(np.arange(posts + 1)))
         english = ~foreign[tokens.posts] | any_language
         joins = self._joinable.find(keys["residue"].take(tokens.keys), keys["factor"].take(tokens.keys))
         joins = joins[english[joins] & (tokens.posts[joins] == tokens.posts[joins + 1])]
-        singles = self._open_words(tokens, english)
+        if asked is not None:
+            joins = joins[asked[joins] | keys["letter"].take(tokens.keys[joins])]  # a word s p e l t out may reach it
+        singles = self._open_words(tokens, english if asked is None else english & asked)
         if not len(joins):
             return Spans(singles, singles, tokens.keys[singles])
         longer, spelt = self._longer(tokens, joins)
         singles = np.setdiff1d(singles, spelt, assume_unique=True) if spelt else singles
         rows = np.vstack([np.column_stack([singles, singles, tokens.keys[singles]]), *longer]).astype(np.int64)
+        if asked is not None:
+            rows = rows[asked[rows[:, 0]]]
         return Spans(*rows[rows[:, 0].argsort(kind="stable")].T)
 
     def _open_words(self, tokens: Tokens, english: np.ndarray) -> np.ndarray:

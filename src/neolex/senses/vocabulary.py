@@ -58,6 +58,7 @@ _KEY = np.dtype(
         ("factor", "i4"),
         ("state", "u1"),
         ("stops", "?"),  # it ends a sentence
+        ("letter", "?"),  # it is one character
         ("guessed", "?"),  # it has no entry
         ("vote", "u1"),  # on its post's language
         ("vector", "i4"),  # its row in the vector space
@@ -172,6 +173,7 @@ class Vocabulary:
         rows["id"] = rows["first_id"] = rows["last_id"] = np.where(kind == BREAK, END, ids)
         rows["residue"], rows["factor"] = fingerprints(words)
         rows["stops"] = [word in _STOPS for word in words]
+        rows["letter"] = [len(word) == 1 for word in words]
         rows["guessed"] = [term is None for term in given]
         rows["vote"] = language.votes(words) * traits["word"]
         rows["vector"] = self.space.ids(words)
