@@ -1,9 +1,11 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neolex
-from neolex.meanings.hashtags import HashtagSplitter
+from neolex.meanings.hashtags import WEIGHTS, HashtagSplitter
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +29,11 @@ def splitter(model):
         ("#rainy_day_soup", "rainy day soup"),
         ("#ChooseSpain", "choose spain"),
         ("#ChoosesPain", "chooses pain"),
+        ("#NHLPlayoffs", "nhl playoffs"),
+        ("#NHLplayoffs", "nhl playoffs"),
+        ("#iPadCase", "ipad case"),
+        ("#PaintthetownRed", "paint the town red"),
+        ("#newspaper", "newspaper"),
     ],
 )
 def test_a_hashtag_is_split_into_its_words(model, tag, words):
@@ -54,3 +61,13 @@ def test_a_split_keeps_every_letter(splitter, body):
     found = splitter.meanings(f"#{body.lower()}", [body])
     assert all(m.text.replace(" ", "").replace("'", "") == body.lower().replace("_", "") for m in found)
     assert sum(meaning.confidence for meaning in found) <= 1
+
+
+@pytest.mark.parametrize("tag", ["dontwakeme", "NBAFinals2016", "go_Zorbton4ever"])
+def test_the_search_scores_a_split_by_the_signals_that_were_fitted(splitter, tag):
+    weights = json.loads(WEIGHTS.read_bytes())
+    assert len(splits := splitter.splits(tag)) > 1
+    for score, words in splits:
+        assert score == pytest.approx(
+            sum(weights[name] * value for name, value in splitter.signals(tag, words).items())
+        )

@@ -41,3 +41,14 @@ def letter_signals(words: Sequence[str]) -> dict[str, np.ndarray]:
         "greatest_surprise": np.maximum.reduceat(surprise[0], starts),
         **{f"looks_{source}": totals[0] - total for source, total in zip(SOURCES[1:], totals[1:], strict=True)},
     }
+
+
+def surprise_as_unlisted(word: str) -> float:
+    """In nats, how unlike the unlisted words of English text these letters are. It is quick for one word."""
+    table = _models()[SOURCES.index("unlisted")].data
+    number = total = 0
+    for letter in f"{word}`":
+        symbol = ord(letter) - ord("`") if "`" <= letter <= "z" else SYMBOLS - 1
+        number = number % SYMBOLS**2 * SYMBOLS + symbol
+        total += table[number]
+    return total / SCALE
