@@ -31,7 +31,6 @@ class Race(NamedTuple):
     peer: str
     ours: float  # seconds
     theirs: float
-    goal: float  # times as fast
     note: str = ""
 
     @property

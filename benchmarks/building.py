@@ -10,4 +10,4 @@ EPOCHS = 5
 def table(bench):
     build, peer = bench.large, EPOCHS * gensim_epoch_seconds(bench)
     job, peak = f"The whole build, {bench.corpus.tokens / 1e6:,.0f} million tokens", f"{build.peak / 1e9:.1f} GB"
-    return table_of([Race(job, "gensim's skip-gram alone", build.seconds, peer, 3, f"Peak memory {peak}")])
+    return table_of([Race(job, "gensim's skip-gram alone", build.seconds, peer, f"Peak memory {peak}")])

@@ -33,7 +33,6 @@ def _measure(path, posts, pairs, scratch):
     seconds["`normalize_many`"], _ = timed(list, model.normalize_many(texts[CALLS:]))
     seconds["`cluster`, the lexicon's words"], _ = timed(model.cluster, words)
     seconds["`trends`"], _ = timed(model.trends)
-    seconds["`expand`, two seeds"], _ = timed(model.expand, ["scam", "fraud"])
     with TemporaryDirectory(dir=scratch) as out:
         seconds["`tune`"], tuned = timed(model.tune, pairs, f"{out}/tuned")
         seconds["`normalize`, tuned"] = mean(tuned.normalize, texts)

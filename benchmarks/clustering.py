@@ -62,7 +62,7 @@ def _kmeans(model, workers, count=150_000):
     with threadpool_limits(workers):
         theirs, its_labels = timed(by_faiss)
     errors = f"Squared error {squared_error(vectors, labels):,.0f} and {squared_error(vectors, its_labels):,.0f}"
-    return Race(f"k-means, {count:,} vectors, k = {k:,}", "faiss", ours, theirs, 10, errors)
+    return Race(f"k-means, {count:,} vectors, k = {k:,}", "faiss", ours, theirs, errors)
 
 
 def _average_linkage(model, workers, count=20_000):
@@ -72,7 +72,7 @@ def _average_linkage(model, workers, count=20_000):
     with threadpool_limits(workers):
         theirs, its_labels = timed(AgglomerativeClustering(k, metric="cosine", linkage="average").fit_predict, vectors)
     agreement = f"Adjusted Rand index between them {adjusted_rand_score(its_labels, labels):.4f}"
-    return Race(f"Average linkage, {count:,} vectors", "scikit-learn", ours, theirs, 2, agreement)
+    return Race(f"Average linkage, {count:,} vectors", "scikit-learn", ours, theirs, agreement)
 
 
 def _bigrams(text):
@@ -97,7 +97,7 @@ def _brown(bench):
     its_labels = np.unique([paths[word] for word in index], return_inverse=True)[1]
     bits = " and ".join(f"{mutual_information(counts, found):.4f}" for found in (labels, its_labels))
     job = f"Brown clustering, {len(ids) / 1e6:.1f} million tokens, {BROWN_CLASSES} classes"
-    return Race(job, "percyliang/brown-cluster", ours, theirs, 3, f"Mutual information {bits} bits")
+    return Race(job, "percyliang/brown-cluster", ours, theirs, f"Mutual information {bits} bits")
 
 
 def _whole_run(model, method, count):

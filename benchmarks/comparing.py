@@ -38,6 +38,6 @@ def measure(path, a, b):
     agreement = spearmanr([row["z"] for row in shared], scores[[row["word"] for row in shared]]).statistic
     note = f"{len(posts):,} posts; the z-scores of {len(shared):,} words have a rank correlation of {agreement:.2f}"
     return [
-        Race("Comparing two communities", "Scattertext with spaCy's tokenizer", ours, with_spacy, 5),
-        Race("Comparing, the peer at its quickest", "Scattertext with its whitespace tokenizer", ours, theirs, 5, note),
+        Race("Comparing two communities", "Scattertext with spaCy's tokenizer", ours, with_spacy),
+        Race("Comparing, the peer at its quickest", "Scattertext with its whitespace tokenizer", ours, theirs, note),
     ]

@@ -39,8 +39,8 @@ def _races(bench):
         for _ in range(RUNS)
     ]
     loading, explaining, normalizing = map(statistics.median, zip(*runs, strict=True))
-    yield Race("`neolex explain WORD`, whole process", "loading symspellpy", explaining, loading, 2)
-    yield Race("`neolex normalize`, one line, whole process", "loading symspellpy", normalizing, loading, 2)
+    yield Race("`neolex explain WORD`, whole process", "loading symspellpy", explaining, loading)
+    yield Race("`neolex normalize`, one line, whole process", "loading symspellpy", normalizing, loading)
 
 
 def _many(model, path):
@@ -52,7 +52,7 @@ def _many(model, path):
         lambda words: sum(len(peer.lookup(word, Verbosity.TOP, 2)) for word in words),
     )
     job = f"`normalize_many`, {path.name.partition('.')[0]}, {'large' if model.path else 'built-in'} model"
-    return Race(job, "symspellpy's `lookup`", *seconds, 4, f"{sum(len(words) for _, words in turns):,} words")
+    return Race(job, "symspellpy's `lookup`", *seconds, f"{sum(len(words) for _, words in turns):,} words")
 
 
 def _one_by_one(path):
@@ -63,7 +63,7 @@ def _one_by_one(path):
         lambda some: [model.normalize(text) for text in some],
         lambda some: [peer.lookup_compound(text, 2) for text in some],
     )
-    return Race("`normalize`, one short post", "symspellpy's `lookup_compound`", *np.divide(seconds, len(short)), 5)
+    return Race("`normalize`, one short post", "symspellpy's `lookup_compound`", *np.divide(seconds, len(short)))
 
 
 def _warmed(model, path):

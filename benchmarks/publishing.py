@@ -34,16 +34,19 @@ def small_and_large(title, small, large):
 
 
 def table_of(races):
-    header = ["Job", "neolex:", "Peer", "Its time:", "Times as fast:", "Goal:", "Also measured, neolex first"]
-    rows = ([r.job, duration(r.ours), r.peer, duration(r.theirs), f"**{r.ratio:.1f}**", r.goal, r.note] for r in races)
+    header = ["Job", "neolex:", "Peer", "Its time:", "Times as fast:", "Also measured, neolex first"]
+    rows = ([r.job, duration(r.ours), r.peer, duration(r.theirs), f"**{r.ratio:.1f}**", r.note] for r in races)
     return markdown(header, rows)
 
 
 def publish(part, text):
-    """Replace what stands between the part's two comments, and draw the page's ratios again."""
+    """Replace what stands between the part's two comments, or add it at the end, and draw the page's ratios again."""
     print(text, end="\n\n", flush=True)
-    before, opening, rest = PAGE.read_text("utf-8").partition(f"<!-- {part} -->\n")
-    page = f"{before}{opening}{text}\n\n{rest[rest.index('<!-- end -->') :]}"
+    page, opening, closing = PAGE.read_text("utf-8"), f"<!-- {part} -->\n", "<!-- end -->\n"
+    if opening not in page:
+        page += f"\n{opening}{closing}"
+    before, _, rest = page.partition(opening)
+    page = f"{before}{opening}{text}\n\n{rest[rest.index(closing) :]}"
     PAGE.write_text(page, "utf-8")
     _draw({f"{job}\nagainst {peer}".replace("`", ""): float(ratio) for job, peer, ratio in _RACE.findall(page)})
 

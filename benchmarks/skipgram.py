@@ -34,7 +34,7 @@ def table(bench):
     men = f"MEN {agreement(pairs, *vectors):.3f} and {agreement(pairs, *its_vectors):.3f}"
     job = f"Skip-gram, {units.counts[len(units.marks) :].sum() / 1e6:.1f} million words"
     note = f"{men}; ours is {one:.3f} with one worker and {eight:.3f} with eight"
-    return table_of([Race(job, "gensim", ours, theirs, 5, note)])
+    return table_of([Race(job, "gensim", ours, theirs, note)])
 
 
 def gensim_epoch_seconds(bench):

@@ -15,7 +15,7 @@ NLTK_STRIDE = 20  # it is given one post in this many
 
 def table(bench):
     seconds = in_new_process(_measure, bench.corpus.shards)  # as in a build, where a worker does this and no more
-    return table_of([Race("Tokenizing, per million tokens", "NLTK's TweetTokenizer", *seconds, 15)])
+    return table_of([Race("Tokenizing, per million tokens", "NLTK's TweetTokenizer", *seconds)])
 
 
 def _measure(shards):
