@@ -1,6 +1,6 @@
 """Rerun Hwang et al.'s study: every algorithm with each set of vectors, on Brown fiction and TwitterAAE.
 
-Prints the tables of docs/cluster-study.md, and draws its two figures.
+Prints Markdown tables, which docs/quality.md sums up, and draws two figures.
 """
 
 import argparse
@@ -131,7 +131,7 @@ def main() -> None:
     parser.add_argument("--authors", type=Path, required=True, help="the files of ahwang16/senior-thesis-2019")
     parser.add_argument("--start", type=Path, help="the larger model; by default, the built-in one")
     parser.add_argument("--conceptnet", type=Path, help="ConceptNet's assertions dump")
-    parser.add_argument("--figures", type=Path, default=Path("docs/figures"))
+    parser.add_argument("--figures", type=Path, default=Path())
     parser.add_argument("--workers", type=int, default=2)
     given = parser.parse_args()
 

@@ -1,4 +1,4 @@
-"""Measures trends, communities and senses on a dated corpus, and prints the Markdown tables of docs/trends.md.
+"""Measures trends, communities and senses on a dated corpus, for docs/quality.md.
 
 PARTS is the parts folder of a model that holds its posts.
 Changes are planted in a copy of the token ids, and the stage is then run afresh on that copy.

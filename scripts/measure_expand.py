@@ -1,4 +1,4 @@
-"""Measures `expand`, and prints the Markdown tables of docs/expand.md.
+"""Measures `expand`, for docs/quality.md.
 
 `planted POSTS` disguises words in a copy of some real posts, builds a model of them, and looks for the disguises.
 `related MODEL` judges the top 20 terms for ten lists of seeds by training/expand_fields.tsv, beside the plain nearest

@@ -4,7 +4,8 @@ A page's blocks run in order, in a fresh folder that has a copy of examples/.
 
 - In a `console` block, a command starts with "$ ", and goes on after a backslash or through a here-document. The lines
   under it are what it prints, on both streams. A line of "..." stands for any lines, and "..." in a line for any text.
-  A command with nothing under it is only run. Each has its own shell, and may fail only if it shows the error.
+  Padding and rules may have any width, so that a table can be shown narrower. A command with nothing under it is only
+  run. Each has its own shell, and may fail only if it shows the error.
 - A `pycon` block is a doctest with ELLIPSIS. A page's blocks share their names.
 - No other block is run.
 """
@@ -46,7 +47,7 @@ def matches(shown, printed):
 
 
 def lines_of(text):
-    return [line.rstrip() for line in text.rstrip().splitlines()]
+    return [re.sub(r"([ ─])\1+", r"\1", line.rstrip()) for line in text.rstrip().splitlines()]
 
 
 def console_faults(page, block):
@@ -107,6 +108,8 @@ def test_page(page, tmp_path, monkeypatch):
         ("console", "$ seq 2\n1\n...\n2\n", True),
         ("console", "$ seq 5\n1\n2\n", False),
         ("console", "$ echo one two three\none ... three\n", True),
+        ("console", "$ echo 'a     b'\na  b\n", True),
+        ("console", "$ echo 'a  b'\nab\n", False),
         ("console", "$ seq 3\n1...3\n", False),
         ("console", "$ echo a.c\nabc\n", False),
         ("console", "$ echo a \\\n  b\na b\n\n$ seq 9\n", True),

@@ -1,11 +1,7 @@
-import csv
-import io
 import json
 import math
 import random
 import re
-import shlex
-import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -254,25 +250,6 @@ def test_an_interval_that_runs_off_a_panel_ends_in_an_arrowhead(debate):
 def test_a_span_written_backwards_is_put_right(debate):
     with pytest.raises(InputError, match=r"2023-02\.\.2023-06"):
         debate.compare("tramnow:2023-06..2023-02")
-
-
-def test_the_how_to_runs_as_written(debate, cli, tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "compare.md").read_text("utf-8")
-    build, *lines = re.findall(r"^neolex (.*)", page.split("```")[1], re.MULTILINE)
-    assert build == "build examples/debate.jsonl -o debate"
-    shutil.copytree(debate.path, tmp_path / "debate")
-    monkeypatch.chdir(tmp_path)
-    results = [cli(*shlex.split(line.partition(" > ")[0])) for line in lines]
-    assert [result.code for result in results] == [0] * len(lines)
-    assert "fair fares" in results[0].out and "monorail" not in results[0].out and "bridge tax" in results[2].out
-    used = [
-        row
-        for row in csv.DictReader(io.StringIO(results[-1].out))
-        if row["term"] == "bridge tax" and row["uses"] != "0"
-    ]
-    assert [min(row["period"] for row in used if row["community"] == camp) for camp in CAMPS] == ["2023-08", "2023-06"]
-    exec(page.split("```python")[1].split("```")[0], {})
-    assert {path.name for path in tmp_path.glob("*.*")} == {"camps.svg", "slogans.pdf", "camps.png", "slogan.png"}
 
 
 def test_the_commands_refuse_what_they_cannot_do(debate, cli, tmp_path):

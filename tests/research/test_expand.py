@@ -3,7 +3,6 @@ import io
 import json
 import random
 import re
-import shlex
 from collections import Counter
 from pathlib import Path
 
@@ -147,18 +146,6 @@ def test_the_api_gives_the_same_rows(market):
     [[flag]] = client.post("/api/expand/flag", json=asked | {"texts": ["so fr4ud"]}).json()["flags"]
     assert (flag["start"], flag["end"], flag["seed"]) == (3, 8, "fraud")
     assert client.post("/api/expand", json={"seeds": []}).status_code == 422
-
-
-def test_the_how_to_runs_as_written(cli, tmp_path, monkeypatch):
-    how_to = (ROOT / "docs" / "expand.md").read_text("utf-8").split("\n## ")[1]
-    monkeypatch.chdir(tmp_path)
-    printed = ""
-    for command in re.findall(r"^neolex (.*)", how_to, re.MULTILINE):
-        done = cli(*(ROOT / word if word.startswith("examples/") else word for word in shlex.split(command)))
-        assert done.code == 0, done.err
-        printed += done.out
-    shown = re.findall(r"^(?: +\d+ +\d+ +\d+ +)?(\S+)  +(?:\d\.\d{3}|scam|fraud)\b", how_to, re.MULTILINE)
-    assert len(shown) > 5 and all(word in printed for word in shown)
 
 
 def test_a_word_that_only_looks_like_an_inflection_is_no_seed(demo):

@@ -17,7 +17,7 @@ import neolex
 pytestmark = pytest.mark.slow
 
 TOKEN = "a-token-for-the-tests"
-# The `location` is the one that docs/explorer.md gives.
+# The `location` is the one that docs/reference/explorer.md gives.
 NGINX = """
 daemon off;
 master_process off;

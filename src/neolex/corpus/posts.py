@@ -1,4 +1,7 @@
-"""The store: a model's posts, held once, and where every token stands in them. docs/models.md has the format."""
+"""The store: a model's posts, held once, and where every token stands in them.
+
+docs/reference/models.md has the format.
+"""
 
 from __future__ import annotations
 

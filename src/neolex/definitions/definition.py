@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 SURE, LIKELY, POSSIBLE = 0.85, 0.5, 0.3
-"""The three grades of a composed definition. docs/meanings.md says how often a sure one was right."""
+"""The three grades of a composed definition. docs/quality.md says how often a sure one was right."""
 
 _ORIGINS = {
     "glossary": "from the glossary (model-written)",

@@ -1,4 +1,4 @@
-"""The words, phrases and hashtags that tell two sets of posts apart. docs/compare.md explains the method."""
+"""The words, phrases and hashtags that tell two sets of posts apart. docs/methods.md explains the method."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
 """Growing a list of seeds into the terms of these posts that disguise them or are used like them.
 
-docs/expand.md explains the method.
+docs/methods.md explains the method.
 """
 
 from __future__ import annotations

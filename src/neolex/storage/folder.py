@@ -1,4 +1,4 @@
-"""The model folder: its files, and opening one. docs/models.md describes the format."""
+"""The model folder: its files, and opening one. docs/reference/models.md describes the format."""
 
 from __future__ import annotations
 

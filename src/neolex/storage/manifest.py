@@ -1,4 +1,4 @@
-"""manifest.json: what was built, from what, and which parts are current. docs/models.md describes each field."""
+"""manifest.json: what was built, from what, and which parts are current. docs/reference/models.md has the fields."""
 
 from __future__ import annotations
 

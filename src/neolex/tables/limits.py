@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit is far above real posts, and docs/inputs.md states it."""
+"""How large an input may be. Each limit is far above real posts, and docs/reference/inputs.md states it."""
 
 POST_CHARACTERS = 1_000_000
 """Twenty-five times the longest post that Reddit accepts."""
