@@ -6,6 +6,7 @@ of it for `scaling`, which also needs 25 GB of scratch space.
 
 import argparse
 import compileall
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -64,6 +65,7 @@ def main():
     parser.add_argument("--times", type=int, default=10, help="how many times larger the corpus of `scaling` is")
     given = parser.parse_args()
     compileall.compile_dir(Path(neolex.__file__).parent, quiet=2)  # as installing does
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or after an install by uv, every process would compile NumPy
     with TemporaryDirectory(dir=given.scratch) as scratch:
         bench = Bench(given, Path(scratch))
         for part in given.parts:
