@@ -18,7 +18,7 @@ from neolex.lexicon.regrouping import senses_in_force, uses_of
 from neolex.lexicon.related import borrowed, related_words
 from neolex.lexicon.rows import ClusterRow, EntryRow, ExampleRow, FullEntryRow
 from neolex.lexicon.senses import Sense, senses_of
-from neolex.lexicon.uses import Read
+from neolex.lexicon.uses import MOST_POSTS, Read
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.reviews import Reviews
 from neolex.senses.store import GENERAL
@@ -72,6 +72,7 @@ class Entry:
     general: Entry | None = field(default=None, repr=False, compare=False)  # what `headed_by` made it from
     sentence: str = field(default="", repr=False)  # the post that it was asked about
     cited: tuple[int, ...] = field(default=(), repr=False, compare=False)  # the posts that show a second sense
+    most_posts: int = field(default=MOST_POSTS, repr=False, compare=False)  # that are read to tell its senses apart
 
     @property
     def listed(self) -> bool:
@@ -184,7 +185,7 @@ class Entry:
     def citations(self) -> tuple[Example, ...]:
         """Up to five uses to quote: the earliest, if the posts have dates, and then whole, typical and varied ones."""
         if self.cited:  # the word's first use is seldom in its second sense
-            earliest = min((use for use in self.uses() if use.date), key=lambda use: str(use.date), default=None)
+            earliest = min((use for use in self.examples if use.date), key=lambda use: str(use.date), default=None)
         else:
             earliest = self._whole.first_use
         return citations(self.word, self.examples, earliest, self.parts.space)
@@ -248,9 +249,8 @@ class Entry:
     def senses(self) -> tuple[Sense, ...]:
         """Its senses, of which there is at least one. Those of the lexicon come first, and then the commonest."""
         of_word, of_senses = self.reviews.current().get(self.word), self.reviews.of_senses().get(self.word, {})
-        senses = senses_of(
-            self._whole, senses_in_force(self.parts, self.reviews, self.word), of_word, of_senses, self.read
-        )
+        stored = senses_in_force(self.parts, self.reviews, self.word)
+        senses = senses_of(self._whole, stored, of_word, of_senses, self.read, self.most_posts)
         return tuple(sense.defined(self.composer) for sense in senses)
 
     @property

@@ -18,7 +18,7 @@ from neolex.lexicon.parts import Parts
 from neolex.lexicon.regrouping import can_regroup, uses_of
 from neolex.lexicon.related import related_by_cues, related_words
 from neolex.lexicon.rows import ExampleRow, SenseRow
-from neolex.lexicon.uses import MOST_POSTS, Read, ReadGroup, meanings_in, read_groups
+from neolex.lexicon.uses import Read, ReadGroup, meanings_in, read_groups
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.decisions import Review
 from neolex.senses.store import GENERAL, StoredSense
@@ -239,6 +239,7 @@ def senses_of(
     of_word: Review | None,
     reviews: Mapping[str, Review],
     read: Read | None,
+    most_posts: int,
 ) -> tuple[Sense, ...]:
     """The senses of a word, given as a `whole`: those that belong in the lexicon first, and then the commonest."""
     parts = whole.parts
@@ -250,7 +251,7 @@ def senses_of(
             senses = [_explained(sense, read) for sense in senses]
     elif not whole.listed:
         if read and any(meaning.source != "inferred" for meaning in whole.meanings):
-            senses = _as_read(whole, read)
+            senses = _as_read(whole, read, most_posts)
         if parts.change and not senses:
             senses = [_sampled(whole, group) for group in parts.change.senses(whole.word)]
     senses = [_reviewed(sense, reviews[sense.key]) if stored and sense.key in reviews else sense for sense in senses]
@@ -278,16 +279,16 @@ def _explained(sense: Sense, read: Read) -> Sense:
     return replace(sense, meanings=meanings) if is_surer else sense
 
 
-def _as_read(whole: Sense, read: Read) -> list[Sense]:
+def _as_read(whole: Sense, read: Read, most_posts: int) -> list[Sense]:
     """The senses that the glossary or a reviewer gave an ordinary word or a name, where the reader finds them."""
     from neolex.corpus.search import Uses
 
     if not whole.parts.posts or not whole.count:
         return []
     uses = Uses.of(whole.parts.posts, whole.word)
-    groups = read_groups(uses, read, whole.parts.settings.min_confidence)
+    groups = read_groups(uses, read, whole.parts.settings.min_confidence, most_posts)
     total = sum(len(group.uses) for group in groups)
-    return [_of_group(whole, group, len(group.uses) / total, len(uses.firsts) > MOST_POSTS) for group in groups]
+    return [_of_group(whole, group, len(group.uses) / total, len(uses.firsts) > most_posts) for group in groups]
 
 
 def _of_group(whole: Sense, group: ReadGroup, share: float, is_sample: bool) -> Sense:

@@ -68,18 +68,18 @@ def meanings_in(examples: Sequence[Example], read: Read) -> tuple[Meaning, ...]:
     return tuple(sorted(likely, key=lambda meaning: -meaning.confidence))
 
 
-def read_groups(uses: Uses, read: Read, least: float) -> list[ReadGroup]:
+def read_groups(uses: Uses, read: Read, least: float, most_posts: int) -> list[ReadGroup]:
     """A group for each sense that the reader is `least` sure of in some posts, and then one for the rest.
 
-    Between them they have every use, or if there are too many those of a sample of posts. Empty if no sense is found.
+    Between them they have every use, or beyond `most_posts` those of a sample. Empty if no sense is found.
     """
     import numpy as np
 
     from neolex.corpus.examples import Example
 
     numbers: np.ndarray = uses.firsts
-    if len(numbers) > MOST_POSTS:
-        numbers = np.sort(np.random.default_rng(0).choice(numbers, _SAMPLE, replace=False))
+    if len(numbers) > most_posts:
+        numbers = np.sort(np.random.default_rng(0).choice(numbers, min(_SAMPLE, most_posts), replace=False))
     posts = uses.posts[numbers].tolist()
     chances: dict[str, dict[int, float]] = defaultdict(dict)
     candidates: dict[str, Candidate] = {}

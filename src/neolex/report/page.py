@@ -6,6 +6,7 @@ Every list in it has a fixed length, so its size doesn't follow the corpus's.
 from __future__ import annotations
 
 import base64
+import dataclasses
 import hashlib
 from collections import Counter
 from pathlib import PureWindowsPath
@@ -14,6 +15,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from neolex.change.rows import in_tables, why_empty
+from neolex.collector import collector_paused
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.listing import folded
 from neolex.lexicon.related import borrowed, related_words
@@ -24,12 +26,14 @@ WORDS = 200
 COMMUNITIES = 12
 _COMMUNITY_WORDS = 10
 _FILES = 20
+_POSTS_READ = 60  # of a dictionary word, for its slang sense's share; reading them all would take longer than the rest
 
 
+@collector_paused()
 def render_report(model: Model) -> str:
     everything = model.words(all=True)
     listed = [entry for entry in everything if entry.listed]
-    entries = folded(listed)[:WORDS]
+    entries = [dataclasses.replace(entry, most_posts=_POSTS_READ) for entry in folded(listed)[:WORDS]]
     anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
     style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
     trends = in_tables(model.trends()) if model.change else []
