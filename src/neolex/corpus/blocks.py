@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
@@ -45,11 +45,12 @@ class Blocks:
         file = self._path.with_suffix(".dictionary")
         return zstandard.ZstdCompressionDict(file.read_bytes()) if file.exists() else None
 
-    def read(self, numbers: Iterable[int]) -> list[bytes]:
+    def read(self, numbers: Iterable[int]) -> Iterator[bytes]:
         offsets = self._offsets.data
         try:
             unpack = zstandard.ZstdDecompressor(self._dictionary).decompress
-            return [unpack(self._data[offsets[number] : offsets[number + 1]]) for number in numbers]
+            for number in numbers:
+                yield unpack(self._data[offsets[number] : offsets[number + 1]])
         except zstandard.ZstdError as error:
             cause = f"the model is damaged ({error}); build it again from all its posts, which keeps its reviews"
             raise ModelError(f"{self._path.with_suffix('.zst')}: {cause}") from None
@@ -77,9 +78,9 @@ class Strings:
         for place, number in enumerate(numbers):
             places.setdefault(number // STRINGS_PER_BLOCK, []).append(place)
         found = [""] * len(numbers)
-        for block, wanted in places.items():
-            lengths, data = unpack_strings(self.blocks.read([block])[0])
-            ends = lengths.cumsum().tolist()
+        for block, wanted in zip(self.blocks.read(places), places.values(), strict=True):
+            lengths, data = unpack_strings(block)
+            ends = lengths.cumsum().data
             for place in wanted:
                 at = numbers[place] % STRINGS_PER_BLOCK
                 found[place] = data[ends[at - 1] if at else 0 : ends[at]].decode()

@@ -6,7 +6,9 @@ neighbours, and since every token is in the index, the token ids in the posts' o
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from neolex.corpus.blocks import Blocks, mapped, write_blocks
 _BLOCK = 4096  # keys
 _SEARCHED_ONE_BY_ONE = 100_000  # positions; for more, a table of all the segment's is quicker
 _BLOCKS_AT_ONCE = 16  # so that the work stays in the processor's cache
+_WORDS_ONE_BY_ONE = 4  # as for a word and its possessive; more are read in one pass
 _FEW = 20  # one token in so many
 _COARSE = 5  # bits of a position
 
@@ -52,6 +55,9 @@ class Segment:
         """Where any of these rising word ids stands, in order."""
         if len(words) == 1:
             return self.first_positions(int(words[0]), self.tokens)
+        if len(words) <= _WORDS_ONE_BY_ONE:
+            runs = [self.first_positions(word, self.tokens) for word in words.tolist()]
+            return np.sort(np.concatenate(runs), kind="stable")  # which merges sorted runs
         starts = words.astype(np.int64) * self.tokens
         opened = np.bincount(self._block_of(starts), minlength=len(self._blocks) + 1)
         closed = np.bincount(self._block_of(starts + self.tokens - 1) + 1, minlength=len(self._blocks) + 1)
@@ -65,22 +71,25 @@ class Segment:
         return np.sort(np.concatenate(found))
 
     def first_positions(self, word: int, limit: int) -> np.ndarray:
-        start = word * self.tokens
-        first, last = self._block_of(np.array([start, start + self.tokens - 1])).tolist()
-        keys = self._keys(np.arange(first, min(last, first + limit // _BLOCK + 1) + 1)) - start
-        return keys[slice(*keys.searchsorted([0, self.tokens]))][:limit]
+        return self._positions_in(self._blocks_of(word)[: limit // _BLOCK + 2], word)[:limit]
 
     def holds(self, words: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Whether one of these words stands at each of these rising positions."""
-        if len(words) == 1:
-            start = int(words[0]) * self.tokens
-            bounds = positions.searchsorted(self._firsts - start)
-            found = self._keys(np.flatnonzero(np.diff(bounds, append=len(positions)))) - start
-            found = found[slice(*found.searchsorted([0, self.tokens]))]
-        else:
-            found = self.positions(words)
+        if len(words) > _WORDS_ONE_BY_ONE:
+            return self._are_among(positions, self.positions(words))
+        is_held = np.zeros(len(positions), bool)
+        for word in words.tolist():
+            blocks = self._blocks_of(word)
+            bounds = [*positions.searchsorted(self._firsts[blocks] - word * self.tokens).tolist(), len(positions)]
+            needed = [block for block, (first, stop) in zip(blocks, pairwise(bounds), strict=True) if first < stop]
+            is_held |= self._are_among(positions, self._positions_in(needed, word))
+        return is_held
+
+    def _are_among(self, positions: np.ndarray, found: np.ndarray) -> np.ndarray:
+        if not len(found):
+            return np.zeros(len(positions), bool)
         if len(positions) < _SEARCHED_ONE_BY_ONE:
-            return found.searchsorted(positions, "right") > found.searchsorted(positions)
+            return found.take(found.searchsorted(positions), mode="clip") == positions
         is_there = np.zeros(self.tokens, bool)
         is_there[found] = True
         return is_there[positions]
@@ -109,21 +118,30 @@ class Segment:
     def _block_of(self, keys: np.ndarray) -> np.ndarray:
         return np.maximum(self._firsts.searchsorted(keys, "right") - 1, 0)
 
+    def _blocks_of(self, word: int) -> range:
+        """The blocks that may hold a word."""
+        firsts, start = self._firsts.data, word * self.tokens
+        return range(max(bisect_right(firsts, start) - 1, 0), bisect_left(firsts, start + self.tokens))
+
+    def _positions_in(self, blocks: Sequence[int], word: int) -> np.ndarray:
+        keys = self._keys(blocks, less=word * self.tokens)
+        return keys[keys.searchsorted(0) : keys.searchsorted(self.tokens)]
+
     def _batches(self, blocks: np.ndarray) -> Iterator[np.ndarray]:
         for at in range(0, len(blocks), _BLOCKS_AT_ONCE):
-            yield self._keys(blocks[at : at + _BLOCKS_AT_ONCE])
+            yield self._keys(blocks[at : at + _BLOCKS_AT_ONCE].tolist())
 
-    def _keys(self, blocks: np.ndarray) -> np.ndarray:
-        """The keys in these rising blocks."""
+    def _keys(self, blocks: Sequence[int], less: int = 0) -> np.ndarray:
+        """The keys in these rising blocks, less a number."""
         keys, size = np.empty(len(blocks) * _BLOCK, np.int64), 0
-        for block, data in zip(blocks.tolist(), self._blocks.read(blocks.tolist()), strict=True):
+        for block, data in zip(blocks, self._blocks.read(blocks), strict=True):
             count = min(_BLOCK, self.tokens - block * _BLOCK)
             planes, gaps = np.frombuffer(data, np.uint8).reshape(-1, count), keys[size : size + count]
             gaps[:] = planes[-1]
             for plane in planes[-2::-1]:
                 gaps <<= 8
                 gaps |= plane
-            gaps[0] = self._firsts[block]
+            gaps[0] = self._firsts[block] - less
             gaps.cumsum(out=gaps)
             size += count
         return keys[:size]

@@ -155,7 +155,7 @@ def stored_batches(store: Posts) -> Iterator[pa.RecordBatch]:
         first = posts.stop
 
 
-def _strings(blocks: list[bytes]) -> pa.Array:
+def _strings(blocks: Iterable[bytes]) -> pa.Array:
     lengths, data = zip(*map(unpack_strings, blocks), strict=True)
     offsets = np.append(0, np.concatenate(lengths)).cumsum().astype(np.int32)
     return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(b"".join(data)))

@@ -17,7 +17,7 @@ import numpy as np
 from neolex.corpus.blocks import Strings, mapped
 from neolex.corpus.index import Segment
 from neolex.corpus.periods import UNDATED, Calendar, day_of
-from neolex.corpus.query import Query, every_token
+from neolex.corpus.query import Query, Slot, every_token
 from neolex.corpus.store import NO_DATE
 from neolex.corpus.words import Words
 from neolex.errors import InputError
@@ -37,6 +37,9 @@ A REBUILT post was put together again from the tokens that a format 1 model kept
 
 BLANKS = {"days": NO_DATE, "seconds": NONE, "communities": NONE, "authors": NONE, "digests": 0}
 """A column in which no post has a value isn't stored."""
+
+_REMEMBERED_QUERIES = 2048
+_REMEMBERED_USES = 4096  # of one query, so that all of them fit in 64 MB
 
 When = date | str | int | None
 
@@ -83,6 +86,7 @@ class Posts:
             (start, Segment(folder / f"index-{number}", stop - start))
             for number, (start, stop) in enumerate(zip(bounds, bounds[1:], strict=False))
         ]
+        self._found: dict[tuple[Slot, ...], np.ndarray] = {}
 
     def _column(self, name: str) -> np.ndarray:
         path = self.folder / f"{name}.npy"
@@ -163,7 +167,21 @@ class Posts:
         return len(self.find(Query.literal(term))) if word is None else int(self.words.counts[word])
 
     def find(self, query: Query) -> np.ndarray:
-        """Where each use starts among all the tokens, in order."""
+        """Where each use starts among all the tokens, in order.
+
+        Short answers are remembered, since an entry's count, trend, communities and examples each ask for its uses.
+        """
+        found = self._found.get(query.slots)
+        if found is None:
+            found = self._find(query)
+            found.flags.writeable = False
+            if len(self._found) >= _REMEMBERED_QUERIES:
+                self._found.clear()
+            if len(found) <= _REMEMBERED_USES:
+                self._found[query.slots] = found
+        return found
+
+    def _find(self, query: Query) -> np.ndarray:
         slots = [self.words.ids(slot) for slot in query.slots]
         if not slots or not all(map(len, slots)):
             return np.zeros(0, np.int64)

@@ -94,13 +94,15 @@ class Query:
 
     def _stretches(self, text: str) -> Iterator[tuple[list[Token], int]]:
         """Runs of tokens, each with how many of its first ones may start a use. The rest needn't be tokenized."""
-        if self._opening is None or "\ufe0f" in text:  # a key leaves that mark out, so its letters may be parted
+        lowered = text.lower()
+        # A key leaves out the mark U+FE0F, so its letters may be parted.
+        if not self._openings or len(lowered) != len(text) or "\ufe0f" in text:
             tokens = every_token(text)
             yield tokens, len(tokens)
             return
         done = 0
-        while letters := self._opening.search(text, done):
-            start = letters.start()
+        while places := [at for letters in self._openings if (at := lowered.find(letters, done)) >= 0]:
+            start = min(places)
             while start and text[start - 1] not in _SPACES:
                 start -= 1
             chunks = _CHUNK.finditer(text, start)
@@ -112,12 +114,12 @@ class Query:
             yield tokens, starts
 
     @cached_property
-    def _opening(self) -> re.Pattern[str] | None:
-        """Finds the letters that the first token must hold, if they are known."""
+    def _openings(self) -> list[str]:
+        """The first token must hold one of these runs of letters. Empty if they aren't known."""
         first = self.slots[0]
         keys = first.pieces[:1] if isinstance(first, Pattern) else first
         letters = [found[1] for key in keys if (found := _FIRST_LETTERS.match(key))]
-        return re.compile("|".join(letters), re.IGNORECASE) if len(letters) == len(keys) else None
+        return letters if len(letters) == len(keys) else []
 
 
 def _fills(token: Token, slot: Slot) -> bool:

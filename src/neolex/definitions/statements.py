@@ -62,7 +62,7 @@ _BEFORE = re.compile(
 _OPENS = re.compile(r"(?:^|[.!?\n:] *|\b(?:the (?:term|word|phrase)|so|basically|fyi|btw),? )(?:an? )?$", re.I)
 _QUOTES = "\"“”'‘’*"
 _CUES = ("means", "refers", "stands")  # rare enough to be quick to find, as "is" isn't
-_VERB = r"\W{0,2} (?:\w+ )?(?:is|are|means|refers?|stands|describes) "
+_VERB = re.compile(r"\W{0,2} (?:\w+ )?(?:is|are|means|refers?|stands|describes) ")
 
 
 def in_sentence(subject: Subject, span: tuple[int, int], space: Space) -> Guess | None:
@@ -91,14 +91,20 @@ def in_posts(subject: Subject, posts: Posts, space: Space) -> Guess | None:
     numbers = uses.posts[uses.best(_MOST_POSTS)].tolist()
     if len(uses.firsts) > _MOST_POSTS:
         numbers += cued.posts[cued.best(_MOST_POSTS)].tolist()
-    followed = re.compile(re.escape(subject.word) + _VERB, re.I)
     guesses = []
     for text in posts.texts(sorted(set(numbers))):
-        for span in term.spans(text) if followed.search(text) else ():
+        for span in term.spans(text) if _has_verb_after(subject.word, text.lower()) else ():
             body, names_it = _stated(*_sides(text, span)) or ("", False)
             if body and (near := nearness(body, subject.word, subject.vector, space)) >= _ON_TOPIC:
                 guesses.append((near + names_it, _guess(subject.word, body, "writers", SURE if names_it else LIKELY)))
     return max(((merit, guess) for merit, guess in guesses if guess), default=(0, None), key=lambda pair: pair[0])[1]
+
+
+def _has_verb_after(word: str, text: str) -> bool:
+    at = text.find(word)
+    while at >= 0 and not _VERB.match(text, at + len(word)):
+        at = text.find(word, at + 1)
+    return at >= 0
 
 
 def _sides(text: str, span: tuple[int, int]) -> tuple[str, str]:

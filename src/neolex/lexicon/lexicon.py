@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from neolex.collector import collector_paused
 from neolex.definitions.composer import Composer
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
@@ -240,6 +241,7 @@ class Lexicon:
     def listed(self) -> list[Entry]:
         return [entry for entry in self.entries() if entry.listed]
 
+    @collector_paused()
     def _unreviewed(self) -> list[Entry]:
         drafts = self.drafts.current()
         if self._stored is None or self._stored[0] is not drafts:

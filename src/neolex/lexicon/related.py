@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from neolex.english.offensive import is_slur
 from neolex.text.tokens import tokenize
@@ -19,6 +21,9 @@ _SHORTLIST = 200
 _CONSIDERED = 4 * RELATED  # in a small corpus, most of the nearest words are the built-in model's
 _CONTEXTS = 30
 
+# For the words that have a vector. Each takes a pass over all the vectors, and its entry and its senses all ask.
+_FOUND: WeakKeyDictionary[Space, dict[str, tuple[str, ...]]] = WeakKeyDictionary()
+
 
 def related_words(
     space: Space, words: Sequence[str], context: Sequence[str] = (), posts: Posts | None = None
@@ -29,12 +34,15 @@ def related_words(
     """
     import numpy as np
 
-    vectors = {word: space.embed(word, [list(context)]) if context else _vector(space, word, posts) for word in words}
+    remembered = _FOUND.setdefault(space, {})
+    found = {word: remembered[word] for word in words if word in remembered}
+    new = [word for word in words if word not in found]
+    vectors = {word: space.embed(word, [list(context)]) if context else _vector(space, word, posts) for word in new}
     known = {word: vector for word, vector in vectors.items() if vector is not None}
-    found = {}
     if known:
         nearest, _ = space.nearest(np.array(list(known.values())), min(_CONSIDERED, len(space)))
-        found = {word: _shown(space, word, ids) for word, ids in zip(known, nearest.tolist(), strict=True)}
+        found |= {word: _shown(space, word, ids) for word, ids in zip(known, nearest.tolist(), strict=True)}
+        remembered |= {word: found[word] for word in known if word in space.index}
     return [found.get(word, ()) for word in words]
 
 
@@ -69,4 +77,5 @@ def _shown(space: Space, word: str, ids: Iterable[int]) -> tuple[str, ...]:
     word = word.replace("' ", " ")  # the key of "lyin' ted"
     keys = (space.keys[i] for i in sorted(ids, key=lambda i: not space.counts[i]))
     others = (key for key in keys if f" {word} " not in f" {key} " and f" {key} " not in f" {word} ")
-    return tuple(key for key in others if len(set(key.split())) > key.count(" ") and not is_slur(key))[:RELATED]
+    shown = (key for key in others if len(set(key.split())) > key.count(" ") and not is_slur(key))
+    return tuple(islice(shown, RELATED))

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 _PUNCTUATION = re.compile(r"[^\w\s]")
 
 
+@lru_cache(1 << 16)  # a word's meanings are compared again for each community
 def relaxed(text: str) -> str:
     """The text without letter case, hyphens, other punctuation, or a final "s" on any word.
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, repeat
 from typing import Protocol
 
 from neolex.arguments import strings_of
+from neolex.collector import collector_paused
 from neolex.errors import InputError
 from neolex.labels import KINDS
 from neolex.ngrams.model import LanguageModel
@@ -98,15 +98,11 @@ class Normalizer:
         return list(sentence_lattices(text, [(it.start, it.end, reader.arcs(it)) for it in readings]))
 
     def _results(self, posts: Sequence[tuple[str, str | None]], request: _Request) -> list[Result]:
-        """A batch makes many objects and no cycles, so the collector, which would take a sixth of the time, waits."""
         texts, communities = [text for text, _ in posts], [name if isinstance(name, str) else None for _, name in posts]
         for text in texts:
             if not isinstance(text, str):
                 raise InputError(f"a text must be a string, not {type(text).__name__} ({text!r:.40})")
-        collecting = gc.isenabled()
-        if collecting:  # or this could undo another thread's `enable`, for good
-            gc.disable()
-        try:
+        with collector_paused():
             least = min(request.min_confidence, request.min_explained, _LIKELY_WHOLE)
             readings = self.reader(request.explains).read_posts(texts, communities, least) if texts else []
             edits = {
@@ -114,9 +110,6 @@ class Normalizer:
                 for post, its in groupby(readings, lambda reading: reading.post)
             }
             return [Result.of(text, edits[at]) if at in edits else Result(text) for at, text in enumerate(texts)]
-        finally:
-            if collecting:
-                gc.enable()
 
     def _edits(self, text: str, readings: list[Reading], request: _Request) -> list[Edit]:
         edits: list[Edit] = []

@@ -32,6 +32,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            optimized=False,  # folding constants costs more than it ever saves
         )
         self._environment.filters |= {
             "zip": zip,

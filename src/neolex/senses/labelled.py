@@ -5,12 +5,12 @@ The labels are model-written, like the glossary, and are off when it is.
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from neolex.senses.candidates import Candidate, Term
@@ -27,7 +27,7 @@ Tally = Sequence[Mapping[str, int]]
 
 @cache
 def _tallies() -> dict[str, Tally]:
-    return json.loads(LABELLED.read_bytes())
+    return msgspec.json.decode(LABELLED.read_bytes())
 
 
 def answer_for(candidate: Candidate) -> str:

@@ -74,6 +74,7 @@ _STOPS = frozenset(".!?\n")
 _PAUSES = frozenset([",", "...", "-", ".", "!", "?"])
 _QUOTES = frozenset("'\"")
 _READABLE = (WORD, ALNUM, NUMBER, CODE, HYPHENATED)
+_IN_LANGUAGE_MODEL = frozenset((*_READABLE, PUNCT))
 _SOUNDED_DIGIT = re.compile(r"(?=(?:\d?[a-z]){3})[a-z]*[1248][a-z]*")  # as in 2moro and gr8est
 _LIKELY = 0.6  # the confidence from which a word's meaning stands in for it, as other words' context
 _COMMON = 4.0  # Zipf
@@ -169,13 +170,13 @@ class Vocabulary:
         traits = _traits(words, kind, given, facts)
         rows = np.zeros(len(words), _KEY)
         ids = self.language_model.ids(words)
-        ids[(ids == UNKNOWN) | ~np.isin(kind, (*_READABLE, PUNCT))] = NOTHING
+        ids[(ids == UNKNOWN) | np.array([each not in _IN_LANGUAGE_MODEL for each in kinds])] = NOTHING
         rows["id"] = rows["first_id"] = rows["last_id"] = np.where(kind == BREAK, END, ids)
         rows["residue"], rows["factor"] = fingerprints(words)
         rows["stops"] = [word in _STOPS for word in words]
         rows["letter"] = [len(word) == 1 for word in words]
         rows["guessed"] = [term is None for term in given]
-        rows["vote"] = language.votes(words) * traits["word"]
+        rows["vote"] = language.votes(words, facts) * traits["word"]
         rows["vector"] = self.space.ids(words)
         rows["topic"] = np.where(traits["word"] & (facts[:, ZIPF] < _TOPICLESS), rows["vector"], NOTHING)
         for at in np.flatnonzero(~traits["dictionary"] | ~rows["guessed"]).tolist():
@@ -245,7 +246,7 @@ def _traits(
         "social": (types == HANDLE) | (types == HASHTAG) | (types == EMOJI),
         "pause": pause,
         "edge": types == BREAK,
-        **{name: roles >> bit & 1 for bit, name in enumerate(GRAMMAR)},
+        **dict(zip(GRAMMAR, roles >> np.arange(len(GRAMMAR))[:, None] & 1, strict=True)),
     }
 
 

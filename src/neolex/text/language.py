@@ -24,19 +24,17 @@ _COMMON_ABROAD = 3.5
 _OTHER_SCRIPT = re.compile(r"[\u0370-\u1cff\u3040-\ud7af]{2}")
 
 
-def votes(words: Sequence[str]) -> np.ndarray:
-    """Each word's vote."""
+def votes(words: Sequence[str], facts: np.ndarray | None = None) -> np.ndarray:
+    """Each word's vote. `facts` are the word lists', if the caller has looked them up."""
     lists = wordlists()
-    facts = lists.facts(words)
+    facts = lists.facts(words) if facts is None else facts
     english, foreign = facts[:, ZIPF], facts[:, FOREIGN_ZIPF]
     standard = np.fromiter(map(lists.standard.__contains__, words), bool, len(words))
     script = np.fromiter((not w.isascii() and bool(_OTHER_SCRIPT.match(w)) for w in words), bool, len(words))
     emphatic = ~standard & (english < _RARE_IN_ENGLISH) & (foreign >= _COMMON_ABROAD)
-    return np.select(
-        [script, foreign - english >= _LEAD, standard & (english >= foreign - 0.3)],
-        [2 * _OTHER_SCRIPT_FAMILY + 1, 2 * facts[:, FAMILY] + emphatic, ENGLISH],
-        NO_VOTE,
-    ).astype(np.uint8)
+    cast = np.where(standard & (english >= foreign - 0.3), ENGLISH, NO_VOTE)
+    cast = np.where(foreign - english >= _LEAD, 2 * facts[:, FAMILY] + emphatic, cast)
+    return np.where(script, 2 * _OTHER_SCRIPT_FAMILY + 1, cast).astype(np.uint8)
 
 
 def are_foreign(cast: np.ndarray, starts: np.ndarray) -> np.ndarray:
