@@ -5,10 +5,8 @@ watch: [src]
 theme:
   name: material
   font: false  # nothing is fetched from the network
-  features: [navigation.sections, navigation.footer, toc.follow, content.code.copy]
-  palette:
-    - {media: "(prefers-color-scheme: light)", scheme: default, primary: teal, accent: teal}
-    - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: teal, accent: teal}
+  features: [navigation.sections, navigation.footer, toc.integrate, toc.follow]
+  palette: {primary: teal, accent: teal}
 extra_css: [site.css]
 
 validation:
@@ -46,10 +44,10 @@ nav:
   - Start: index.md
   - Tutorial: tutorial.md
   - How-to guides:
-      - how-to/social-scientists.md
-      - how-to/lexicographers.md
-      - how-to/trust-and-safety.md
-      - how-to/nlp-engineers.md
+      - Social scientists: how-to/social-scientists.md
+      - Lexicographers: how-to/lexicographers.md
+      - Trust and safety: how-to/trust-and-safety.md
+      - NLP engineers: how-to/nlp-engineers.md
   - Reference:
       - reference/commands.md
       - reference/python.md
