@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from threading import Lock
+from threading import Lock, local
 
 import numpy as np
 import zstandard
@@ -36,6 +36,7 @@ class Blocks:
         self._path = path
         self._offsets = mapped(path.with_suffix(".offsets.npy"))
         self._data = np.memmap(path.with_suffix(".zst"), mode="r").data if len(self) else memoryview(b"")
+        self._of_thread = local()
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -45,12 +46,17 @@ class Blocks:
         file = self._path.with_suffix(".dictionary")
         return zstandard.ZstdCompressionDict(file.read_bytes()) if file.exists() else None
 
+    def _decompressor(self) -> zstandard.ZstdDecompressor:
+        """Threads can't share one, and making one takes as long as unpacking a block."""
+        if not hasattr(self._of_thread, "decompressor"):
+            self._of_thread.decompressor = zstandard.ZstdDecompressor(self._dictionary)
+        return self._of_thread.decompressor
+
     def read(self, numbers: Iterable[int]) -> Iterator[bytes]:
         offsets = self._offsets.data
         try:
-            unpack = zstandard.ZstdDecompressor(self._dictionary).decompress
             for number in numbers:
-                yield unpack(self._data[offsets[number] : offsets[number + 1]])
+                yield self._decompressor().decompress(self._data[offsets[number] : offsets[number + 1]])
         except zstandard.ZstdError as error:
             cause = f"the model is damaged ({error}); build it again from all its posts, which keeps its reviews"
             raise ModelError(f"{self._path.with_suffix('.zst')}: {cause}") from None

@@ -19,7 +19,7 @@ from neolex.corpus.blocks import Blocks, mapped, write_blocks
 _BLOCK = 4096  # keys
 _SEARCHED_ONE_BY_ONE = 100_000  # positions; for more, a table of all the segment's is quicker
 _BLOCKS_AT_ONCE = 16  # so that the work stays in the processor's cache
-_WORDS_ONE_BY_ONE = 4  # as for a word and its possessive; more are read in one pass
+_WORDS_ONE_BY_ONE = 8  # as for a word and its possessive; more are read in one pass
 _FEW = 20  # one token in so many
 _COARSE = 5  # bits of a position
 

@@ -77,6 +77,10 @@ class Composer:
     def shared_labels(self) -> SharedLabels:
         return SharedLabels(self.glossary, self.parts.space)
 
+    @cached_property
+    def verbs(self) -> statements.Verbs | None:
+        return statements.Verbs(self.parts.posts) if self.parts.posts else None
+
     def subject(self, word: str, category: str, sentence: str = "", cues: Sequence[str] | None = None) -> Subject:
         """`cues` are given for one of a word's several senses, which the word's vector doesn't speak for."""
         space = self.parts.space
@@ -243,15 +247,16 @@ class Description:
     @cached_property
     def _own_guess(self) -> Guess | None:
         """The best definition that doesn't start from a proposed meaning. Of two that are as good, the earlier wins."""
-        subject, posts = self._subject, self._composer.parts.posts
+        subject = self._subject
         if self._span and (stated := statements.in_sentence(subject, self._span, self._space)):
             return stated
         if not subject.is_whole:
             return None
         guesses = [self._in_dictionary(), self._inflection, self._derivation]
         if subject.category in LISTED or self._is_unseen:
-            if posts and not any(guess and guess.confidence >= SURE for guess in guesses):
-                guesses.append(statements.in_posts(subject, posts, self._space))
+            is_settled = any(guess and guess.confidence >= SURE for guess in guesses)
+            if not is_settled and subject.vector is not None and (verbs := self._composer.verbs):
+                guesses.append(statements.in_posts(subject, verbs, self._space))
             best = self._proposed[0] if self._proposed else None
             is_split = best and best.kind == "compound" and best.confidence >= POSSIBLE
             parts = best.text.lower().split() if best and is_split else subject.word.replace("-", " ").split()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from neolex.definitions.definition import LIKELY, SURE, Guess, Subject, sentence
 from neolex.definitions.dictionary import nearness
 from neolex.english.offensive import allowed
@@ -61,8 +63,20 @@ _BEFORE = re.compile(
 )
 _OPENS = re.compile(r"(?:^|[.!?\n:] *|\b(?:the (?:term|word|phrase)|so|basically|fyi|btw),? )(?:an? )?$", re.I)
 _QUOTES = "\"“”'‘’*"
-_CUES = ("means", "refers", "stands")  # rare enough to be quick to find, as "is" isn't
-_VERB = re.compile(r"\W{0,2} (?:\w+ )?(?:is|are|means|refers?|stands|describes) ")
+_CUES = ("means", "refers", "stands")
+_VERBS = ("is", "are", "refer", "describes", *_CUES)
+_VERB = re.compile(rf"\W{{0,2}} (?:\w+ )?(?:{'|'.join(_VERBS)}) ")
+_VERB_REACH = 4  # tokens: two marks, an adverb and the verb
+
+
+class Verbs:
+    """Where the verbs of statements stand in a store. They tell which posts are worth unpacking."""
+
+    def __init__(self, posts: Posts) -> None:
+        from neolex.corpus.query import Query
+
+        self.posts = posts
+        self.cues, self.all = (posts.find(Query("", (words,))) for words in (_CUES, _VERBS))
 
 
 def in_sentence(subject: Subject, span: tuple[int, int], space: Space) -> Guess | None:
@@ -79,25 +93,32 @@ def in_sentence(subject: Subject, span: tuple[int, int], space: Space) -> Guess 
     return _guess(subject.word, body, "context", SURE) if body else None
 
 
-def in_posts(subject: Subject, posts: Posts, space: Space) -> Guess | None:
+def in_posts(subject: Subject, verbs: Verbs, space: Space) -> Guess | None:
     """The statement whose words are nearest to the term's. Most that have the form of a definition are opinions."""
     from neolex.corpus.query import Query
     from neolex.corpus.search import Uses
 
     if subject.vector is None:
         return None
-    term = Query.literal(subject.word)
-    uses, cued = Uses.of(posts, subject.word), Uses(posts, Query(subject.word, (*term.slots, _CUES)))
+    posts, term = verbs.posts, Query.literal(subject.word)
+    uses = Uses(posts, term)
+    ends = uses.positions + len(term.slots)
     numbers = uses.posts[uses.best(_MOST_POSTS)].tolist()
     if len(uses.firsts) > _MOST_POSTS:
+        cued = uses.only(_are_followed(ends, verbs.cues, 1))
         numbers += cued.posts[cued.best(_MOST_POSTS)].tolist()
+    likely = set(uses.posts[_are_followed(ends, verbs.all, _VERB_REACH)].tolist())
     guesses = []
-    for text in posts.texts(sorted(set(numbers))):
+    for text in posts.texts(sorted(likely.intersection(numbers))):
         for span in term.spans(text) if _has_verb_after(subject.word, text.lower()) else ():
             body, names_it = _stated(*_sides(text, span)) or ("", False)
             if body and (near := nearness(body, subject.word, subject.vector, space)) >= _ON_TOPIC:
                 guesses.append((near + names_it, _guess(subject.word, body, "writers", SURE if names_it else LIKELY)))
     return max(((merit, guess) for merit, guess in guesses if guess), default=(0, None), key=lambda pair: pair[0])[1]
+
+
+def _are_followed(ends: np.ndarray, verbs: np.ndarray, reach: int) -> np.ndarray:
+    return verbs.searchsorted(ends + reach) > verbs.searchsorted(ends)
 
 
 def _has_verb_after(word: str, text: str) -> bool:

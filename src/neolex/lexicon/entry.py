@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from neolex.collector import collector_paused
 from neolex.definitions.citations import citations
 from neolex.definitions.composer import Composer, Description
 from neolex.definitions.definition import Definition
@@ -268,6 +269,7 @@ class Entry:
         """Ways in which its use differs over time, between communities, or from general use."""
         return self.parts.change.shifts(self.word) if self.parts.change else ()
 
+    @collector_paused()
     def row(self) -> FullEntryRow:
         """The entry as plain data. JSON Lines, the HTTP API, CSV and data frames are all made from this row."""
         return FullEntryRow(
@@ -286,6 +288,7 @@ class Entry:
         return entry_html(self.row(), self.parts.settings.min_confidence)
 
 
+@collector_paused()
 def entry_rows(entries: Sequence[Entry], examples: int = 3) -> list[EntryRow]:
     """A row for each entry of one model. Trends and related words are found for all at once, which is far faster."""
     if not entries:

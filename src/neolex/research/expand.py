@@ -202,7 +202,7 @@ def _forms(seeds: Sequence[str], rejected: Sequence[str]) -> dict[str, str]:
     for seed in reversed(seeds):
         word = _undisguised(seed)
         bases = [base for base, ending in uninflect(word) if ending == "s" and inflect(base, "s") == word]
-        if word in wordnet().base_forms(word):  # news and odds are words of their own
+        if bases and word in wordnet().base_forms(word):  # news and odds are words of their own
             bases = []
         endings = [inflect(word, ending) for ending in ("ed", "ing")]
         if wordlists().zipf(inflect(word, "er")) <= wordlists().zipf(word) - _RARER:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import msgspec
 
@@ -88,7 +89,30 @@ def _text(candidate: Candidate) -> str:
 
 
 def _by_community(candidates: Sequence[Candidate], local: Local) -> list[Candidate]:
-    """Each candidate with its confidence in the communities where the word was weighed as an initialism.
+    """A common initialism has thousands of communities, and most posts name none. So they wait until asked for."""
+    confidences = cache(partial(_confidences, candidates, local))
+    return [msgspec.structs.replace(c, communities=_Deferred(confidences, at)) for at, c in enumerate(candidates)]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class _Deferred(Mapping[str, float]):
+    """One candidate's confidence by community."""
+
+    of_all: Callable[[], list[dict[str, float]]]
+    candidate: int
+
+    def __getitem__(self, key: str) -> float:
+        return self.of_all()[self.candidate][key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.of_all()[self.candidate])
+
+    def __len__(self) -> int:
+        return len(self.of_all()[self.candidate])
+
+
+def _confidences(candidates: Sequence[Candidate], local: Local) -> list[dict[str, float]]:
+    """Each candidate's confidence in the communities where the word was weighed as an initialism.
 
     That weighing didn't see the glossary, a draft or a review, so each of those is taken as a second opinion.
     """
@@ -107,7 +131,7 @@ def _by_community(candidates: Sequence[Candidate], local: Local) -> list[Candida
                 )
             elif not prior and not candidate.is_rival:
                 found[key] = _UNLIKELY
-    return [msgspec.structs.replace(c, communities=found) for c, found in zip(candidates, communities, strict=True)]
+    return communities
 
 
 def _against(confidence: float, other: float) -> float:

@@ -17,6 +17,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from msgspec import Struct
 
+from neolex.collector import collector_paused
 from neolex.english.wordlists import wordlists
 from neolex.learning.boosting import chances
 from neolex.learning.forests import Forest
@@ -195,7 +196,7 @@ class Reader:
         any_language: bool,
         starts: Sequence[int] | None = None,
     ) -> list[Reading]:
-        with self._lock:
+        with self._lock, collector_paused():
             try:
                 questions = self.questions(texts, communities, any_language, starts)
                 return self._readings(texts, questions, self._scores(questions), least) if questions else []
