@@ -155,7 +155,8 @@ class Model:
             if since:
                 within.append(self.change.since(str(since)))
         categories = strings_of(category, "category")
-        return Entries(listing.select(self.lexicon.entries(), all, categories, within, sort)[:limit])
+        entries = self.lexicon.entries() if all or categories else self.lexicon.listed()
+        return Entries(listing.select(entries, all, categories, within, sort)[:limit])
 
     def explain(self, word: str, context: str | None = None, community: str | None = None) -> Entry:
         """Give the entry for any term, whether or not the posts use it.

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
 
+from neolex.collector import collector_paused
 from neolex.errors import InputError
 from neolex.export.destination import opened
 from neolex.export.revisions import Revision
 from neolex.export.sheet_import import DETAILS, EDITABLE, VERDICTS, Change, Preview, Sheet, has_column
 from neolex.export.workbook import write_workbook
 from neolex.labels import CATEGORIES, KINDS
-from neolex.lexicon.entry import Entry
+from neolex.lexicon.entry import Entry, find_related
 from neolex.lexicon.queue import review_queue
 from neolex.meanings.meaning import Meaning
 from neolex.model import Model
@@ -23,8 +25,10 @@ COLUMNS: tuple[str, ...] = ("word", "verdict", *EDITABLE, *DETAILS)
 COLUMNS += ("count", "confidence", "source", "defined_as", "example", "reviewer", "time", "revision")
 
 _CONFLICTS_NAMED = 5
+_DEFINED_BY_USAGE = ("compound",)  # the kinds whose definitions often name related words
 
 
+@collector_paused()
 def write_sheet(model: Model, path: FilePath, reviewed_only: bool = False, replace: bool = False) -> int:
     """Write the review queue, then the words already reviewed, as xlsx or CSV. Returns the number of rows."""
     suffix = Path(path).suffix.lower()
@@ -39,7 +43,9 @@ def write_sheet(model: Model, path: FilePath, reviewed_only: bool = False, repla
     reviews = model.reviews.current()
     waiting = [] if reviewed_only else [entry for entry in review_queue(model.lexicon) if not entry.reviewed]
     done = sorted((entry for entry in model.lexicon.entries() if entry.reviewed), key=lambda entry: entry.word)
-    rows = [_row(e, Revision.of(e, since.get(e.word, ""), reviews.get(e.word), edition)) for e in (*waiting, *done)]
+    entries = [dataclasses.replace(entry, proposed=entry.proposed[:1]) for entry in (*waiting, *done)]  # all it shows
+    find_related([entry for entry in entries if entry.proposed and entry.proposed[0].kind in _DEFINED_BY_USAGE])
+    rows = [_row(e, Revision.of(e, since.get(e.word, ""), reviews.get(e.word), edition)) for e in entries]
     with opened(path, "review sheet", replace, binary=suffix == ".xlsx") as file:
         if suffix == ".xlsx":
             write_workbook(rows, file, COLUMNS, "reviews", {"verdict": VERDICTS, "category": CATEGORIES, "kind": KINDS})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -92,11 +92,8 @@ class Entry:
 
     @cached_property
     def _description(self) -> Description:
-        return self._describe(lambda: self.related)
-
-    def _describe(self, related: Callable[[], Sequence[str]]) -> Description:
         subject = self.composer.subject(self.word, self.category, self.sentence)
-        return Description(self.composer, subject, self.proposed, related, self.reviewed)
+        return Description(self.composer, subject, self.proposed, lambda: self.related, self.reviewed)
 
     @property
     def sure(self) -> bool:
@@ -273,7 +270,7 @@ class Entry:
     def row(self) -> FullEntryRow:
         """The entry as plain data. JSON Lines, the HTTP API, CSV and data frames are all made from this row."""
         return FullEntryRow(
-            **vars(_row(self, self.related, self.examples, self.trend)),
+            **vars(_row(self, self.examples, self.trend)),
             citations=_example_rows(self.citations),
             borrowed=self.borrowed,
             variants=self.variants,
@@ -295,16 +292,23 @@ def entry_rows(entries: Sequence[Entry], examples: int = 3) -> list[EntryRow]:
         return []
     parts, words = entries[0].parts, [entry.word for entry in entries]
     trends = parts.change.trends(words) if parts.change else [None] * len(entries)
+    find_related(entries)
     return [
-        _row(entry, related, entry.uses(examples) if examples else (), trend)
-        for entry, related, trend in zip(
-            entries, related_words(parts.space, words, posts=parts.posts), trends, strict=True
-        )
+        _row(entry, entry.uses(examples) if examples else (), trend)
+        for entry, trend in zip(entries, trends, strict=True)
     ]
 
 
-def _row(entry: Entry, related: tuple[str, ...], examples: Sequence[Example], trend: Trend | None) -> EntryRow:
-    description = entry._describe(lambda: related)
+def find_related(entries: Sequence[Entry]) -> None:
+    """Fill in `related` for some entries of one model, with one pass over its vectors and not one for each."""
+    if waiting := [entry for entry in entries if "related" not in vars(entry) and not entry.context]:
+        parts = waiting[0].parts
+        found = related_words(parts.space, [entry.word for entry in waiting], posts=parts.posts)
+        for entry, related in zip(waiting, found, strict=True):
+            vars(entry)["related"] = related  # where cached_property keeps it
+
+
+def _row(entry: Entry, examples: Sequence[Example], trend: Trend | None) -> EntryRow:
     return EntryRow(
         word=entry.word,
         category=entry.category,
@@ -312,14 +316,14 @@ def _row(entry: Entry, related: tuple[str, ...], examples: Sequence[Example], tr
         headword=entry.headword,
         headword_count=entry.headword_count,
         reason=entry.reason,
-        meaning=description.meanings[0] if entry.sure else None,
-        meanings=description.meanings,
-        definition=description.definition,
+        meaning=entry.meaning,
+        meanings=entry.meanings,
+        definition=entry.definition,
         probability=entry.probability,
         keyness=entry.keyness,
         reviewed=entry.reviewed,
         sure=entry.sure,
-        related=related,
+        related=entry.related,
         examples=_example_rows(examples),
         trend=trend,
     )

@@ -21,7 +21,15 @@ from neolex.lexicon.parts import Parts
 from neolex.lexicon.regrouping import senses_in_force
 from neolex.lexicon.senses import reviewed_senses
 from neolex.lexicon.store import Record, pack
-from neolex.lexicon.terms import Glossary, glossary_senses, meanings_of, settle, with_general_review, worth_reading
+from neolex.lexicon.terms import (
+    Glossary,
+    glossary_senses,
+    may_be_listed,
+    meanings_of,
+    settle,
+    with_general_review,
+    worth_reading,
+)
 from neolex.lexicon.uses import uses_to_read
 from neolex.meanings.drafts import Drafts
 from neolex.meanings.glossary import glossary
@@ -64,7 +72,7 @@ class Lexicon:
             self.glossary = Merged(self.glossary, parts.terms)
         self._composer = Composer(parts, self.glossary)
         self._reader: tuple[object, Reader] | None = None
-        self._stored: tuple[object, list[Entry]] | None = None
+        self._stored: tuple[object, bool, list[Entry]] | None = None
 
     def inferred_only(self) -> Lexicon:
         """The same entries without the drafts, the glossary, the user's terms and the reviews."""
@@ -206,12 +214,18 @@ class Lexicon:
 
     def entries(self) -> list[Entry]:
         """Every word of the corpus that has an entry of any category, in no order."""
+        return self._with_reviews(self._unreviewed(every_category=True))
+
+    def listed(self) -> list[Entry]:
+        return [entry for entry in self._with_reviews(self._unreviewed(every_category=False)) if entry.listed]
+
+    def _with_reviews(self, entries: list[Entry]) -> list[Entry]:
         reviews = self.reviews.current()
         of_senses = {word for word in self.reviews.of_senses() if self._senses(word)}
         words = dict.fromkeys([*reviews, *sorted(of_senses)])
         changed = self._entries(self._records(words).values(), reviews)
         changed = [_after_sense_reviews(entry) if entry.word in of_senses else entry for entry in changed]
-        return [entry for entry in self._unreviewed() if entry.word not in words] + changed
+        return [entry for entry in entries if entry.word not in words] + changed
 
     def meanings(self, word: str) -> tuple[Meaning, ...]:
         """The meanings of exactly this key."""
@@ -238,16 +252,19 @@ class Lexicon:
         reviewed = wanted & {*self.reviews.current(), *self.reviews.of_senses()}
         return found | {word: self.entry(word).category for word in reviewed}
 
-    def listed(self) -> list[Entry]:
-        return [entry for entry in self.entries() if entry.listed]
-
     @collector_paused()
-    def _unreviewed(self) -> list[Entry]:
+    def _unreviewed(self, every_category: bool) -> list[Entry]:
+        """Without `every_category`, it may leave out the entries that aren't listed, which are most."""
         drafts = self.drafts.current()
-        if self._stored is None or self._stored[0] is not drafts:
-            records = {record.word: record for record in self.parts.store.all()} | self._records(self._second_senses)
-            self._stored = drafts, list(map(self._with_second_sense, self._entries(records.values(), {})))
-        return self._stored[1]
+        if self._stored is None or self._stored[0] is not drafts or every_category and not self._stored[1]:
+            stored = (r for r in self.parts.store.all() if every_category or self._may_be_listed(r))
+            records = {record.word: record for record in stored} | self._records(self._second_senses)
+            entries = list(map(self._with_second_sense, self._entries(records.values(), {})))
+            self._stored = drafts, every_category, entries
+        return self._stored[2]
+
+    def _may_be_listed(self, record: Record) -> bool:
+        return record.word in self._second_senses or may_be_listed(record, self.glossary)
 
     def terms(self, words: Sequence[str]) -> list[Term | None]:
         """Each word's candidates. None for a word that no entry, glossary row or review speaks of."""

@@ -51,6 +51,11 @@ def settle(
     return _reviewed(record, term, review) if review else (record, term)
 
 
+def may_be_listed(record: Record, glossary: Glossary) -> bool:
+    """False if only a review could put it in the lexicon. This is far quicker than settling it."""
+    return bool(glossary_senses(record.word, glossary)) or _as_disguise(record, glossary).category in LISTED
+
+
 def _as_emote(term: Term, senses: Sequence[GlossarySense]) -> list[GlossarySense]:
     """Where the posts show that *Kappa* is an emote, it has the glossary's sense for the emote, and no other."""
     is_emote = any("emote" in candidate.meaning.labels for candidate in term.candidates)

@@ -16,9 +16,8 @@ from msgspec.structs import replace
 
 from neolex.change.rows import in_tables, why_empty
 from neolex.collector import collector_paused
-from neolex.lexicon.entry import Entry
+from neolex.lexicon.entry import Entry, find_related
 from neolex.lexicon.listing import folded
-from neolex.lexicon.related import borrowed, related_words
 from neolex.model import Model
 from neolex.report.rendering import STATIC, Templates
 
@@ -37,13 +36,11 @@ def render_report(model: Model) -> str:
     anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
     style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
     trends = in_tables(model.trends()) if model.change else []
-    related = related_words(model.space, [entry.word for entry in entries], posts=model.parts.posts)
+    find_related(entries)
     return Templates(version=model.manifest.version, word_url=anchors.get).render(
         "report.html",
         model=model,
         entries=entries,
-        related=related,
-        borrowed=[borrowed(model.space, words) for words in related],
         listed=len(listed),
         categories=Counter(entry.category for entry in everything),
         trends=trends,

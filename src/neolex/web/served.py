@@ -14,6 +14,7 @@ from fastapi import Depends, Request
 from starlette.concurrency import run_in_threadpool
 
 from neolex.change.rows import ShiftRow, TrendRow
+from neolex.collector import collector_paused
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.queue import review_queue
 from neolex.model import Model, load
@@ -76,6 +77,7 @@ class Served:
         self.holds, self.uploads = Holds(), Uploads()  # they outlive a rebuild; use them during a turn
         self._open()
 
+    @collector_paused()
     def _open(self) -> None:
         stamp = self._manifest_stamp()
         self._desk, self._stamp = Desk(self.load()), stamp
