@@ -84,8 +84,9 @@ def _cell_words(store: Posts) -> tuple[np.ndarray, np.ndarray]:
     """The cells that have posts, and the words written in each."""
     if store not in _CELL_WORDS:
         dated = np.flatnonzero(store.days != NO_DATE)
-        cells, cell = np.unique(_cells(store, dated), return_inverse=True)
-        _CELL_WORDS[store] = cells, np.bincount(cell, store.sizes[dated])
+        posts = np.sort(_cells(store, dated) << 32 | store.sizes[dated])  # several times as fast as np.unique
+        firsts = np.flatnonzero(np.diff(posts >> 32, prepend=-1))
+        _CELL_WORDS[store] = posts[firsts] >> 32, np.add.reduceat(posts & 0xFFFFFFFF, firsts)
     return _CELL_WORDS[store]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -218,6 +219,11 @@ class Lexicon:
 
     def listed(self) -> list[Entry]:
         return [entry for entry in self._with_reviews(self._unreviewed(every_category=False)) if entry.listed]
+
+    def category_sizes(self) -> Counter[str]:
+        """How many of `entries` each category has."""
+        settled = {entry.word: entry.category for entry in self._with_reviews(self._unreviewed(every_category=False))}
+        return Counter((self.parts.store.categories() | settled).values())
 
     def _with_reviews(self, entries: list[Entry]) -> list[Entry]:
         reviews = self.reviews.current()

@@ -58,6 +58,9 @@ class Store:
     def all(self) -> list[Record]:
         return list(map(Record._make, self._database.rows("SELECT * FROM entries")))
 
+    def categories(self) -> dict[str, str]:
+        return dict(self._database.rows("SELECT word, category FROM entries"))
+
     def records(self, words: Iterable[str]) -> dict[str, Record]:
         rows = self._database.rows(_ROWS_FOR.format("entries"), json.dumps(list(words)))
         return {row[0]: Record._make(row) for row in rows}

@@ -8,7 +8,6 @@ from __future__ import annotations
 import base64
 import dataclasses
 import hashlib
-from collections import Counter
 from pathlib import PureWindowsPath
 
 from markupsafe import Markup
@@ -30,8 +29,7 @@ _POSTS_READ = 60  # of a dictionary word, for its slang sense's share; reading t
 
 @collector_paused()
 def render_report(model: Model) -> str:
-    everything = model.words(all=True)
-    listed = [entry for entry in everything if entry.listed]
+    listed = model.words()
     entries = [dataclasses.replace(entry, most_posts=_POSTS_READ) for entry in folded(listed)[:WORDS]]
     anchors = {entry.word: f"#word-{number}" for number, entry in enumerate(entries, 1)}
     style, script = ((STATIC / name).read_text("utf-8") for name in ("neolex.css", "neolex.js"))
@@ -42,7 +40,7 @@ def render_report(model: Model) -> str:
         model=model,
         entries=entries,
         listed=len(listed),
-        categories=Counter(entry.category for entry in everything),
+        categories=model.lexicon.category_sizes(),
         trends=trends,
         no_trends=why_empty(model.change) if model.change and not trends else None,
         shifts=in_tables(model.trends(senses=True)) if model.change else [],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +19,7 @@ _ARRAYS = ("counts", "inherited", "stored", "piece_rows", "topic_ids", "topic_ro
 _MAP_ARRAYS = ("mean", "matrix", "topic_matrix")
 _FEW_QUERIES = 8  # fewer than this don't repay converting every row to floats for good
 _SCORES_AT_ONCE = 1 << 23
-_ROWS_AT_ONCE = 2048
+_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,19 +111,28 @@ class Space:
         ids = np.arange(len(self)) if among is None else np.asarray(among, np.int64)
         k = min(k, len(ids))
         best, cosines = np.zeros((len(queries), k), np.int64), np.zeros((len(queries), k), np.float32)
-        rows = None if len(queries) < _FEW_QUERIES else self.matrix if among is None else self.rows(ids)
+        is_streamed = among is None and len(queries) < _FEW_QUERIES
+        rows = None if is_streamed else self.matrix if among is None else self.rows(ids)
         step = max(_FEW_QUERIES, _SCORES_AT_ONCE // max(len(ids), 1))
         for start in range(0, len(queries) if k else 0, step):
             batch = slice(start, start + step)
-            scores = self._streamed_cosines(queries, ids) if rows is None else queries[batch] @ rows.T
+            scores = self._streamed_cosines(queries) if rows is None else queries[batch] @ rows.T
             for number, row in enumerate(scores, start):
                 top = _greatest(row, k)
                 best[number], cosines[number] = ids[top], row[top]
         return (best[0], cosines[0]) if np.ndim(vectors) == 1 else (best, cosines)
 
-    def _streamed_cosines(self, queries: np.ndarray, ids: np.ndarray) -> np.ndarray:
-        starts = range(0, len(ids), _ROWS_AT_ONCE)
-        return np.hstack([queries @ self.rows(ids[start : start + _ROWS_AT_ONCE]).T for start in starts])
+    def _streamed_cosines(self, queries: np.ndarray) -> np.ndarray:
+        return np.hstack([queries @ rows.T for rows in self._blocks()]) / self._lengths
+
+    def _blocks(self) -> Iterator[np.ndarray]:
+        """The stored rows as floats, as many at a time as stay in the processor's cache."""
+        for start in range(0, len(self), _ROWS_AT_ONCE):
+            yield self.stored[start : start + _ROWS_AT_ONCE].astype(np.float32)
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return np.sqrt(np.concatenate([np.einsum("ij,ij->i", rows, rows) for rows in self._blocks()]))
 
     @cached_property
     def _piece_index(self) -> dict[str, int]:
