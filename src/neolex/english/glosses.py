@@ -32,10 +32,8 @@ def _archive() -> ZipFile:
 
 
 @cache
-def _shelf(name: str) -> dict[str, str]:
-    """Each lemma's rows."""
-    entries = (entry.partition("\n") for entry in _archive().read(name).decode().split("\n\n"))
-    return {lemma: rows for lemma, _, rows in entries}
+def _shelf(name: str) -> str:
+    return _archive().read(name).decode()
 
 
 def glosses(lemma: str) -> list[Gloss]:
@@ -45,7 +43,11 @@ def glosses(lemma: str) -> list[Gloss]:
     'the day after today'
     """
     key = lemma.lower()
-    rows = _shelf(shelf_of(key)).get(key, "").splitlines()
+    shelf = _shelf(shelf_of(key))
+    start = shelf.find(f"\n\n{key}\n")
+    if start < 0:
+        return []
+    _, *rows = shelf[start + 2 : shelf.index("\n\n", start + 2)].split("\n")
     return [
         Gloss(written or key, pos, int(tagged), bool(person), label, kin, text)
         for written, pos, tagged, person, label, kin, text in (row.split("\t") for row in rows)
