@@ -44,10 +44,12 @@ def _neighbours(uses: Uses, offsets: np.ndarray) -> np.ndarray:
     store = uses.store
     chosen = np.zeros(len(store), bool)
     chosen[uses.posts] = True
-    ids, posts = map(np.concatenate, zip(*store.tokens_of(chosen), strict=True))
-    places = posts.searchsorted(uses.posts) + uses.positions - store.starts[uses.posts] + offsets[:, None]
-    inside = (places >= 0) & (places < len(ids)) & (posts.take(places, mode="clip") == uses.posts)
-    return np.where(inside, ids.take(places, mode="clip"), 0)
+    ids = np.concatenate([ids for ids, _ in store.tokens_of(chosen)])
+    lengths = np.diff(store.starts) * chosen
+    length, first = lengths[uses.posts], (lengths.cumsum() - lengths)[uses.posts]  # of each use's post, among `ids`
+    in_post = uses.positions - store.starts[uses.posts]
+    places = (in_post + offset for offset in offsets)
+    return np.array([ids.take(first + at, mode="clip") * ((at >= 0) & (at < length)) for at in places])
 
 
 def in_period(store: Posts, unit: str, period: str) -> np.ndarray:

@@ -15,7 +15,7 @@ from neolex.research.compare_odds import Z_95, Odds, Tally, odds, tally
 from neolex.research.compare_rows import Difference, by_side
 from neolex.research.compare_senses import SenseDifference, different_senses
 from neolex.research.compare_sides import Side, Text, texts_of
-from neolex.research.compare_terms import FRAGMENT, Terms, common_terms, unpasted
+from neolex.research.compare_terms import FRAGMENT, TermFinder, Terms, common_terms, unpasted
 from neolex.settings import FilePath
 from neolex.text import display
 from neolex.text.tokens import EMOJI, HASHTAG, PUNCT
@@ -91,7 +91,7 @@ def compare(
     terms = common_terms(store.words, both.ids, only)
 
     tested = np.flatnonzero(terms.whole)
-    found, at = terms.find(both.ids, tested)
+    found, at = TermFinder(terms, tested).find(both.ids)
     in_a = at < len(texts[0].ids)
     result = odds(
         _tally(store, a, texts[0], found[in_a], both.posts[at[in_a]], len(terms)),
@@ -160,9 +160,9 @@ def _true_counts(
 ) -> np.ndarray:
     """(terms, sides, 3): the uses, posts and authors that a search would count."""
     counts = np.zeros((2 * len(terms), 3), np.int64)
-    writers = np.zeros(0, np.int64)
+    finder, writers = TermFinder(terms, wanted), np.zeros(0, np.int64)
     for text in texts:
-        found, at = terms.find(text.ids, wanted)
+        found, at = finder.find(text.ids)
         posts = text.posts[at]
         cells = 2 * found + sides[1].mask[posts]
         counts[:, 0] += np.bincount(cells, minlength=len(counts))

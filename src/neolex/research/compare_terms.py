@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,8 @@ _COHESION = 4.0  # a phrase is this many times as common as chance would make it
 _IN_PHRASES = (WORD, ALNUM, HYPHENATED, CODE)
 _ALONE = (*_IN_PHRASES, HASHTAG, EMOJI)
 _STOPS = (".", "!", "?", "...")
+_TOKENS_AT_ONCE = 1 << 16  # so that the work stays in the processor's cache
+_HASH_BITS, _MIXER = 18, np.uint64(0x9E3779B97F4A7C15)
 
 
 def unpasted(words: Words, ids: np.ndarray) -> np.ndarray:
@@ -60,40 +63,72 @@ class Terms:
     def lengths(self) -> np.ndarray:
         return np.count_nonzero(self.tokens, axis=1)
 
-    def find(self, ids: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The term and position of each use of these terms. A phrase may end in a possessive, as in a search."""
-        needed = np.zeros(len(self), bool)
-        needed[wanted] = True
-        is_wanted, continues = needed.copy(), np.zeros(len(self), bool)
-        firsts = np.cumsum([len(self.singles), *map(len, self.keys)])
-        for keys, first in zip(self.keys[::-1], firsts[-2::-1], strict=True):
-            beginnings = keys[needed[first : first + len(keys)]] >> 32
-            needed[beginnings] = continues[beginnings] = True
 
-        numbers = np.full(len(self.words), -1, np.int32)
-        numbers[self.singles] = np.where(needed[: len(self.singles)], np.arange(len(self.singles)), -1)
-        at = np.flatnonzero((numbers >= 0)[ids])
-        terms = numbers[ids[at]].astype(np.int64)
-        found = [(terms[is_wanted[terms]], at[is_wanted[terms]])]
-        for before, (keys, first) in enumerate(zip(self.keys, firsts, strict=False), 1):
-            own = first + np.flatnonzero(needed[first : first + len(keys)])
-            if not len(own):
-                break
-            keys = keys[own - first]
-            may_follow = np.zeros(len(self.words), bool)
-            may_follow[keys & 0xFFFFFFFF] = True
-            owners = _owners(self.words, np.flatnonzero(may_follow))
-            terms, at = terms[continues[terms]], at[continues[terms]]
-            last = ids[at + before]
-            for ending in (owners[last], last * may_follow[last]):
-                likely = np.flatnonzero(ending)
-                sought = terms[likely] << 32 | ending[likely]
-                places = np.minimum(keys.searchsorted(sought), len(keys) - 1)
-                hits = keys[places] == sought
-                longer, starts = own[places[hits]], at[likely[hits]]
-                found.append((longer[is_wanted[longer]], starts[is_wanted[longer]]))
-            terms, at = longer, starts
+class _Step(NamedTuple):
+    """How the terms of one length grow out of those a word shorter."""
+
+    keys: np.ndarray  # as in `Terms`, but only those that are needed
+    terms: np.ndarray  # of each key
+    endings: np.ndarray  # for each word id, itself if a key ends in it, and otherwise 0
+    owners: np.ndarray  # the same for the possessives of those words
+    sieve: np.ndarray  # whether a key has this `_hash`, which rules most pairs out without a search
+
+
+class TermFinder:
+    """Finds the uses of some of the terms. A phrase may end in a possessive, as in a search."""
+
+    def __init__(self, terms: Terms, wanted: np.ndarray) -> None:
+        needed = np.zeros(len(terms), bool)
+        needed[wanted] = True
+        self._is_wanted, self._continues = needed.copy(), np.zeros(len(terms), bool)
+        singles, firsts = len(terms.singles), np.cumsum([len(terms.singles), *map(len, terms.keys)])
+        self._steps: list[_Step] = []
+        for keys, first in zip(terms.keys[::-1], firsts[-2::-1], strict=True):
+            own = np.flatnonzero(needed[first : first + len(keys)])
+            needed[keys[own] >> 32] = self._continues[keys[own] >> 32] = True
+            if len(own):
+                self._steps.insert(0, _step(terms.words, keys[own], first + own))
+        self._numbers = np.full(len(terms.words), -1, np.int32)
+        self._numbers[terms.singles] = np.where(needed[:singles], np.arange(singles), -1)
+
+    def find(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The term and position of each use."""
+        found = [uses for start in range(0, max(len(ids), 1), _TOKENS_AT_ONCE) for uses in self._from(ids, start)]
         return np.concatenate([terms for terms, _ in found]), np.concatenate([at for _, at in found])
+
+    def _from(self, ids: np.ndarray, start: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The uses that start in one stretch of the tokens."""
+        terms = self._numbers.take(ids[start : start + _TOKENS_AT_ONCE])
+        at = np.flatnonzero(terms >= 0)
+        terms, at = terms[at].astype(np.int64), start + at
+        yield _where(self._is_wanted[terms], terms, at)
+        for before, step in enumerate(self._steps, 1):
+            terms, at = _where(self._continues[terms], terms, at)
+            last = ids[at + before]
+            for endings in (step.owners, step.endings):
+                sought = terms << 32 | endings.take(last)
+                sought, starts = _where(step.sieve.take(_hash(sought)), sought, at)
+                places = np.minimum(step.keys.searchsorted(sought), len(step.keys) - 1)
+                longer, starts = _where(step.keys[places] == sought, step.terms[places], starts)
+                yield _where(self._is_wanted[longer], longer, starts)
+            terms, at = longer, starts
+
+
+def _step(words: Words, keys: np.ndarray, terms: np.ndarray) -> _Step:
+    last_words = np.unique(keys & 0xFFFFFFFF)
+    endings, sieve = np.zeros(len(words), np.int32), np.zeros(1 << _HASH_BITS, bool)
+    endings[last_words], sieve[_hash(keys)] = last_words, True
+    return _Step(keys, terms, endings, _owners(words, last_words), sieve)
+
+
+def _hash(keys: np.ndarray) -> np.ndarray:
+    """The top bits of a product that wraps round (Knuth's multiplicative hashing)."""
+    return ((keys.view(np.uint64) * _MIXER) >> np.uint64(64 - _HASH_BITS)).view(np.int64)
+
+
+def _where(kept: np.ndarray, terms: np.ndarray, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    places = np.flatnonzero(kept)
+    return terms.take(places), at.take(places)
 
 
 def common_terms(words: Words, ids: np.ndarray, only: Collection[str] | None = None) -> Terms:
