@@ -40,6 +40,11 @@ def _is_acronym(original: str, meaning: Meaning) -> bool:
     return meaning.kind != "respelling" or meaning.pos in ("noun", "name") or " " in meaning.text
 
 
+def may_lack_apostrophe(word: str, model: LanguageModel) -> bool:
+    """Whether an apostrophe before its last letter or two makes another word, as in *lets* and *ill*."""
+    return any(f"{word[:-size]}'{word[-size:]}" in model.index for size in (1, 2))
+
+
 def would_break(text: str, reading: Reading) -> bool:
     """Whether replacing the word would harm what stands around it, however sure its meaning is."""
     candidate, after = reading.candidate, text[reading.end : reading.end + 3]

@@ -13,14 +13,17 @@ from neolex.errors import InputError
 from neolex.labels import KINDS
 from neolex.ngrams.model import LanguageModel
 from neolex.normalize import grammar
+from neolex.normalize.compounds import is_bound
 from neolex.normalize.edits import Edit, Result
 from neolex.normalize.lattice import sentence_lattices
 from neolex.senses.established import is_noun_in_capitals
 from neolex.senses.reader import Reading
+from neolex.spelling.stretching import is_stretched
 from neolex.text.case import match_case
 from neolex.text.tokens import key_of
 
 _BATCH = 1_000_000  # characters whose new words are looked up together
+_CONTEXT = 200  # characters on each side of a word that is read again
 _KEPT_CLASSES = frozenset((*KINDS, "typo", "variant", "coinage"))
 _BY_CONTEXT = ("the words around it favour this reading",)
 _LIKELY_WHOLE = 0.3  # the chance from which several words are taken for one term, so that none is edited alone
@@ -114,7 +117,9 @@ class Normalizer:
     def _edits(self, text: str, readings: list[Reading], request: _Request) -> list[Edit]:
         edits: list[Edit] = []
         for reading in readings:
-            if _is_wanted(text, reading, request) and (edit := self._edit(text, reading, request.gloss)):
+            if not _is_wanted(text, reading, request) or not request.gloss and is_bound(text, reading):
+                continue
+            if edit := self._edit(text, reading, request):
                 article = None if request.gloss else grammar.article_before(text, edit.start, edit.replacement)
                 if article and not (edits and edits[-1].end > article[0]):
                     start, end = article[0], edit.start - 1
@@ -128,9 +133,9 @@ class Normalizer:
                 edits.append(edit)
         return edits
 
-    def _edit(self, text: str, reading: Reading, gloss: bool) -> Edit | None:
+    def _edit(self, text: str, reading: Reading, request: _Request) -> Edit | None:
         meaning, start, end = reading.candidate.meaning, reading.start, reading.end
-        if gloss:
+        if request.gloss:
             replacement = f"{text[start:end]} [{match_case('', meaning.text)}]"
         else:
             replacement = grammar.as_written(text, reading, meaning)
@@ -138,11 +143,24 @@ class Normalizer:
                 end += 1
             elif " " in reading.term.word:
                 start, end, replacement = grammar.narrowed(text, start, end, replacement)
+            elif is_stretched(reading.term.word) and grammar.may_lack_apostrophe(meaning.text, self.language_model):
+                replacement = self._with_apostrophe(text, reading, replacement, request)
         if key_of(replacement) == key_of(text[start:end]):
             return None
         evidence = meaning.evidence + _BY_CONTEXT if reading.term.is_ordinary else meaning.evidence
         confidence = round(reading.confidence, 4)
         return Edit(start, end, text[start:end], replacement, confidence, meaning.kind, evidence, meaning.source)
+
+    def _with_apostrophe(self, text: str, stretched: Reading, word: str, request: _Request) -> str:
+        """*Letsss* shrinks to *lets*, which may be *let's*. So that word is read in its place."""
+        before = text[max(stretched.start - _CONTEXT, 0) : stretched.start]
+        plain = before + word + text[stretched.end : stretched.end + _CONTEXT]
+        for reading in self.reader(request.explains).read_posts([plain]):
+            meaning = reading.candidate.meaning
+            is_contraction = reading.start == len(before) and meaning.text.replace("'", "").lower() == word.lower()
+            if is_contraction and _is_wanted(plain, reading, request):
+                return grammar.as_written(text, stretched, meaning)
+        return word
 
     def _request(
         self, keep: str | Iterable[str], paraphrase: bool | None, gloss: bool, min_confidence: float | None
