@@ -36,6 +36,12 @@ def test_only_the_writers_words_are_words(text, expected):
     assert words(text) == expected.split()
 
 
+@pytest.mark.parametrize("target", ["#TriHard", "/twilight", "//#dropped", "wiki/faq", "\\#top"])
+def test_a_links_target_is_no_word_or_hashtag(target):
+    keys = [token.key for token in tokenize(f'[]({target}) [see]({target} "this") #real (#too)')]
+    assert [key for key in keys if key not in '[]()"'] == ["see", "this", "#real", "#too"]
+
+
 def test_a_leading_iota_is_no_combining_mark():
     assert words("ιδέα και Ιούνιος") == ["ιδέα", "και", "ιούνιος"]
 

@@ -13,6 +13,7 @@ _NOT_PROSE = (
     ("`", r"`(?<![\w`]`)[^`\n]++`(?![\w`])"),  # inline code, but not ` typed as an apostrophe
     ("\n\n    ", r"(?<=\n\n)(?: {4}[^\n]*+\n?)++"),  # indented code
     ("![", r"!\[\w*+\]\([^()\s]*+\)"),  # an embedded picture
+    ("](", r"""(?<=\]\()(?!https?://|www\.)[^()\[\]\s]++(?=\)| ["'])"""),  # a link's target, unless it is a URL
     ("& ", r"& (?:amp|lt|gt|quot) ;"),  # an entity that an earlier tokenizer pulled apart
     ("…", r"(?<![\w'’])[\w'’]++(?=…(?: https?://\S++)?\s*+\Z)"),  # the last word of a post that was cut short
     ("... http", r"(?<![\w'’])[\w'’]++(?=\.\.\. https?://\S++\s*+\Z)"),
@@ -24,7 +25,7 @@ MAY_HOLD_MARKUP = "|".join(map(re.escape, _SIGNS))
 
 
 def mask(text: str) -> str:
-    """Blank out quotations, code and cut words. The length stays, so spans still point into the text as given."""
+    """Blank out quotations, code, links' targets and cut words. The length stays, so spans still point into the text."""
     signs = [sign for sign in _SIGNS if sign in text]
     return _pattern(*signs).sub(lambda match: " " * len(match[0]), text) if signs else text
 
