@@ -37,10 +37,7 @@ def every(debate):
 
 def test_each_side_opens_with_its_slogan(debate):
     rows = debate.compare(*CAMPS)
-    assert [next(row["word"] for row in side if not row["part_of"]) for side in rows.top()] == [
-        "fair fares",
-        "bridge tax",
-    ]
+    assert [side[0]["word"] for side in rows.top(1)] == ["fair fares", "bridge tax"]
     assert [row["z"] for row in rows] == sorted((row["z"] for row in rows), reverse=True)
     assert all(row["q"] <= 0.05 and row["low"] * row["high"] >= 0 for row in rows)
     assert {row["word"]: row["part_of"] for row in rows}["tax"] == "bridge tax"

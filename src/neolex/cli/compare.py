@@ -39,7 +39,7 @@ def compare(
     replace: Replace = False,
 ) -> None:
     """List the words, phrases and hashtags that tell two communities or periods apart."""
-    from neolex.research.compare_rows import Difference
+    from neolex.research.compare_rows import Difference, by_side
     from neolex.research.compare_senses import SenseDifference
 
     if senses and (chart or all):
@@ -58,7 +58,7 @@ def compare(
     if format != Format.table and senses:
         show(comparison.senses[:limit], format, list(SenseDifference.__annotations__))
     elif format != Format.table:
-        of_a, of_b = comparison.top(None if chart else limit)
+        of_a, of_b = (rows[: None if chart else limit] for rows in by_side(comparison))
         show(of_a + of_b[::-1], format, list(Difference.__annotations__))
     else:
         limit = _TABLE_ROWS if limit is None else limit
@@ -88,11 +88,13 @@ def _warn_of_the_mix(model: Model, comparison: Comparison) -> None:
 
 
 def _show_terms(comparison: Comparison, all: bool, limit: int) -> None:
+    from neolex.research.compare_rows import by_side
+
     columns = ["word", "count_a", "count_b", "per_million_a", "per_million_b", "log_odds", "interval", "z"]
     if max(comparison.a.authors or 0, comparison.b.authors or 0) > 1:
         columns[5:5] = ["authors_a", "authors_b"]
-    for side, rows in zip((comparison.a, comparison.b), comparison.top(), strict=True):
-        rows = [row for row in rows if all or (row["distinctive"] and not row["part_of"])]
+    for side, rows in zip((comparison.a, comparison.b), by_side(comparison) if all else comparison.top(), strict=True):
+        rows = [row for row in rows if all or row["distinctive"]]
         if rows:
             title = f"More in {side.name} ({min(limit, len(rows)):,} of {len(rows):,})"
             typer.echo()

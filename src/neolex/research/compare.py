@@ -61,8 +61,8 @@ class Comparison(list[Difference]):
         return figure
 
     def top(self, limit: int | None = None) -> tuple[list[Difference], list[Difference]]:
-        """A's terms and B's, each with the strongest first."""
-        of_a, of_b = by_side(self)
+        """A's terms and B's, each with the strongest first. As in the table, a phrase stands for its parts."""
+        of_a, of_b = by_side([row for row in self if not row["part_of"]])
         return of_a[:limit], of_b[:limit]
 
     def to_pandas(self) -> Any:

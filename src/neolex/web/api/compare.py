@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from neolex.research.compare_rows import Difference
+from neolex.research.compare_rows import Difference, by_side
 from neolex.research.compare_senses import SenseDifference
 from neolex.research.timeline_rows import Point
 from neolex.web.api.reading import MOST_ITEMS, Ranged
@@ -52,7 +52,7 @@ def compare(
     """The terms that tell side `a` from side `b`, or from the rest: up to `limit` for each, by falling z. A side is
     communities (nba,nfl), a period (2020..2021) or both (nba:2020..). `new` keeps only the lexicon's entries."""
     found = server.load().compare(a, b or None, new=new, all=all)
-    of_a, of_b = found.top(limit)
+    of_a, of_b = (rows[:limit] for rows in by_side(found))
     sides = Side.model_validate(found.a), Side.model_validate(found.b)
     return Comparison(a=sides[0], b=sides[1], tested=found.tested, total=len(found), items=of_a + of_b[::-1])
 

@@ -28,7 +28,7 @@ def compare(request: Request, desk: Turn, a: str = "", b: str = "", new: bool = 
 @router.get("/compare/terms")
 def terms(request: Request, server: Server, a: str, b: str = "", new: bool = False) -> Response:
     found = server.load().compare(a, b or None, new=new)
-    sides = [[row for row in rows if not row["part_of"]] for rows in found.top()]
+    sides = found.top()
     values = {"a": a, "b": b, "found": found, "sides": sides, "plot": scatter(*sides), "limit": _ROWS}
     return part(request, "compare_terms.html", "/compare", **values)
 
