@@ -40,3 +40,6 @@ PARAPHRASES: tuple[str, ...] = (Kind.BLEND.value, Kind.AFFIXED.value, Kind.NOVEL
 
 INFORMAL: tuple[str, ...] = (*LISTED, Category.TYPO.value)
 """The categories whose words have meanings. Any other is left as it is written."""
+
+LEAST_SHOWN = 0.005
+"""A guess with less confidence would print as 0.00, so it isn't shown to people."""

@@ -202,6 +202,8 @@ def test_the_command(demo, demo_path, cli):
     table = csv.DictReader(io.StringIO(cli("search", demo_path, "tbh", "--by", "community", "--format", "csv").out))
     assert {row["community"]: int(row["uses"]) for row in table} == Counter(use.community for use in uses)
     assert "per million" in cli("search", demo_path, "tbh", "--by", "period").out
+    rates = [line.split()[-1] for line in cli("search", demo_path, "rizz", "--by", "period").out.splitlines()]
+    assert "0" in rates and "0.000" not in rates
     refused = cli("search", demo_path, "tbh", "--by", "colour")
     assert refused.code == 1 and "choose one of community, period" in refused.err
 

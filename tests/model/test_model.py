@@ -65,6 +65,12 @@ def test_explain_prints_evidence_and_json(cli, demo_path):
     assert row["trend"]["first_seen"] and row["examples"] and row["related"] and row["cluster"]["words"]
 
 
+def test_explain_prints_no_empty_guess_and_no_label_after_a_label(cli, demo, demo_path):
+    out = cli("explain", "rizz", *(entry.word for entry in demo.words()[:15]), "-m", demo_path).out
+    assert ", 0.00)" not in out and ": from the built-in model:" not in out
+    assert "the known ones are from the built-in model: " in out
+
+
 def test_users_text_cannot_steer_the_terminal(cli):
     out = cli("explain", "[bold]x\x1b[2J").out
     assert "\x1b" not in out and "[bold]x" in out

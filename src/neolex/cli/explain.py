@@ -11,6 +11,7 @@ import typer
 import neolex
 from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, counted, printable
 from neolex.cli.words import show_rows
+from neolex.labels import LEAST_SHOWN
 
 if TYPE_CHECKING:
     from neolex.corpus.examples import Example
@@ -56,7 +57,7 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "meaning", "unsure"
     for meaning in entry.meanings[:_MEANINGS]:
         sure = entry.is_sure(meaning)
-        if not (sure or entry.listed or meaning.confidence >= _WORTH_A_MENTION):
+        if not sure and meaning.confidence < (LEAST_SHOWN if entry.listed else _WORTH_A_MENTION):
             break
         yield "meaning" if sure else "maybe", f"{meaning.text}  ({meaning.kind}, {meaning.confidence:.2f})"
         if sure and meaning.definition not in ("", entry.definition.text):
@@ -67,8 +68,10 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
     if entry.related:
         yield "related", _own_first(entry.related, entry.borrowed)
     if (cluster := entry.cluster) and cluster.known:
-        known = _own_first(cluster.known[:_CLUSTER_WORDS], cluster.borrowed)
-        yield "cluster", f"number {cluster.id}, with {len(cluster.words)} words; the known ones: {known}"
+        known = cluster.known[:_CLUSTER_WORDS]
+        lead = "the known ones are" if set(known) <= set(cluster.borrowed) else "the known ones:"
+        listed = _own_first(known, cluster.borrowed)
+        yield "cluster", f"number {cluster.id}, with {len(cluster.words)} words; {lead} {listed}"
     elif cluster:
         yield "cluster", f"number {cluster.id}, with {len(cluster.words)} words, none of them in the dictionary"
     if entry.trend:

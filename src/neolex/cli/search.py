@@ -98,7 +98,7 @@ def _show_table(uses: Uses, by: str, columns: list[str], limit: int | None) -> N
         limit = _LINES if by == "community" else _TABLE_ROWS
     if not uses.store.has_authors:
         columns.remove("authors")
-    shown = [row | {"per_million": row["rate"], columns[0]: row[columns[0]] or "(none)"} for row in rows[:limit]]
+    shown = [row | {"per_million": row["rate"] or 0, columns[0]: row[columns[0]] or "(none)"} for row in rows[:limit]]
     show(shown, Format.table, [*columns[:-1], "per_million"], f"{uses.query.text}: {_total(uses)}")
     if len(shown) < len(rows):
         say(f"These are the first {len(shown):,} of {len(rows):,} rows; --limit shows more, and --format csv all.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from neolex.labels import LISTED
 from neolex.lexicon.rows import EntryRow, FullEntryRow
+from neolex.labels import LEAST_SHOWN
 from neolex.text.display import aside, block, marked, table, tag
 
 _MEANINGS, _EXAMPLES = 5, 3
@@ -30,9 +31,9 @@ def entry_html(entry: FullEntryRow, min_confidence: float) -> str:
         tags = ", ".join(filter(None, (definition.pos, *definition.labels)))
         parts.append(tag("p", tag("i", tags), f" {definition.text} ({definition.origin})"))
     parts += [aside(text) for text in (entry.reason, entry.caution) if text]
-    if entry.meanings:
+    if meanings := [meaning for meaning in entry.meanings if meaning.confidence >= min(LEAST_SHOWN, min_confidence)]:
         rows = []
-        for meaning in entry.meanings[:_MEANINGS]:
+        for meaning in meanings[:_MEANINGS]:
             text = meaning.text if meaning.confidence >= min_confidence else f"{meaning.text} (unsure)"
             rows.append((text, meaning.confidence, meaning.kind, meaning.source, "; ".join(meaning.evidence)))
         parts.append(table(("meaning", "confidence", "kind", "source", "evidence"), rows))
