@@ -96,6 +96,19 @@ def test_a_definition_confirms_its_meaning_and_comes_out_again(model, sheet, sur
     assert import_sheet(model, sheet) == []
 
 
+def test_a_definition_and_labels_can_be_removed(model, sheet):
+    model.reviews.decide("rizz", "define", None, "charisma", definition="Charm.", labels="rare")
+    write_sheet(model, sheet)
+    edit(sheet, {"rizz": {"labels": ""}})
+    import_sheet(model, sheet)
+    definition = model.explain("rizz").definition
+    assert (definition.text, definition.labels) == ("Charm.", ())
+    model.reviews.decide("rizz", "define", None, "charisma", definition="None")
+    assert model.explain("rizz").definition.text == model.explain("rizz").meaning.definition == ""
+    write_sheet(model, sheet)
+    assert import_sheet(model, sheet) == []
+
+
 def test_one_bad_row_imports_nothing(model, sheet, sure):
     write_sheet(model, sheet)
     edit(sheet, {sure[0].word: {"verdict": "accept"}, sure[1].word: {"category": "slang"}})

@@ -67,3 +67,12 @@ def test_editing_a_senses_definition_keeps_the_kind_that_a_reviewer_gave_it(clie
     assert client.get("/api/reviews/kind", params=sense).json()["kind"] == "blend"
     client.post("/review", data=form | {"kind": "", "definition": "A pet name.", "pos": "noun"})
     assert model.reviews.log("rizz")[-1].summary == f"defined as “{NICKNAME}” (blend): A pet name; noun"
+
+
+def test_emptying_the_definition_and_the_labels_removes_them(client, model):
+    form = {"word": "rizz", "action": "define", "meaning": "charisma", "reviewer": "Ann", "next": "/"}
+    client.post("/review", data=form)
+    assert model.explain("rizz").definition.text and model.explain("rizz").definition.labels
+    client.post("/review", data=form | {"had_definition": "yes", "had_labels": "yes", "definition": "", "labels": ""})
+    definition = model.explain("rizz").definition
+    assert (definition.text, definition.labels) == ("", ())

@@ -107,9 +107,9 @@ def set_(
     kind: Annotated[
         str | None, typer.Option(autocompletion=lambda: KINDS, help=f"How it was formed: {', '.join(KINDS)}.")
     ] = None,
-    definition: Annotated[str, typer.Option(help="A fuller account of the meaning.")] = "",
+    definition: Annotated[str, typer.Option(help="A fuller account of the meaning; none removes it.")] = "",
     pos: Annotated[str, typer.Option(help="The meaning's part of speech.")] = "",
-    labels: Annotated[str, typer.Option(help="The meaning's usage labels, with commas between them.")] = "",
+    labels: Annotated[str, typer.Option(help="Its usage labels, with commas between them; none removes them.")] = "",
     wrong: Annotated[str | None, typer.Option(help="A meaning that is never to be offered for it.")] = None,
     clear: Annotated[bool, typer.Option("--clear", help="Hand the word back to the model.")] = False,
     sense: Annotated[str, typer.Option(help="Only this sense, by the key that `explain` shows in brackets.")] = "",

@@ -30,7 +30,7 @@ from neolex.english.function_words import function_words
 from neolex.english.offensive import allowed
 from neolex.english.wordlists import wordlists
 from neolex.labels import INFORMAL, LISTED
-from neolex.meanings.meaning import Meaning
+from neolex.meanings.meaning import NO_DEFINITION, NO_LABELS, Meaning
 from neolex.text.tokens import WORD, find_keys, tokenize
 from neolex.vectors.rows import unit
 
@@ -158,7 +158,7 @@ class Description:
 
     def _described(self, meaning: Meaning) -> Meaning:
         formed = meaning.formation or formation(self._subject.word, meaning)
-        if meaning.definition:
+        if meaning.definition or NO_DEFINITION in meaning.evidence:
             if meaning.kind in _FROM_PARTS and (derived := self._derivation) and derived.confidence >= LIKELY:
                 formed = derived.formation
             pos = meaning.pos or self._pos(meaning)
@@ -346,6 +346,8 @@ class Description:
         )
 
     def _labels(self, text: str, given: Sequence[str] = ()) -> tuple[str, ...]:
+        if self._proposed and NO_LABELS in self._proposed[0].evidence:
+            return ()
         return tuple(dict.fromkeys([*given, *offence_labels(f"{self._subject.word} {text}"), *self._shared_labels]))
 
     @cached_property

@@ -17,7 +17,7 @@ from neolex.export.revisions import Revision
 from neolex.labels import CATEGORIES, INFORMAL, KINDS
 from neolex.meanings.meaning import guess_kind
 from neolex.model import Model
-from neolex.reviews.decisions import Decision, Review, add_up, checked_choice, effect, standing
+from neolex.reviews.decisions import REMOVED, Decision, Review, add_up, checked_choice, effect, standing
 from neolex.reviews.logbook import identity
 from neolex.reviews.reviews import History
 from neolex.reviews.sampling import digest
@@ -28,7 +28,7 @@ VERDICTS = ("accept", "reject", "clear")
 EDITABLE = ("category", "meaning", "kind", "note")
 DETAILS = ("definition", "pos", "labels")  # a review sheet holds only those that a reviewer wrote
 
-
+_ERASABLE = ("meaning", "definition", "labels")  # emptying such a cell removes what it held
 _UNREAD = "In an exported lexicon the definition, pos and labels aren't read. Write them in a review sheet."
 
 
@@ -72,7 +72,7 @@ class Sheet:
             )
         except InputError as error:
             raise InputError(str(error).replace(str(path), self.name)) from None
-        self.has_meanings = any(row["meaning"] for row in self.rows) or has_column(path, "meaning")
+        self.columns = {name for name in _ERASABLE if any(row[name] for row in self.rows) or has_column(path, name)}
         self.has_confidences = any(row["confidence"] for row in self.rows)
 
     @cached_property
@@ -116,7 +116,7 @@ class Sheet:
                 past = history.get(base.word, ())
                 carried = _carried_over(base.review) if base.review and _is_unknown(base, past, own) else ()
                 entry = baselines.current.get(base.word)
-                said = _decisions(model, row, self.has_meanings, base, reviewer, entry is not None)
+                said = _decisions(model, row, self.columns, base, reviewer, entry is not None)
                 decisions = tuple(decision.checked() for decision in (*carried, *said))
             except InputError as error:
                 raise InputError(f"{error}. Nothing was imported", self.name, row.line) from None
@@ -175,14 +175,17 @@ def _is_unknown(base: Revision, past: Sequence[Decision], own: set[str]) -> bool
 
 
 def _decisions(
-    model: Model, row: Row, has_meanings: bool, base: Revision, reviewer: str, has_entry: bool
+    model: Model, row: Row, columns: set[str], base: Revision, reviewer: str, has_entry: bool
 ) -> Iterator[Decision]:
     verdict = checked_choice("verdict", row["verdict"], VERDICTS)
     category = checked_choice("category", row["category"], CATEGORIES) or base.category
-    meaning = base.meaning if not has_meanings or unchanged(base.meaning, row["meaning"]) else row["meaning"]
+    meaning = base.meaning if "meaning" not in columns or unchanged(base.meaning, row["meaning"]) else row["meaning"]
     kind = checked_choice("kind", row["kind"], KINDS) or base.kind
     note = "" if unchanged(base.note, row["note"]) else row["note"]
     details = _details(row, base)
+    if meaning == base.meaning and base.review and row["revision"]:
+        written = (name for name in DETAILS if getattr(base.review, name) not in ("", REMOVED))
+        details |= {name: REMOVED for name in written if name in columns and not row[name]}
     redefined = bool(meaning) and ((meaning, kind) != (base.meaning, base.kind) or bool(details))
     recategorized = category != base.category
     said = Decision(base.word, verdict or "", note=note, reviewer=reviewer)

@@ -6,6 +6,9 @@ _RESPELT = 50  # percent of letters in common from which a meaning is taken for 
 _RESPELT_WITH_ARTICLE = 70  # "a little" respells *alil*, but "a manager" only describes *karen*
 _LONGEST_STAND_IN = 3  # words; a longer meaning is a definition, which mustn't be spliced into a text
 
+NO_DEFINITION, NO_LABELS = "a reviewer removed its definition", "a reviewer removed its labels"
+"""A meaning with one of these among its evidence isn't given a composed definition, or labels, instead."""
+
 
 @dataclass(frozen=True)
 class Meaning:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from neolex.english.offensive import allowed
 from neolex.errors import InputError
 from neolex.labels import CATEGORIES, INFORMAL, KINDS, LISTED, PARAPHRASES
-from neolex.meanings.meaning import Meaning, guess_kind
+from neolex.meanings.meaning import NO_DEFINITION, NO_LABELS, Meaning, guess_kind
 from neolex.metrics.matching import relaxed
 from neolex.reviews.logbook import one_line, person
 from neolex.reviews.selections import Selection
@@ -17,6 +17,9 @@ from neolex.text.scrubbing import scrub
 from neolex.text.tokens import LONGEST_WORD, key_of
 
 ACTIONS = ("accept", "reject", "recategorize", "define", "reject-meaning", "clear")
+
+REMOVED = "none"
+"""As a definition or a list of labels, it removes them. An empty one leaves them as they are."""
 
 LONGEST_MEANING = 200
 _LONGEST_DEFINITION = 600
@@ -55,8 +58,9 @@ class Decision(NamedTuple):
     def summary(self) -> str:
         """What it says of the word, as in: defined as “tomorrow” (respelling)."""
         meaning = f"“{self.meaning}” ({self.kind})" if self.meaning else None
-        definition = self.definition and self.definition.removesuffix(".")
-        if meaning and (details := "; ".join(filter(None, (definition, self.pos, self.labels)))):
+        definition = "no definition" if self.definition == REMOVED else self.definition.removesuffix(".")
+        labels = "no labels" if self.labels == REMOVED else self.labels
+        if meaning and (details := "; ".join(filter(None, (definition, self.pos, labels)))):
             meaning += f": {details}"
         if self.uses:
             return (f"split off as {meaning}, with " if meaning else "") + Selection.read(self.uses).summary
@@ -98,8 +102,9 @@ class Decision(NamedTuple):
         labels = (
             label.strip() for label in one_line(self.labels, "list of labels", LONGEST_MEANING).lower().split(",")
         )
+        removes = self.definition.strip().lower() == REMOVED
         return checked._replace(
-            definition=checked_meaning(word, self.definition, longest=_LONGEST_DEFINITION),
+            definition=REMOVED if removes else checked_meaning(word, self.definition, longest=_LONGEST_DEFINITION),
             pos=one_line(self.pos, "part of speech", LONGEST_MEANING).lower(),
             labels=", ".join(dict.fromkeys(filter(None, labels))),
         )
@@ -185,11 +190,22 @@ class Review:
             settled = () if self.kind in PARAPHRASES else _LEFT_AS_WRITTEN
             labels = self.labels.split(", ") if self.labels else [x for x in known.labels if x not in settled]
             definition, pos = self.definition or known.definition, self.pos or known.pos
-            return category, (replace(given, definition=definition, pos=pos, labels=tuple(labels)),)
+            return category, (self._with_removals(replace(given, definition=definition, pos=pos, labels=tuple(labels))),)
         if self.category and category not in INFORMAL:
             return category, ()
         wrong = set(map(relaxed, self.wrong))
         return category, tuple(meaning for meaning in meanings if relaxed(meaning.text) not in wrong)
+
+    def _with_removals(self, meaning: Meaning) -> Meaning:
+        """A sense's review may write again what the review of the whole word removed."""
+        said = {NO_DEFINITION: self.definition, NO_LABELS: self.labels}
+        kept = [line for line in meaning.evidence if not said.get(line)]
+        return replace(
+            meaning,
+            evidence=(*kept, *(line for line, text in said.items() if text == REMOVED)),
+            definition="" if self.definition == REMOVED else meaning.definition,
+            labels=() if self.labels == REMOVED else meaning.labels,
+        )
 
 
 def standing(decisions: Sequence[Decision]) -> list[Decision]:

@@ -170,9 +170,9 @@ class Reviews:
             sense: The `key` of the one sense that the decision is about.
             seen: What `latest` was when the reviewer was shown the word. With it, a decision that would change a newer
                 one raises `Conflict`.
-            definition: A fuller account of the meaning.
+            definition: A fuller account of the meaning. `"none"` removes the one that it has.
             pos: The meaning's part of speech.
-            labels: The meaning's usage labels, with commas between them.
+            labels: The meaning's usage labels, with commas between them. `"none"` removes them all.
         """
         decision = Decision(word, action, category, meaning, kind, note, reviewer, sense=sense)
         decision = decision._replace(definition=definition, pos=pos, labels=labels).checked()

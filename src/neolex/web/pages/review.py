@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 
 from neolex.errors import InputError, ModelError
 from neolex.lexicon.entry import Entry
-from neolex.reviews.decisions import Conflict, Decision, standing
+from neolex.reviews.decisions import REMOVED, Conflict, Decision, standing
 from neolex.reviews.logbook import Step, identity
 from neolex.web.api import schemas
 from neolex.web.api import work as api
@@ -66,6 +66,8 @@ def _skipped_last(queue: Sequence[Entry], skips: Sequence[Step]) -> Iterator[Ent
 @router.post("/review")
 def decide(request: Request, form: Form, desk: Turn) -> Response:
     """A decision that can't be saved yet is kept, on a page that asks for what it lacks."""
+    emptied = {field: REMOVED for field in ("definition", "labels") if f"had_{field}" in form and field not in form}
+    form = Fields({**form, **emptied})
     name = signer(request, form)
     decision = form.read(schemas.NewDecision, reviewer=name)
     if not name:
