@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from neolex.labels import LISTED
+from neolex.labels import LEAST_SHOWN, LISTED
 from neolex.lexicon.rows import EntryRow, FullEntryRow
-from neolex.labels import LEAST_SHOWN
 from neolex.text.display import aside, block, marked, table, tag
 
 _MEANINGS, _EXAMPLES = 5, 3

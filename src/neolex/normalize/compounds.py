@@ -34,7 +34,7 @@ def _neighbours(text: str, start: int, end: int) -> tuple[str, str]:
     """The words that are one space before and after the span, or nothing where there is none."""
     before = text[max(start - _REACH, 0) : start - 1].rpartition(" ")[2] if text.endswith(" ", 0, start) else ""
     after = _NEXT_WORD.match(text, end)
-    return before.lstrip("(\"“*").lower(), after[1].lower() if after else ""
+    return before.lstrip('("“*').lower(), after[1].lower() if after else ""
 
 
 def _is_repeated(neighbour: str, word: str, meant: str) -> bool:

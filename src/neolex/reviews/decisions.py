@@ -190,7 +190,9 @@ class Review:
             settled = () if self.kind in PARAPHRASES else _LEFT_AS_WRITTEN
             labels = self.labels.split(", ") if self.labels else [x for x in known.labels if x not in settled]
             definition, pos = self.definition or known.definition, self.pos or known.pos
-            return category, (self._with_removals(replace(given, definition=definition, pos=pos, labels=tuple(labels))),)
+            return category, (
+                self._with_removals(replace(given, definition=definition, pos=pos, labels=tuple(labels))),
+            )
         if self.category and category not in INFORMAL:
             return category, ()
         wrong = set(map(relaxed, self.wrong))

@@ -25,7 +25,7 @@ MAY_HOLD_MARKUP = "|".join(map(re.escape, _SIGNS))
 
 
 def mask(text: str) -> str:
-    """Blank out quotations, code, links' targets and cut words. The length stays, so spans still point into the text."""
+    """Blank out quotations, code, links' targets and cut words. The length stays, so spans still fit the text."""
     signs = [sign for sign in _SIGNS if sign in text]
     return _pattern(*signs).sub(lambda match: " " * len(match[0]), text) if signs else text
 

@@ -97,7 +97,9 @@ class NewDecision(Question):
     reviewer: Text = ""
     note: Text = ""
     sense: Text = Field("", description="The key of one sense of the word. Empty for the whole word.")
-    definition: Text = Field("", description="With `pos` and `labels`, it says more about the meaning. `none` removes it.")
+    definition: Text = Field(
+        "", description="With `pos` and `labels`, it says more about the meaning. `none` removes it."
+    )
     pos: Text = ""
     labels: Text = Field("", description="With commas between them. `none` removes them all.")
     seen: Number | None = Field(
