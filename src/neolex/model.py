@@ -243,7 +243,8 @@ class Model:
         stamp = self.lexicon.stamp()
         if self._normalizer is None or self._normalizer[0] != stamp:
             method = NORMALIZERS[self.settings.ranking](self.lexicon)
-            self._normalizer = stamp, method.normalizer(Tuning.load(self.folder / "tuning"))
+            tuning = Tuning.load(self.folder / "tuning")
+            self._normalizer = stamp, method.normalizer(tuning, self.manifest.min_confidence_given)
         return self._normalizer[1]
 
     def normalize(

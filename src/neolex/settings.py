@@ -124,7 +124,7 @@ class Settings:
     paraphrase: bool = False
     """Whether `normalize` by default also replaces words that have no standard spelling."""
     min_confidence: float = 0.6
-    """The confidence below which a meaning is shown as unsure, and `normalize` by default leaves a word alone."""
+    """The confidence below which a meaning is shown as unsure. If you give it, an edit needs it too, and not 0.9."""
 
     def __post_init__(self) -> None:
         for name, allowed in _CHOICES.items():

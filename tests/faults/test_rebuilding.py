@@ -143,3 +143,10 @@ def test_inputs_without_a_name_are_not_taken_for_the_same_file(model):
     stored["inputs"][0]["name"] = "the posts given"
     (model / "manifest.json").write_text(json.dumps(stored))
     assert not is_allowed([{"body": "one new post"}], model, text_field="body")
+
+
+def test_a_given_bar_for_edits_holds_even_if_it_equals_the_default(later, tmp_path):
+    def bar(**options):
+        return neolex.build(later, tmp_path / "small", workers=1, **options).normalizer.min_confidence
+
+    assert [bar(), bar(update=True), bar(min_confidence=0.6), bar(update=True)] == [0.9, 0.9, 0.6, 0.6]

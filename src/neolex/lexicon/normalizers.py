@@ -25,7 +25,7 @@ _TUNED_CONFIDENCE = 0.5  # a model tuned on posts edits when that is likelier ri
 class Trained:
     lexicon: Lexicon
 
-    def normalizer(self, tuning: Tuning) -> Normalizer:
+    def normalizer(self, tuning: Tuning, min_confidence_given: bool) -> Normalizer:
         parts = self.lexicon.parts
 
         @cache
@@ -35,7 +35,7 @@ class Trained:
         least = parts.settings.min_confidence
         if tuning.conventions.normals:
             least = min(least, _TUNED_CONFIDENCE)
-        elif least == Settings.min_confidence:
+        elif least == Settings.min_confidence and not min_confidence_given:
             least = _EDIT_CONFIDENCE
         return Normalizer(
             reader, parts.language_model, parts.settings.paraphrase, least, min(least, parts.settings.min_confidence)
@@ -50,7 +50,7 @@ class Trained:
 class Published:
     lexicon: Lexicon
 
-    def normalizer(self, tuning: Tuning) -> Normalizer:
+    def normalizer(self, tuning: Tuning, min_confidence_given: bool) -> Normalizer:
         parts, terms = self.lexicon.parts, self.lexicon.terms
         scored, weights = partial(three_scores, parts.interpreter), tuning.score_weights
         decoder = Decoder(with_weights(terms, scored, weights) if weights else terms, parts.language_model)

@@ -160,6 +160,8 @@ def build(
             manifest = _run_stages(work, source, earlier, protected, settings, store_terms, progress)
         if earlier:
             manifest = updates.take_over(earlier, work, manifest)
+        if min_confidence is not None or earlier and earlier.manifest.min_confidence_given:
+            manifest = msgspec.structs.replace(manifest, min_confidence_given=True)
         if before and keep_tuning(work.out, before, work.parts):
             manifest = msgspec.structs.replace(manifest, tuning=before.tuning)
         with progress("report"):

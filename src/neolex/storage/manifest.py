@@ -62,6 +62,7 @@ class Manifest(PostsRead, frozen=True, kw_only=True):
     min_count: int = 1
     seconds: dict[str, float] = {}
     resumed: list[str] = []
+    min_confidence_given: bool = False  # then it is the bar for edits too, even if it equals the default
     last_update: PostsRead | None = None
     tuning: TuningSummary | None = None
     parts: str = ""
