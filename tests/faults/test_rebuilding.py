@@ -150,3 +150,21 @@ def test_a_given_bar_for_edits_holds_even_if_it_equals_the_default(later, tmp_pa
         return neolex.build(later, tmp_path / "small", workers=1, **options).normalizer.min_confidence
 
     assert [bar(), bar(update=True), bar(min_confidence=0.6), bar(update=True)] == [0.9, 0.9, 0.6, 0.6]
+
+
+@pytest.mark.parametrize("damaged", ["{", '{"format": "neolex", "format_version": 2}'])
+def test_a_corrupt_manifest_doesnt_let_the_posts_be_discarded(model, later, damaged):
+    (model / "manifest.json").write_text(damaged)
+    assert not is_allowed(later, model)
+    with pytest.raises(neolex.ModelError, match="manifest is damaged"):
+        neolex.load().tune([("zorp", "goodbye")], model)
+    assert is_allowed(POSTS, model) and is_allowed(later, model, replace=True)
+
+
+def test_rows_that_an_update_reads_again_are_left_out_once(tmp_path):
+    def left_out(numbers, **options):
+        rows = [{"text": f"glorpy post {n}" if n % 5 else "", "id": f"t1_k7x{n}"} for n in numbers]
+        counts = neolex.build(rows, tmp_path / "small", workers=1, **options).manifest.left_out
+        return sum(count for why, count in counts.items() if why != "already in the model")
+
+    assert [left_out(range(20)), left_out(range(30), update=True), left_out(range(30, 40), update=True)] == [4, 6, 8]

@@ -13,9 +13,10 @@ from neolex.corpus.store import Corpus
 from neolex.errors import ModelError
 from neolex.posts.report import GIVEN_NAME, HIDDEN_NAME
 from neolex.settings import Settings
-from neolex.storage.folder import open_model
+from neolex.storage.folder import generations, open_model
 from neolex.storage.manifest import Input, Manifest, PostsRead
 from neolex.storage.migrations import KeptPosts
+from neolex.storage.rebuilding import UNREADABLE
 from neolex.tables.files import STANDARD_INPUT
 from neolex.text.scrubbing import scrub
 
@@ -24,6 +25,9 @@ _SAMPLE = 200  # of the earlier posts, which is enough to tell most from few
 
 def check_losses(out: Path, earlier: Manifest, read: PostsRead, corpus: Corpus, settings: Settings) -> None:
     """Posts are compared by their text if the model holds them, and otherwise by the names of their files."""
+    if earlier is UNREADABLE:
+        _check_without_manifest(out, corpus)
+        return
     if not earlier.inputs:  # a tuned copy of the built-in model
         return
     keeps_most = _has_most_files(earlier, read)
@@ -37,6 +41,20 @@ def check_losses(out: Path, earlier: Manifest, read: PostsRead, corpus: Corpus, 
             f"{out}: this build would discard most of the model's {earlier.posts:,} posts;"
             " add --update to keep them, or --replace to start again (in Python, update=True or replace=True)"
         )
+
+
+def _check_without_manifest(out: Path, corpus: Corpus) -> None:
+    """The parts may hold the only copy of the posts. Those that can't be read are lost already."""
+    for parts in generations(out):
+        try:
+            sample = _sample_in(parts, None)
+        except (ModelError, OSError, ValueError):
+            continue
+        if sample and not _has_most_texts(corpus, sample):
+            raise ModelError(
+                f"{out}: the model's manifest is damaged, and this build would discard most of its posts;"
+                " build it from the same posts, or add --replace to start again (in Python, replace=True)"
+            )
 
 
 def _has_most_files(earlier: Manifest, read: PostsRead) -> bool:
@@ -63,17 +81,20 @@ def _reads_other_text(earlier: Manifest, read: PostsRead, settings: Settings) ->
 def _sample_of_texts(model: Path, filters: Settings | None) -> list[str] | None:
     """Some of the model's posts that pass the filters. None if it holds no posts, or is damaged."""
     try:
-        parts = open_model(model)[1]
-        if (parts / POSTS).is_dir():
-            posts = Posts(parts / POSTS)
-            numbers = np.flatnonzero(_passing(posts, filters)) if filters else np.arange(len(posts))
-            return posts.texts(numbers[:: len(numbers) // _SAMPLE + 1])
-        kept = KeptPosts.open(parts)
-        if kept is None or (filters and (filters.communities or filters.since or filters.until)):
-            return None
-        return [scrub(post.text).strip() for post in kept.random()[:_SAMPLE]] or None
+        return _sample_in(open_model(model)[1], filters)
     except ModelError:
         return None
+
+
+def _sample_in(parts: Path, filters: Settings | None) -> list[str] | None:
+    if (parts / POSTS).is_dir():
+        posts = Posts(parts / POSTS)
+        numbers = np.flatnonzero(_passing(posts, filters)) if filters else np.arange(len(posts))
+        return posts.texts(numbers[:: len(numbers) // _SAMPLE + 1])
+    kept = KeptPosts.open(parts)
+    if kept is None or (filters and (filters.communities or filters.since or filters.until)):
+        return None
+    return [scrub(post.text).strip() for post in kept.random()[:_SAMPLE]] or None
 
 
 def _passing(posts: Posts, filters: Settings) -> np.ndarray:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from neolex.corpus.build import earlier_posts
 from neolex.corpus.intake import Earlier
+from neolex.corpus.overlap import KNOWN
 from neolex.errors import InputError, ModelError
 from neolex.model import Model, load
 from neolex.posts.report import LISTED_INPUTS, LISTED_ROWS
@@ -45,14 +46,28 @@ def settings_for(earlier: Model, given: dict[str, object]) -> Settings:
 
 
 def take_over(earlier: Model, work: Work, manifest: Manifest) -> Manifest:
-    """Make the manifest account for the old and new posts together."""
+    """Make the manifest account for the old and new posts together.
+
+    Rows that were left out aren't stored, so they can't be recognized. But if the new input has all the model's posts,
+    or no others, then one input holds the other, and the larger count covers both.
+    """
     before = earlier.manifest
+    known = work.read.left_out.get(KNOWN, 0)
+    is_nested = known >= min(before.posts, work.read.posts)
+
+    def total(old: int, new: int) -> int:
+        return max(old, new) if is_nested else old + new
+
+    old, new = Counter(before.left_out), Counter(manifest.left_out)
+    left_out = {why: old[why] + new[why] if why == KNOWN else total(old[why], new[why]) for why in old + new}
+    skipped = [*manifest.skipped, *(row for row in before.skipped if not is_nested or row not in manifest.skipped)]
+    skipped_count = total(before.skipped_count, manifest.skipped_count)
     return replace(
         manifest,
         inputs=[*before.inputs, *manifest.inputs][-LISTED_INPUTS - 1 :],
-        private_posts=before.private_posts + manifest.private_posts,
-        left_out=dict(Counter(before.left_out) + Counter(manifest.left_out)),
-        skipped=[*manifest.skipped, *before.skipped][:LISTED_ROWS],
-        skipped_count=before.skipped_count + manifest.skipped_count,
+        private_posts=total(before.private_posts, manifest.private_posts),
+        left_out=left_out,
+        skipped=skipped[: min(skipped_count, LISTED_ROWS)],
+        skipped_count=skipped_count,
         last_update=work.read,
     )

@@ -8,18 +8,22 @@ from pathlib import Path
 import msgspec
 
 from neolex.errors import ModelError
-from neolex.storage.folder import PARTS, fault_in, read_manifest
+from neolex.settings import Settings
+from neolex.storage.folder import PARTS, fault_in, generations, read_manifest
 from neolex.storage.manifest import Manifest
 
 TUNING = "tuning"
 
+UNREADABLE = Manifest(version="", settings=Settings())
+"""Stands for a manifest that is lost or corrupt, in a folder that still has a model's parts."""
+
 
 def earlier_manifest(folder: Path) -> Manifest | None:
-    """That of the model in the folder, even if its parts are damaged. None if there is none to read."""
+    """That of the model in the folder, even if its parts are damaged. None if there is no model."""
     try:
         return msgspec.convert(read_manifest(folder), Manifest, strict=False)
     except msgspec.ValidationError:
-        return None
+        return UNREADABLE if folder.is_dir() and generations(folder) else None
 
 
 def keep_tuning(out: Path, earlier: Manifest, parts: Path) -> bool:
@@ -39,6 +43,10 @@ def check_tuning_over(out: Path, source: Path | None, manifest: Manifest) -> Non
     earlier = earlier_manifest(out)
     if earlier is None or (source and source.samefile(out)):
         return
+    if earlier is UNREADABLE:
+        raise ModelError(
+            f"{out}: this would replace a model whose manifest is damaged; choose another -o or add --replace"
+        )
     if earlier.tuning and earlier.inputs == manifest.inputs[: len(earlier.inputs)]:
         return
     copied = source or "the built-in model"
