@@ -283,7 +283,7 @@ class Lexicon:
             found[word] = worth_reading(term)
             if (senses or word in local) and not term.reviewed:
                 found[word] = with_senses(
-                    with_general_review(found[word], of_senses.get(word, {}).get(GENERAL)), senses, local.get(word, {})
+                    with_general_review(found[word], of_senses.get(word, {}).get(GENERAL)), senses, local.get(word)
                 )
         return [found.get(word) for word in words]
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import msgspec
@@ -12,6 +12,7 @@ from neolex.labels import INFORMAL, Category, Kind
 from neolex.meanings.meaning import Meaning
 from neolex.metrics.matching import relaxed
 from neolex.senses.candidates import Candidate, Term, by_confidence
+from neolex.senses.deferred import Deferred
 from neolex.senses.store import GENERAL, Local, LocalMeaning, StoredSense
 from neolex.senses.trust import with_confidence
 
@@ -20,7 +21,7 @@ _UNNOTICED_ABROAD = 0.1  # of a foreign sense's uses; the others are in posts th
 _MOST_ADDED = 0.9
 
 
-def with_senses(term: Term, senses: Sequence[StoredSense], local: Local) -> Term:
+def with_senses(term: Term, senses: Sequence[StoredSense], local: Local | None) -> Term:
     """The term with a candidate for each of its other senses, and each candidate's confidence by community."""
     total = sum(sense.count for sense in senses)
     kept, added = list(term.candidates), []
@@ -36,7 +37,7 @@ def with_senses(term: Term, senses: Sequence[StoredSense], local: Local) -> Term
             added.append(candidate)
     left = 1 - min(sum(candidate.meaning.confidence for candidate in added), _MOST_ADDED)
     candidates = [with_confidence(other, left * other.meaning.confidence) if added else other for other in kept] + added
-    if local:
+    if local is not None:
         candidates = _by_community(candidates, local)
     return msgspec.structs.replace(term, candidates=by_confidence(candidates))
 
@@ -89,26 +90,13 @@ def _text(candidate: Candidate) -> str:
 
 
 def _by_community(candidates: Sequence[Candidate], local: Local) -> list[Candidate]:
-    """A common initialism has thousands of communities, and most posts name none. So they wait until asked for."""
-    confidences = cache(partial(_confidences, candidates, local))
-    return [msgspec.structs.replace(c, communities=_Deferred(confidences, at)) for at, c in enumerate(candidates)]
+    """Each candidate with its confidences by community, which are worked out when one is first asked for."""
+    of_all = cache(partial(_confidences, candidates, local))
 
+    def of_one(number: int) -> dict[str, float]:
+        return of_all()[number]
 
-@dataclass(frozen=True, eq=False, slots=True)
-class _Deferred(Mapping[str, float]):
-    """One candidate's confidence by community."""
-
-    of_all: Callable[[], list[dict[str, float]]]
-    candidate: int
-
-    def __getitem__(self, key: str) -> float:
-        return self.of_all()[self.candidate][key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.of_all()[self.candidate])
-
-    def __len__(self) -> int:
-        return len(self.of_all()[self.candidate])
+    return [msgspec.structs.replace(c, communities=Deferred(partial(of_one, at))) for at, c in enumerate(candidates)]
 
 
 def _confidences(candidates: Sequence[Candidate], local: Local) -> list[dict[str, float]]:

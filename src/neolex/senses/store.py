@@ -6,13 +6,14 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import msgspec
 
 from neolex.labels import LISTED
 from neolex.meanings.meaning import Meaning
+from neolex.senses.deferred import Deferred
 from neolex.storage.database import ReadOnly
 
 SENSES = "senses"
@@ -106,7 +107,7 @@ class Senses:
 
     def local(self, words: Iterable[str]) -> dict[str, Local]:
         rows = self._database.rows(_ROWS_FOR.format("local"), json.dumps(list(words)))
-        return {word: _LOCAL.decode(packed) for word, packed in rows}
+        return {word: Deferred(partial(_LOCAL.decode, packed)) for word, packed in rows}
 
     def save_compact(self, folder: Path, keep: Collection[str]) -> None:
         """Only these words, told apart by case and by cues among them. No post, date or rare phrase is kept."""
