@@ -7,6 +7,7 @@ import neolex
 from benchmarks.bench import LINE, SAMPLE, in_new_process, texts_of, timed
 from benchmarks.publishing import small_and_large
 
+BUILT_POSTS = 10_000
 CALLS = 200  # with different words or posts; the mean counts
 
 
@@ -36,5 +37,6 @@ def _measure(path, posts, pairs, scratch):
     with TemporaryDirectory(dir=scratch) as out:
         seconds["`tune`"], tuned = timed(model.tune, pairs, f"{out}/tuned")
         seconds["`normalize`, tuned"] = mean(tuned.normalize, texts)
-        seconds["`build`, from those posts as strings"], _ = timed(neolex.build, texts, f"{out}/built")
+        job = f"`build`, from up to {BUILT_POSTS:,} of those posts as strings"
+        seconds[job], _ = timed(neolex.build, texts[:BUILT_POSTS], f"{out}/built")
     return seconds

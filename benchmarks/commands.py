@@ -8,8 +8,9 @@ from benchmarks.publishing import small_and_large
 from neolex.export import FORMATS
 
 RUNS = 3  # for a command that takes under `QUICK` seconds; the median counts
-QUICK = 2
+QUICK = 1
 FEW_LINES = 300
+ONLY_SMALL = ("`cluster --method agglomerative`", "`cluster --method brown -k 200`")  # `clustering` has them at scale
 
 
 def table(bench):
@@ -25,15 +26,16 @@ def table(bench):
     cold = bench.build(SAMPLE, "first", NUMBA_CACHE_DIR=str(scratch / "kernels"))
     small = {"`build`, the first after installing": cold.seconds}
     small |= _measure(bench, bench.small, SAMPLE, month, **starts)
-    return small_and_large("Command", small, _measure(bench, bench.large, given.fresh[0], given.fresh[0], **whole))
+    large = _measure(bench, bench.large, given.fresh[0], given.fresh[0], **whole, left_out=ONLY_SMALL)
+    return small_and_large("Command", small, large)
 
 
-def _measure(bench, build, posts, later_posts, pairs, splits, categories, meanings):
+def _measure(bench, build, posts, later_posts, pairs, splits, categories, meanings, left_out=()):
     model, out = shutil.copytree(build.model, bench.scratch / "copy"), bench.scratch / "out"
     out.mkdir()
     jobs = {
         "`words`": ["words", model],
-        "`words --all --format jsonl`": ["words", model, "--all", "--format", "jsonl"],
+        "`words --all`": ["words", model, "--all"],
         "`explain`, a word of the corpus": ["explain", "tbh", "-m", model],
         "`explain`, an unseen word": ["explain", "glorpcation", "-m", model],
         "`normalize`, one line": ["normalize", "-m", model],
@@ -54,7 +56,7 @@ def _measure(bench, build, posts, later_posts, pairs, splits, categories, meanin
         "`reviews export`": ["reviews", "export", model, "-o", out / "sheet.xlsx"],
         "`reviews import`": ["reviews", "import", model, out / "sheet.xlsx"],
     }
-    seconds = {job: _seconds(arguments) for job, arguments in jobs.items()}
+    seconds = {job: _seconds(arguments) for job, arguments in jobs.items() if job not in left_out}
     update = bench.build(later_posts, model.name, "--update")
     shutil.rmtree(model)
     shutil.rmtree(out)
