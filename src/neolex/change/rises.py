@@ -98,31 +98,35 @@ def statuses(counts: np.ndarray, volumes: np.ndarray, calendar: Calendar, change
     return status
 
 
-def rise_evidence(posts: np.ndarray, words: np.ndarray, start: int, end: int) -> float:
-    """The log likelihood ratio of a rise over [start, end), from running totals; 0 if the rise is small."""
-    before, during = posts[start], posts[end] - posts[start]
-    share = words[start] / words[end]
+def rise_evidence(before: float, total: float, share: float, least: float) -> float:
+    """The log likelihood ratio of a rise, when `before` of the `total` posts fell in the first `share` of the words.
+
+    It is 0 if the rise is small, or if the ratio plainly can't pass `least`.
+    """
+    during = total - before
     if during * share <= _LEAST_GROWTH * before * (1 - share):
         return 0.0
-    evidence = during * np.log(during / (posts[end] * (1 - share)))
-    return evidence + before * np.log(before / (posts[end] * share)) if before > 0 else evidence
+    if (total * share - before) ** 2 <= least * total * share * (1 - share):
+        return 0.0  # this is Pearson's chi-square, which is never less than the ratio and takes no logarithm
+    evidence = during * np.log(during / (total * (1 - share)))
+    return evidence + before * np.log(before / (total * share)) if before > 0 else evidence
 
 
-def neighbour(counts: np.ndarray, volumes: np.ndarray, order: np.ndarray, at: int, step: int) -> tuple[float, float]:
+def neighbour(counts: np.ndarray, volumes: np.ndarray, at: int, step: int) -> tuple[float, float]:
     """The posts and volume next to a period: of as many periods as it takes, since a thin one would excuse any spike.
 
     Beyond either end, the periods are taken from the other side.
     """
     posts = volume = 0.0
-    last = len(order) - 1
-    for distance in range(1, len(order)):
+    last = len(counts) - 1
+    for distance in range(1, len(counts)):
         place = abs(at + step * distance)
         place = min(place, 2 * last - place)
         if place != at:
-            posts, volume = posts + counts[order[place]], volume + volumes[order[place]]
-        if volume >= _THIN * volumes[order[at]]:
+            posts, volume = posts + counts[place], volume + volumes[place]
+        if volume >= _THIN * volumes[at]:
             break
-    return posts, max(volume, _THIN * volumes[order[at]])
+    return posts, max(volume, _THIN * volumes[at])
 
 
 def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.ndarray:
@@ -130,14 +134,15 @@ def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.n
     periods = counts.shape[1]
     found = np.zeros((len(counts), 4))
     posts, words = np.zeros(periods + 1), np.zeros(periods + 1)
+    own, volumes = np.zeros(periods, counts.dtype), np.zeros(periods, all_volumes.dtype)
     for row in range(len(counts)):
-        volumes = all_volumes[row]
+        for at in range(periods):
+            own[at], volumes[at] = counts[row, order[row, at]], all_volumes[row, order[row, at]]
         jumps = largest = second = pairs = 0.0
         for at in range(periods):
-            period, volume = order[row, at], volumes[order[row, at]]
-            count = counts[row, period]
-            last, last_volume = neighbour(counts[row], volumes, order[row], at, -1)
-            following, next_volume = neighbour(counts[row], volumes, order[row], at, 1)
+            count, volume = own[at], volumes[at]
+            last, last_volume = neighbour(own, volumes, at, -1)
+            following, next_volume = neighbour(own, volumes, at, 1)
             beside = max((last + 1) / last_volume, (following + 1) / next_volume)
             posts[at + 1], words[at + 1] = posts[at] + min(count, 2 * beside * volume), words[at] + volume
             if at and count + last > 0 and volume >= _THIN * last_volume:
@@ -154,7 +159,7 @@ def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.n
             length, stop = _SHORTEST, 0
             while stop < periods:
                 stop, length = min(first + length, periods), length + (length + 1) // 2
-                evidence = rise_evidence(posts, words, first, stop)
+                evidence = rise_evidence(posts[first], posts[stop], words[first] / words[stop], best)
                 if evidence > best:
                     best, start, end = evidence, first, stop
         if not start:
@@ -174,7 +179,7 @@ def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.n
             for first in range(_SHORTEST, stop):
                 least = _LEAD_IN_RATE * rate * (words[stop] - words[first])
                 if posts[stop] - posts[first] >= least or (posts[first] == 0 and stop - first <= _SHORT_LEAD_IN):
-                    evidence = rise_evidence(posts, words, first, stop)
+                    evidence = rise_evidence(posts[first], posts[stop], words[first] / words[stop], lead)
                     if evidence > lead:
                         lead, start = evidence, first
         found[row, 0], found[row, 1], found[row, 2] = best / burstiness, start, end

@@ -22,7 +22,7 @@ from neolex.corpus.store import NO_DATE
 from neolex.corpus.writers import Writers, without_names
 from neolex.posts.report import ReadReport
 from neolex.storage.migrations import Archive
-from neolex.text.scrubbing import MAY_IDENTIFY, scrub
+from neolex.text.scrubbing import STEPS
 
 ADMITTED = pa.schema(
     [
@@ -82,8 +82,17 @@ def admit(
 
 
 def scrubbed(texts: pa.Array) -> pa.Array:
-    marked = pc.match_substring_regex(texts, MAY_IDENTIFY).fill_null(False)
-    return pc.replace_with_mask(texts, marked, pa.array(map(scrub, texts.filter(marked).to_pylist()), texts.type))
+    """`scrub` for many texts. Each step sees only the few that it may change."""
+    marked = _matching(texts, "|".join(step.needed_for for step in STEPS))
+    some = texts.filter(marked)
+    for step in STEPS:
+        needed = _matching(some, step.needed_for)
+        some = pc.replace_with_mask(some, needed, pa.array(map(step.apply, some.filter(needed).to_pylist()), some.type))
+    return pc.replace_with_mask(texts, marked, some)
+
+
+def _matching(texts: pa.Array, pattern: str) -> pa.Array:
+    return pc.match_substring_regex(texts, pattern, ignore_case=True).fill_null(False)
 
 
 def _admitted(batch: pa.RecordBatch, writers: Writers, keep_digests: bool) -> pa.RecordBatch:

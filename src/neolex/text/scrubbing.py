@@ -4,6 +4,9 @@ Each is replaced by a stand-in that is one token and no word, so that a scrubbed
 """
 
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from neolex.english.wordlists import wordlists
 
@@ -98,12 +101,6 @@ _FEWEST_DIGITS = 10
 _CONTACT = re.compile(rf"(?i)\+\d(?:[ _.()-]{{0,2}}\d){{8}}|\w@(?:{_PROVIDERS}\.|s\.whatsapp\.net|c\.us\b)")
 _GROUPED_PHONE = re.compile(rf"(?<![\w.-]){_AMERICAN}(?![\w-])")
 
-MAY_IDENTIFY = (
-    rf"(?i){_AT}|[\[(]at[\])]|[\w:\\]/|www\.|dot\W+com|\.(?:com|org|net|io|social)|\?[^\s=]+="
-    rf"|(?:{_DIGIT}\D{{0,4}}){{6}}{_DIGIT}"
-)
-"""Matches every post that `scrub` changes, and is simple enough for any engine to test in bulk."""
-
 
 def scrub(text: str) -> str:
     """The text without anyone's handle, profile, e-mail address or phone number, and links without their queries.
@@ -111,12 +108,9 @@ def scrub(text: str) -> str:
     >>> scrub("ask @sam_r (sam@example.org, 202-555-0188) or see https://x.com/sam_r/status/5?t=abc")
     'ask @user (@user, 000-000-0000) or see https://x.com/user/status/5'
     """
-    text = _LINK.sub(_link, text)
-    text = _EMAIL.sub(USER, text)
-    text = _MENTION.sub(_mention, text)
-    text = _REDDITOR.sub(r"\1user", text)
-    text = _PHONE.sub(_phone, text)
-    return _ANNOUNCED_PHONE.sub(_announced_phone, text)
+    for step in STEPS:
+        text = step.apply(text)
+    return text
 
 
 def holds_contact(name: str) -> bool:
@@ -150,3 +144,19 @@ def _phone(match: re.Match[str]) -> str:
 def _announced_phone(match: re.Match[str]) -> str:
     number = match[0].removeprefix(match["cue"])
     return match[0] if _NO_PHONE.fullmatch(number) else match["cue"] + PHONE
+
+
+class Step(NamedTuple):
+    apply: Callable[[str], str]
+    needed_for: str  # an RE2 pattern that matches every text that the step changes, for testing many in bulk
+
+
+_MANY_DIGITS = r"(?:\p{Nd}\D{0,5}){6}\p{Nd}"
+STEPS = (
+    Step(partial(_LINK.sub, _link), r"[\w:]/|www\.|\.(?:com|org|net|io|social)|\?[^\s=]+="),
+    Step(partial(_EMAIL.sub, USER), rf"{_AT}|[\[(]at[\])]| at ?{_PROVIDERS}"),
+    Step(partial(_MENTION.sub, _mention), _AT),
+    Step(partial(_REDDITOR.sub, r"\1user"), r"u\\?/|/user/|r/u"),
+    Step(partial(_PHONE.sub, _phone), _MANY_DIGITS),
+    Step(partial(_ANNOUNCED_PHONE.sub, _announced_phone), _MANY_DIGITS),
+)

@@ -36,14 +36,29 @@ def prefetch(_: Any, matrix: Any, row: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         table = _Table(context, builder, signature.args[0], arguments[0])
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         start = table.row(arguments[1])
         with cgutils.for_range(builder, table.vectors) as loop:
-            address = builder.bitcast(builder.gep(start, [loop.index]), cgutils.voidptr_t)
-            builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])
+            _hint(builder, builder.gep(start, [loop.index]))
 
     return types.void(matrix, types.intp), generate
+
+
+@_intrinsic
+def prefetch_item(_: Any, array: Any, place: Any) -> Any:
+    """Starts to bring the first bytes of `array[place]` into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        items = context.make_array(signature.args[0])(context, builder, arguments[0])
+        offset = builder.mul(arguments[1], builder.extract_value(items.strides, 0))
+        _hint(builder, builder.gep(builder.bitcast(items.data, cgutils.voidptr_t), [offset]))
+
+    return types.void(array, types.intp), generate
+
+
+def _hint(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), _INT(0), _INT(3), _INT(1)])
 
 
 @_intrinsic

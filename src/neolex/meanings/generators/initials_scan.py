@@ -6,6 +6,7 @@ import numpy as np
 
 from neolex.parallel.compiling import njit
 from neolex.text.case import TITLE
+from neolex.vectors.simd import prefetch_item
 
 LONGEST = 8  # tokens in a span
 BLOCKS, PLAIN, SMALL, DANGLES = range(4)
@@ -22,6 +23,10 @@ _AT_HOME = 22  # a community that uses the word nine times as much as others
 _ON_TOPIC = 0.6  # cosine between the word's topic and the post's
 _NEAR_TOPIC = 0.2  # the same, for a span that is capitalized as a name is
 _MOST_NODES = 32  # of the trie, that one span can have reached
+_MOST_SPANS = 2 * LONGEST * _MOST_NODES  # that start at one token
+_SPANS_AT_ONCE = 20_000
+_AHEAD = 8  # spans
+_SPAN = np.dtype([("key", "u8"), ("first", "i4"), ("last", "i4"), ("word", "i4"), ("post", "i4"), ("together", "i8")])
 
 
 class Posts(NamedTuple):
@@ -70,47 +75,65 @@ class SpanTable(NamedTuple):
         return cls(least, sightings, slots, keys, tallies, np.zeros(1, np.int64))
 
 
-@njit(cache=True, nogil=True)
 def tally_spans(posts: Posts, tokens: Tokens, sought: Sought, table: SpanTable) -> None:
-    last_post = np.full(len(sought.topics), -1, np.int64)  # in which each sought word was seen
-    for post in range(len(posts.starts) - 1):
+    spans = np.empty(_SPANS_AT_ONCE + _MOST_SPANS, _SPAN)
+    nodes, last_post = np.zeros((2, _MOST_NODES), np.int32), np.full(len(sought.topics), -1, np.int64)
+    position = 0
+    while position < len(posts.ids):
+        position, count = _find(posts, tokens, sought.trie, position, nodes, last_post, spans)
+        _tally(spans[:count], posts, tokens, sought, table)
+
+
+@njit(cache=True, nogil=True, _nrt=False)  # it allocates nothing, and counting references would take much of its time
+def _find(
+    posts: Posts,
+    tokens: Tokens,
+    trie: np.ndarray,
+    position: int,
+    nodes: np.ndarray,
+    last_post: np.ndarray,  # in which each sought word was seen
+    spans: np.ndarray,
+) -> tuple[int, int]:
+    """Lists the spans that spell a word, from `position` on. Returns where to go on, and how many there are."""
+    ids, roles, initials, starts = posts.ids, tokens.roles, tokens.initials, posts.starts
+    post, count = np.searchsorted(starts, position, side="right") - 1, 0
+    for first in range(position, len(ids)):
+        if count >= _SPANS_AT_ONCE:
+            return first, count
+        while first == starts[post + 1]:
+            post += 1
         if posts.communities[post] < 0:
             continue
-        start, stop = posts.starts[post], posts.starts[post + 1]
-        for token in posts.ids[start:stop]:
-            if tokens.sought[token] >= 0:
-                last_post[tokens.sought[token]] = post
-        _tally(_matches(posts.ids, start, stop, tokens, sought.trie), post, last_post, posts, tokens, sought, table)
+        if first == starts[post]:
+            for token in ids[first : starts[post + 1]]:
+                if tokens.sought[token] >= 0:
+                    last_post[tokens.sought[token]] = post
+        nodes[0, 0], live, last = 0, 1, first
+        while live and last < first + LONGEST and roles[ids[last]] != BLOCKS:
+            token, reached = ids[last], 0
+            behind, ahead = (last - first) % 2, (last - first + 1) % 2
+            for parent in range(live):
+                for way in range(initials.shape[1]):
+                    node = _descend(trie, nodes[behind, parent], initials, token, way)
+                    if node < 0 or reached == _MOST_NODES:
+                        continue
+                    nodes[ahead, reached] = node
+                    reached += 1
+                    for end in (LETTERS, LETTERS + 1):
+                        word = trie[node, end]
+                        if word >= 0 and roles[token] != DANGLES:
+                            _enter(spans[count], first, last, word, post, last_post[word] == post)
+                            count += 1
+                if roles[token] != PLAIN and last > first and reached < _MOST_NODES:
+                    nodes[ahead, reached] = nodes[behind, parent]  # the token gives no initial
+                    reached += 1
+            live, last = reached, last + 1
+    return len(ids), count
 
 
 @njit(cache=True, nogil=True)
-def _matches(ids: np.ndarray, start: int, stop: int, tokens: Tokens, trie: np.ndarray) -> list[tuple[int, int, int]]:
-    """The first and last place of each span in a post that spells a word, and that word."""
-    roles, initials = tokens.roles, tokens.initials
-    found = []
-    nodes, ahead = np.zeros(_MOST_NODES, np.int32), np.zeros(_MOST_NODES, np.int32)
-    for first in range(start, stop):
-        nodes[0], live = 0, 1
-        last = first
-        while live and last < first + LONGEST and roles[ids[last]] != BLOCKS:
-            token, reached = ids[last], 0
-            for parent in range(live):
-                for way in range(initials.shape[1]):
-                    node = _descend(trie, nodes[parent], initials, token, way)
-                    if node < 0 or reached == _MOST_NODES:
-                        continue
-                    ahead[reached] = node
-                    reached += 1
-                    for end in (LETTERS, LETTERS + 1):
-                        if trie[node, end] >= 0 and roles[token] != DANGLES:
-                            found.append((first, last, trie[node, end]))
-                if roles[token] != PLAIN and last > first and reached < _MOST_NODES:
-                    ahead[reached] = nodes[parent]  # the token gives no initial
-                    reached += 1
-            for place in range(reached):
-                nodes[place] = ahead[place]
-            live, last = reached, last + 1
-    return found
+def _enter(span: np.record, first: int, last: int, word: int, post: int, together: bool) -> None:
+    span["first"], span["last"], span["word"], span["post"], span["together"] = first, last, word, post, together
 
 
 @njit(inline="always")
@@ -124,42 +147,51 @@ def _descend(trie: np.ndarray, node: int, initials: np.ndarray, token: int, way:
     return node
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def _tally(
-    matches: list[tuple[int, int, int]],
-    post: int,
-    last_post: np.ndarray,
-    posts: Posts,
-    tokens: Tokens,
-    sought: Sought,
-    table: SpanTable,
-) -> None:
+@njit(cache=True, nogil=True, fastmath=True, _nrt=False)
+def _tally(spans: np.ndarray, posts: Posts, tokens: Tokens, sought: Sought, table: SpanTable) -> None:
+    """The tables are far larger than the cache, so what a span will need is asked for some spans ahead."""
     ids, roles, tallies = posts.ids, tokens.roles, table.tallies
-    for first, last, word in matches:
-        key, surprise, titled = np.uint64(word + 1) * _MIX, 0.0, posts.case[last] == TITLE
+    for span in spans:
+        span.key = np.uint64(span.word + 1) * _MIX
+        for at in range(span.first, span.last + 1):
+            span.key = (span.key ^ np.uint64(ids[at])) * _MIX
+            span.key ^= span.key >> np.uint64(32)
+
+    for number in range(len(spans)):
+        far, near = spans[min(number + 2 * _AHEAD, len(spans) - 1)], spans[min(number + _AHEAD, len(spans) - 1)]
+        prefetch_item(table.sightings, _cell(table.sightings, far.key))
+        prefetch_item(table.slots, _first_slot(table.slots, far.key))
+        prefetch_item(sought.lifts[posts.communities[far.post]], far.word)
+        row = table.slots[_first_slot(table.slots, near.key)]
+        if row >= 0:
+            prefetch_item(table.keys, row)
+            prefetch_item(tallies, row)
+
+        span = spans[number]
+        first, last, word, post, key, together = span.first, span.last, span.word, span.post, span.key, span.together
+        lift, cell = sought.lifts[posts.communities[post], word], _cell(table.sightings, key)
+        is_unproven = table.sightings[cell] < table.least - 1 and not together and lift < _AT_HOME
+        table.sightings[cell] += is_unproven
+        if is_unproven and last - first < 2:
+            continue
+        surprise, titled = 0.0, posts.case[last] == TITLE
         for at in range(first, last + 1):
-            key = (key ^ np.uint64(ids[at])) * _MIX
-            key ^= key >> np.uint64(32)
             surprise += tokens.surprise[ids[at]]
             titled = titled and (posts.case[at] == TITLE or roles[ids[at]] != PLAIN)
-        together, lift = last_post[word] == post, sought.lifts[posts.communities[post], word]
         topic = np.float32(0)
         for column in range(sought.topics.shape[1]):
             topic += sought.topics[word, column] * posts.topics[post, column]
+        if is_unproven and topic < (_NEAR_TOPIC if titled else _ON_TOPIC):
+            continue
 
-        cell = np.int64(key >> np.uint64(24)) & (len(table.sightings) - 1)
-        if table.sightings[cell] < table.least - 1 and not together and lift < _AT_HOME:
-            table.sightings[cell] += 1
-            if last - first < 2 or topic < (_NEAR_TOPIC if titled else _ON_TOPIC):
-                continue
         slot = _slot(table.slots, table.keys, key)
         if table.slots[slot] < 0:
             if table.used[0] == len(tallies):
                 continue
             table.slots[slot] = row = table.used[0]
             table.used[0] += 1
-            for column, value in enumerate((np.int64(key), np.int64(word), posts.shard, first, last - first + 1)):
-                table.keys[row, column] = value
+            table.keys[row, HASH], table.keys[row, WORD] = key, word
+            table.keys[row, SHARD], table.keys[row, START], table.keys[row, LENGTH] = posts.shard, first, last - first + 1
             tallies[row, SURPRISE] = surprise
 
         row = table.slots[slot]
@@ -176,12 +208,22 @@ def _tally(
 
 
 @njit(inline="always")
+def _cell(sightings: np.ndarray, key: np.uint64) -> np.int64:
+    return np.int64(key >> np.uint64(24)) & (len(sightings) - 1)
+
+
+@njit(inline="always")
+def _first_slot(slots: np.ndarray, key: np.uint64) -> np.int64:
+    return np.int64(key >> np.uint64(34)) & (len(slots) - 1)
+
+
+@njit(inline="always")
 def _slot(slots: np.ndarray, keys: np.ndarray, key: np.uint64) -> int:
     """The slot that holds this key, or the free one where it belongs. High bits choose it; low bits check it."""
-    slot = np.int64(key >> np.uint64(34)) & (len(slots) - 1)
+    slot = _first_slot(slots, key)
     while slots[slot] >= 0 and keys[slots[slot], HASH] != np.int32(key):
         slot = (slot + 1) & (len(slots) - 1)
-    return slot  # type: ignore[return-value]
+    return slot
 
 
 @njit(inline="always")
