@@ -31,7 +31,7 @@ def build_full_model(given, pause_before=None):
 
     files = [path for pattern in CORPORA for path in sorted(given.corpora.glob(pattern))]
     with suppress(Paused):
-        neolex.build(files, given.model, builtin=False, glossary=False, workers=2, progress=progress)
+        neolex.build(files, given.model, builtin=False, glossary=False, all_meanings=True, workers=2, progress=progress)
 
 
 def script(name, *arguments):

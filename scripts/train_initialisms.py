@@ -24,7 +24,7 @@ from neolex.corpus.build import stored_corpus
 from neolex.english.function_words import function_words
 from neolex.learning.boosting import chances
 from neolex.metrics.matching import relaxed
-from neolex.senses.communities import read_communities
+from neolex.senses.communities import community_batches, read_communities
 from neolex.senses.initialisms import FEWEST_POSTS, WEIGHTS, Proposer
 from neolex.senses.store import LocalMeaning
 from neolex.senses.topics import Topics
@@ -98,8 +98,8 @@ def gather(model, corpus, terms):
     vocabulary, sample = corpus.vocabulary, read_sample()
     proposer = Proposer(vocabulary, Topics.of(vocabulary, model.space), inferred)
     examples, names = [], []
-    for batch in read_communities(corpus, model.posts, FEWEST_POSTS):
-        for community in batch:
+    for batch in community_batches(corpus, model.posts, FEWEST_POSTS):
+        for community in read_communities(corpus, model.posts, batch):
             name = community.name.lower()
             if not (name in terms or name in sample) or not (proposals := proposer.propose(community)):
                 continue

@@ -16,6 +16,9 @@ from neolex.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
+STANDS_ALONE = 20_000_000
+"""Tokens. A smaller corpus starts from the built-in model."""
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -113,6 +116,8 @@ class Settings:
     # Meanings and normalization
     ranking: str = "trained"
     """How possible meanings are ranked: by the `"trained"` ranker, or by the paper's three `"scores"`."""
+    all_meanings: bool = False
+    """Whether a large build also ranks meanings for plain names and jargon. Otherwise `explain` does, when asked."""
     neighbours: int = 50
     """How many nearest neighbours of each standard word or phrase count as its possible variants."""
     score_weights: tuple[float, float, float] = (1.0, 1.0, 1.0)

@@ -7,13 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neolex
-from neolex.corpus.build import corpus_of
-from neolex.detect.build import detect_words
 from neolex.detect.detector import Detector
+from neolex.detect.evidence import Evidence, keys_of
+from neolex.detect.exclusions import Exclusions
 from neolex.detect.neighbours import _region
 from neolex.labels import CATEGORIES, LISTED
 from neolex.meanings.meaning import Meaning
-from neolex.settings import Settings
 
 
 def verdict(detector, word, meanings=()):
@@ -21,10 +20,9 @@ def verdict(detector, word, meanings=()):
 
 
 @pytest.fixture(scope="module")
-def blank(tmp_path_factory):
+def blank():
     """A detector that has seen nothing."""
-    folder = tmp_path_factory.mktemp("blank")
-    return detect_words(corpus_of(["..."], folder / "corpus"), None, None, {}, Settings(), folder / "detect")
+    return Detector(Evidence.blank(keys_of([])), Exclusions.of([]))
 
 
 @pytest.mark.parametrize("builtin", [True, False])

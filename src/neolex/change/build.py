@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from neolex.change.carrying import can_carry, carried
 from neolex.change.cells import Cells
 from neolex.change.history import History
 from neolex.change.norms import against_norms, used_like
 from neolex.change.profiles import Profiles
-from neolex.change.records import NONE, RELATED, SENSE, SHIFT, narrowed
+from neolex.change.records import ERAS, NONE, RELATED, SENSE, SHIFT, narrowed
 from neolex.change.senses import group_senses
 from neolex.change.shifts import Gains, by_community, over_time, with_doubt
 from neolex.change.store import Change
@@ -24,16 +25,29 @@ from neolex.vectors.space import Space
 
 
 def track_change(
-    corpus: Corpus, phrases: Phrases, space: Space, settings: Settings, folder: Path, base: Space | None = None
+    corpus: Corpus,
+    phrases: Phrases,
+    space: Space,
+    settings: Settings,
+    folder: Path,
+    base: Space | None = None,
+    earlier: Change | None = None,
 ) -> Change:
-    """`base` is the built-in model's space, with whose senses this corpus's are compared."""
+    """`base` is the built-in model's space, with whose senses this corpus's are compared.
+
+    `earlier` was found in most of this corpus, and its senses are kept.
+    """
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     cells = Cells.of(corpus, settings.workers)
     tracked = track_terms(corpus, phrases, cells, settings, folder)
     history = tracked.history
-    with threadpool_limits(1):  # the work is split between threads here, and the result mustn't depend on the library's
-        senses, shifts = _find_senses(corpus, cells, history, space, base, settings)
+    if earlier and can_carry(earlier, cells.calendar):
+        senses, shifts, eras = carried(earlier, corpus.vocabulary, cells)
+    else:
+        with threadpool_limits(1):  # the work is split between threads, and the result mustn't depend on the library's
+            senses, shifts = _find_senses(corpus, cells, history, space, base, settings)
+        eras = cells.calendar.bins(ERAS)
     if not settings.examples:  # the numbers of posts would tell which words share one
         senses["posts"] = shifts["posts"] = NONE
     return Change.save(
@@ -43,19 +57,20 @@ def track_change(
         cells.names,
         tracked.texts,
         tracked.bars,
+        eras,
         terms=history.terms,
         counts=narrowed(history.counts),
         usages=history.usages[np.lexsort((-history.usages["score"], history.usages["term"]))],
         expressions=tracked.expressions,
-        senses=senses,
-        shifts=shifts,
+        senses=senses[np.argsort(senses["term"], kind="stable")],
+        shifts=shifts[np.lexsort((shifts["against"], shifts["term"]))],
     )
 
 
 def _find_senses(
     corpus: Corpus, cells: Cells, history: History, space: Space, base: Space | None, settings: Settings
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The SENSE and SHIFT records, in order of term."""
+    """The SENSE and SHIFT records."""
     profiles = Profiles.of(corpus, cells, space, settings)
     if profiles is None:
         return np.zeros(0, SENSE), np.zeros(0, SHIFT)
@@ -70,6 +85,4 @@ def _find_senses(
 
     groups, gains, local = zip(*in_order(examine, profiles.groups(), settings.workers), strict=True)
     gained = with_doubt(gains)
-    senses = np.concatenate(groups)
-    shifts = np.concatenate([gained, *local, against_norms(profiles, alike, space, base)])
-    return senses[np.argsort(senses["term"], kind="stable")], shifts[np.lexsort((shifts["against"], shifts["term"]))]
+    return np.concatenate(groups), np.concatenate([gained, *local, against_norms(profiles, alike, space, base)])

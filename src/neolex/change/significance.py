@@ -19,7 +19,7 @@ _QUICK_ROWS = 600_000  # shuffling stops after this many rows in all, once anyth
 _ROWS_AT_ONCE = 10_000
 
 register_jitable(rises.rise_evidence)
-register_jitable(inline="always")(rises.neighbour)
+register_jitable(forceinline=True)(rises.neighbour)
 compiled_scan = njit(cache=True, nogil=True)(rises.scan)
 
 

@@ -56,6 +56,7 @@ class Change:
         self.community_names: list[str] = summary["communities"]  # largest first
         self._named = Communities(self.community_names)
         self._narrowed: dict[int, Records] = {}
+        self.eras = np.array(summary.get("eras", self.calendar.bins(ERAS)), np.int64)  # each period's, for senses
         self._bars: list[float] = summary.get("bars", [])
         self.tables = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in (*TABLES, "order")}
 
@@ -72,11 +73,12 @@ class Change:
         communities: list[str],
         texts: list[str],
         bars: Sequence[float],
+        eras: np.ndarray,
         **tables: np.ndarray,
     ) -> Change:
         """Tables other than `terms` and `counts` must be in order of term, except that expressions are ranked."""
         summary = calendar.summary() | {"communities": communities, "bars": bars, "mix": mix.as_lists()}
-        (folder / "change.json").write_text(json.dumps(summary))
+        (folder / "change.json").write_text(json.dumps(summary | {"eras": eras.tolist()}))
         (folder / "terms.txt").write_bytes("".join(f"{text}\n" for text in texts).encode())
         np.save(folder / "order.npy", np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int32))
         for name in TABLES:
@@ -271,7 +273,7 @@ class Change:
         records = self._rows("senses", self.number(word))
         totals = records["eras"].sum(axis=0).tolist()
         dates: dict[int, date] = {}
-        for era, start in zip(self.calendar.bins(ERAS).tolist(), self.calendar.dates, strict=True):
+        for era, start in zip(self.eras.tolist(), self.calendar.dates, strict=True):
             if totals[era]:
                 dates.setdefault(era, start)
         return tuple(

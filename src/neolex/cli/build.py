@@ -27,6 +27,7 @@ _DOING = {
     "ngrams": "Training the language model",
     "vectors": "Training vectors",
     "targets": "Listing possible answers",
+    "evidence": "Looking at how words are used",
     "meanings": "Working out meanings",
     "detect": "Sorting words into categories",
     "clusters": "Clustering",
@@ -94,6 +95,10 @@ def build(
     reference: Annotated[
         str | None, _option("Resources", "A file of standard English for the language model, or an ARPA model.")
     ] = None,
+    all_meanings: Annotated[
+        bool | None,
+        _option("Definitions", "Rank meanings for names and jargon too. It is slower.", "--all-meanings"),
+    ] = None,
     terms: Annotated[Path | None, _option("Definitions", "Your own senses: a table or a Wiktextract dump.")] = None,
     llm: Annotated[str | None, _option("Definitions", f"Then run `neolex define`. {ADDRESS_HELP}")] = None,
     llm_model: Annotated[str | None, _option("Definitions", MODEL_HELP)] = None,
@@ -137,6 +142,7 @@ def build(
             exclude=exclude,
             entities=entities,
             top_per_community=top_per_community,
+            all_meanings=all_meanings or None,
             vectors=vectors,
             adapt=adapt,
             reference=reference,

@@ -24,7 +24,7 @@ def mapped(path: Path) -> np.ndarray:
         return np.asarray(np.load(path, mmap_mode="r"))
 
 
-def write_blocks(path: Path, frames: Iterable[bytes]) -> None:
+def write_blocks(path: Path, frames: Iterable[bytes | memoryview]) -> None:
     """Write Zstandard frames end to end, and beside them where each starts."""
     with path.with_suffix(".zst").open("wb") as file:
         sizes = [file.write(frame) for frame in frames]
@@ -42,21 +42,25 @@ class Blocks:
         return len(self._offsets) - 1
 
     @cached_property
-    def _dictionary(self) -> zstandard.ZstdCompressionDict | None:
+    def dictionary(self) -> zstandard.ZstdCompressionDict | None:
         file = self._path.with_suffix(".dictionary")
         return zstandard.ZstdCompressionDict(file.read_bytes()) if file.exists() else None
 
     def _decompressor(self) -> zstandard.ZstdDecompressor:
         """Threads can't share one, and making one takes as long as unpacking a block."""
         if not hasattr(self._of_thread, "decompressor"):
-            self._of_thread.decompressor = zstandard.ZstdDecompressor(self._dictionary)
+            self._of_thread.decompressor = zstandard.ZstdDecompressor(self.dictionary)
         return self._of_thread.decompressor
 
-    def read(self, numbers: Iterable[int]) -> Iterator[bytes]:
+    def frames(self, numbers: Iterable[int]) -> Iterator[memoryview]:
+        """These blocks, still compressed."""
         offsets = self._offsets.data
+        return (self._data[offsets[number] : offsets[number + 1]] for number in numbers)
+
+    def read(self, numbers: Iterable[int]) -> Iterator[bytes]:
         try:
-            for number in numbers:
-                yield self._decompressor().decompress(self._data[offsets[number] : offsets[number + 1]])
+            for frame in self.frames(numbers):
+                yield self._decompressor().decompress(frame)
         except zstandard.ZstdError as error:
             cause = f"the model is damaged ({error}); build it again from all its posts, which keeps its reviews"
             raise ModelError(f"{self._path.with_suffix('.zst')}: {cause}") from None

@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import zstandard
 
-from neolex.corpus.blocks import STRINGS_PER_BLOCK, pack_strings, write_blocks
+from neolex.corpus.blocks import STRINGS_PER_BLOCK, Strings, pack_strings, write_blocks
 from neolex.corpus.chunks import utf8
 from neolex.corpus.index import write_segment
 from neolex.corpus.posts import BLANKS, FOREIGN, NONE, ODD_LENGTH, REBUILT, REPEATS, Posts
@@ -24,20 +24,22 @@ from neolex.settings import Settings
 SEGMENT_TOKENS = 16_000_000
 """A search opens every segment, and writing one takes 20 bytes of memory a token."""
 
+_SEGMENTS_AT_ONCE = 2
 _LEVEL = 7
 _DICTIONARY_BYTES = 1 << 20
 _DICTIONARY_SAMPLE = 2000  # blocks; a smaller corpus would gain less than the dictionary takes
 _BLOCKS_PER_TASK = 64
 
 
-def write_posts(corpus: Corpus, settings: Settings, folder: Path) -> Posts:
+def write_posts(corpus: Corpus, settings: Settings, folder: Path, earlier: Posts | None = None) -> Posts:
+    """`earlier` holds the corpus's first posts, whose texts needn't be compressed again."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     _write_columns(corpus, folder)
-    _write_strings(corpus, "text", folder / "texts", settings.workers)
+    _write_strings(corpus, "text", folder / "texts", settings.workers, earlier.text_blocks if earlier else None)
     if any(shard.posts()["id"].null_count < len(shard) for shard in corpus.shards):
-        _write_strings(corpus, "id", folder / "ids", settings.workers)
-    summary = {"segments": _write_index(corpus, folder)} | corpus.calendar.summary()
+        _write_strings(corpus, "id", folder / "ids", settings.workers, earlier.id_blocks if earlier else None)
+    summary = {"segments": _write_index(corpus, folder, settings.workers)} | corpus.calendar.summary()
     (folder / "posts.json").write_text(json.dumps(summary))
     return Posts(folder)
 
@@ -77,7 +79,7 @@ def _flaws(shard: Shard) -> np.ndarray:
     return flaws.astype(np.uint8)
 
 
-def _write_index(corpus: Corpus, folder: Path) -> list[int]:
+def _write_index(corpus: Corpus, folder: Path, workers: int) -> list[int]:
     """Returns each segment's first post."""
     keys = ["", *corpus.whole.words[END + 1 :]]
     order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
@@ -94,22 +96,32 @@ def _write_index(corpus: Corpus, folder: Path) -> list[int]:
             tokens = 0
         segments[-1].append(shard)
         tokens += len(shard.whole.ids)
-    for number, shards in enumerate(segments):
+
+    def write(number: int) -> int:
+        shards = segments[number]
         write_segment(folder / f"index-{number}", np.concatenate([numbers.take(shard.whole.ids) for shard in shards]))
-    return [shards[0].first_post for shards in segments]
+        return shards[0].first_post
+
+    return list(in_order(write, range(len(segments)), min(workers, _SEGMENTS_AT_ONCE)))
 
 
-def _write_strings(corpus: Corpus, column: str, path: Path, workers: int) -> None:
-    dictionary = None
-    if column == "text" and (stride := corpus.posts // STRINGS_PER_BLOCK // _DICTIONARY_SAMPLE):
-        sample = list(islice(_blocks(corpus.shards, column), 0, None, stride))
-        dictionary = zstandard.train_dictionary(_DICTIONARY_BYTES, [*sample], k=200, d=8, level=_LEVEL)
+def _write_strings(corpus: Corpus, column: str, path: Path, workers: int, earlier: Strings | None) -> None:
+    dictionary = earlier.blocks.dictionary if earlier else _dictionary(corpus, column)
+    if dictionary:
         path.with_suffix(".dictionary").write_bytes(dictionary.as_bytes())
-    blocks = _blocks(corpus.shards, column)
+    full_blocks = max(len(earlier.blocks) - 1, 0) if earlier else 0
+    kept = earlier.blocks.frames(range(full_blocks)) if earlier else ()
+    blocks = islice(_blocks(corpus.shards, column), full_blocks, None)
     tasks = iter(lambda: list(islice(blocks, _BLOCKS_PER_TASK)), [])
-    write_blocks(
-        path, (frame for frames in in_order(partial(_compressed, dictionary), tasks, workers) for frame in frames)
-    )
+    write_blocks(path, chain(kept, chain.from_iterable(in_order(partial(_compressed, dictionary), tasks, workers))))
+
+
+def _dictionary(corpus: Corpus, column: str) -> zstandard.ZstdCompressionDict | None:
+    stride = corpus.posts // STRINGS_PER_BLOCK // _DICTIONARY_SAMPLE
+    if column != "text" or not stride:
+        return None
+    sample = islice(_blocks(corpus.shards, column), 0, None, stride)
+    return zstandard.train_dictionary(_DICTIONARY_BYTES, [*sample], k=200, d=8, level=_LEVEL)
 
 
 def _compressed(dictionary: zstandard.ZstdCompressionDict | None, blocks: list[bytes]) -> list[bytes]:

@@ -1,4 +1,4 @@
-"""The detection stage: gather the evidence, and apply the rules that the settings ask for."""
+"""The detection stages: gather the evidence, and apply the rules that the settings ask for."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from neolex.detect.neighbours import add_neighbours
 from neolex.detect.rules import beyond_the_top, entities, own_lists
 from neolex.detect.usage import candidates, usage_evidence
 from neolex.labels import LISTED
-from neolex.ngrams.model import LanguageModel
 from neolex.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,27 +22,16 @@ if TYPE_CHECKING:
 
 
 def check_detection(settings: Settings) -> None:
-    """Raise now what `detect_words` would raise late in a build."""
+    """Raise now what the rules would raise late in a build."""
     own_lists(settings)
     if settings.entities:
         require_spacy()
 
 
-def detect_words(
-    corpus: Corpus,
-    space: Space | None,
-    language_model: LanguageModel | None,
-    meanings: Meanings,
-    settings: Settings,
-    folder: Path,
-    base: Detector | None = None,
-) -> Detector:
+def gather_evidence(corpus: Corpus, space: Space, settings: Settings, base: Detector | None) -> Evidence:
     evidence = usage_evidence(corpus, candidates(corpus.vocabulary), settings.seed, settings.workers)
-    if space is not None:
-        add_neighbours(evidence, corpus.vocabulary, space, settings.count_threshold(corpus.tokens), classifier().first)
-    if base is not None:
-        evidence = evidence.pooled(base.evidence)
-    return save_detector(Detector, evidence, own_lists(settings), corpus, meanings, settings, folder)
+    add_neighbours(evidence, corpus.vocabulary, space, settings.count_threshold(corpus.tokens), classifier().first)
+    return evidence.pooled(base.evidence) if base else evidence
 
 
 def save_detector(

@@ -11,16 +11,14 @@ import msgspec
 import numpy as np
 
 from neolex.corpus.store import Corpus
-from neolex.meanings import worker
 from neolex.meanings.chains import chained
 from neolex.meanings.interpreter import MOST, Interpreter, Meanings
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.observations import observe
 from neolex.meanings.ranking.ranker import shipped_ranker
-from neolex.meanings.targets import Targets
+from neolex.meanings.worker import RankingWorker
 from neolex.metrics.matching import relaxed
-from neolex.ngrams.model import LanguageModel
-from neolex.parallel.workers import processes, spread, using
+from neolex.parallel.workers import has_cluster, processes, spread
 from neolex.settings import Settings
 from neolex.text.tokens import WORDLIKE
 from neolex.vectors.space import Space
@@ -32,8 +30,8 @@ _TRUST_IN_BUILTIN = 30  # the most uses that its entry counts for, against a cor
 Known = Callable[[Iterable[str]], Mapping[str, tuple[int, Sequence[Meaning]]]]
 """The built-in model's uses and meanings for those of some words that it has."""
 
-RankWords = Callable[[Corpus, np.ndarray, Interpreter, Path], Meanings]
-"""The meanings of the words with some ids. The folder holds the parts that have been built so far."""
+RankWords = Callable[[Corpus, np.ndarray, Interpreter, Path, Meanings], Meanings]
+"""The meanings of the words with some ids, given the folder of the parts so far and other words' meanings."""
 
 
 def candidate_words(corpus: Corpus, settings: Settings) -> np.ndarray:
@@ -43,22 +41,26 @@ def candidate_words(corpus: Corpus, settings: Settings) -> np.ndarray:
     return np.flatnonzero(np.isin(vocabulary.types, WORDLIKE) & ~vocabulary.standard & often)
 
 
+def english_candidates(corpus: Corpus, settings: Settings) -> np.ndarray:
+    """Those of `candidate_words` that English posts use too."""
+    vocabulary, ids = corpus.vocabulary, candidate_words(corpus, settings)
+    return ids[vocabulary.english[ids] >= _MOSTLY_FOREIGN * vocabulary.counts[ids]]
+
+
 def infer_meanings(
     corpus: Corpus,
-    targets: Targets,
-    space: Space,
-    language_model: LanguageModel,
-    settings: Settings,
+    ids: np.ndarray,
+    interpreter: Interpreter,
     folder: Path,
     base: Known | None,
     rank_words: RankWords,
+    kept: Meanings,
 ) -> Meanings:
-    vocabulary, ids = corpus.vocabulary, candidate_words(corpus, settings)
-    ids = ids[vocabulary.english[ids] >= _MOSTLY_FOREIGN * vocabulary.counts[ids]]
-    interpreter = Interpreter(targets, space, language_model, settings)
-    meanings = rank_words(corpus, ids, interpreter, folder.parent)
+    """Rank the words with these ids. `kept` has the meanings of others, from before an update."""
+    meanings = rank_words(corpus, ids, interpreter, folder.parent, kept)
     for word, (uses, known) in (base(meanings) if base else {}).items():
-        meanings[word] = _pooled(meanings[word], vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
+        meanings[word] = _pooled(meanings[word], corpus.vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
+    meanings = kept | meanings
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "meanings.json").write_bytes(msgspec.json.encode(meanings))
     return meanings
@@ -68,10 +70,10 @@ def load_meanings(folder: Path) -> Meanings:
     return msgspec.json.decode((folder / "meanings.json").read_bytes(), type=Meanings)
 
 
-def rank_from_uses(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path) -> Meanings:
+def rank_from_uses(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path, kept: Meanings) -> Meanings:
     meanings = _ranked(corpus, ids, interpreter, parts)
-    cosine = partial(cosine_in, interpreter.space)
-    return chained(meanings, lambda word: meanings.get(word, ()), cosine, shipped_ranker().chains)
+    every, cosine = kept | meanings, partial(cosine_in, interpreter.space)
+    return chained(meanings, lambda word: every.get(word, ()), cosine, shipped_ranker().chains)
 
 
 def cosine_in(space: Space, first: str, second: str) -> float:
@@ -81,10 +83,10 @@ def cosine_in(space: Space, first: str, second: str) -> float:
 
 def _ranked(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path) -> Meanings:
     settings, batches = interpreter.settings, observe(corpus, ids, interpreter)
-    if settings.workers == 1 or len(ids) < _WORTH_PROCESSES:
+    if not has_cluster() and (settings.workers == 1 or len(ids) < _WORTH_PROCESSES):
         return {word: meanings for batch in batches for word, meanings in interpreter.rank(batch).items()}
-    with using(None), processes(settings.workers):  # never on a cluster, whose workers would keep this model open
-        found = spread(partial(worker.rank, parts, settings), batches, settings.workers)
+    with processes(settings.workers):
+        found = spread(RankingWorker(parts, settings), batches, settings.workers)
         return {word: meanings for some in found for word, meanings in some.items()}
 
 

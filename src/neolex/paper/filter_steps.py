@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from neolex.corpus.store import Corpus
-from neolex.detect.build import save_detector
-from neolex.detect.detector import Detector, Meanings
+from neolex.detect.detector import Detector
+from neolex.detect.evidence import Evidence
 from neolex.detect.exclusions import Rule
 from neolex.detect.rules import chosen, list_rule, own_lists
 from neolex.detect.usage import candidates, usage_evidence
@@ -15,29 +14,21 @@ from neolex.english.wordlists import wordlists
 from neolex.english.wordnet import wordnet
 from neolex.labels import Category
 from neolex.ngrams.model import LanguageModel
-from neolex.paper.filter import Filter
 from neolex.settings import Settings
 from neolex.vectors.space import Space
 
 
-def filter_words(
-    corpus: Corpus,
-    space: Space | None,
-    language_model: LanguageModel | None,
-    meanings: Meanings,
-    settings: Settings,
-    folder: Path,
-    base: Detector | None = None,
-) -> Detector:
-    """The detection stage, with the arguments of `detect_words`. The filter has no use for vectors or a base."""
-    ids = candidates(corpus.vocabulary)
-    words = [corpus.vocabulary.words[i] for i in ids.tolist()]
-    rules = [*english_lists(language_model, settings), *own_lists(settings), *too_rare(corpus, words, settings)]
-    evidence = usage_evidence(corpus, ids, settings.seed, settings.workers)
-    return save_detector(Filter, evidence, rules, corpus, meanings, settings, folder)
+def filter_evidence(corpus: Corpus, space: Space, settings: Settings, base: Detector | None) -> Evidence:
+    """The filter has no use for vectors or a base."""
+    return usage_evidence(corpus, candidates(corpus.vocabulary), settings.seed, settings.workers)
 
 
-def english_lists(language_model: LanguageModel | None, settings: Settings) -> list[Rule]:
+def filter_rules(corpus: Corpus, language_model: LanguageModel, settings: Settings) -> list[Rule]:
+    words = [corpus.vocabulary.words[i] for i in candidates(corpus.vocabulary).tolist()]
+    return [*english_lists(language_model, settings), *own_lists(settings), *too_rare(corpus, words, settings)]
+
+
+def english_lists(language_model: LanguageModel, settings: Settings) -> list[Rule]:
     """The dictionary stands in for NLTK's word list, and the reference text for Gigaword."""
     lemmas = {lemma for synset in range(len(wordnet())) for lemma in wordnet().lemmas(synset) if " " not in lemma}
     names = [lemma.lower() for lemma in lemmas if not lemma.islower()]
@@ -46,7 +37,7 @@ def english_lists(language_model: LanguageModel | None, settings: Settings) -> l
         list_rule("WordNet", [lemma for lemma in lemmas if lemma.islower()]),
         Rule(Category.NAME, "It or its stem is a name in WordNet.", names, by_stem=True),
     ]
-    if settings.reference and language_model is not None:
+    if settings.reference:
         commonest = language_model.commonest(settings.canonical_words)
         rules.append(list_rule(f"the {len(commonest):,} commonest words of the reference text", commonest))
     return rules

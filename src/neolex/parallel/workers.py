@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import gc
 import os
+import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import lru_cache
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -19,6 +22,15 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000  # tasks make millions of small containers, and hardly a cycle
+
+
+@dataclass(frozen=True, eq=False)
+class Worker:
+    """A function for `spread` that opens files when first called. Only its fields travel, never what it has opened."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
 @dataclass(frozen=True)
@@ -78,16 +90,34 @@ def processes(workers: int) -> Iterator[None]:
     if current_pool() or workers == 1:
         yield
         return
+    from cloudpickle import dumps
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(workers, initializer=_end_with, initargs=(os.getpid(),), env=_ONE_THREAD)
+    executor = ProcessPoolExecutor(workers, initializer=_prepare, initargs=(os.getpid(),), env=_ONE_THREAD)
+    pickled = lru_cache(1)(dumps)
+    pool = Pool(lambda function, item: executor.submit(_call, pickled(function), item), 2 * workers, is_remote=False)
     try:
-        with using(Pool(executor.submit, workers, is_remote=False)):
+        with using(pool):
             yield
     except BrokenExecutor as error:
         raise NeolexError("a worker process died, perhaps for want of memory; try fewer --workers") from error
     finally:
         executor.shutdown(kill_workers=True)
+
+
+def _call(function: bytes, item: object) -> object:
+    return _unpickled(function)(item)
+
+
+@lru_cache(1)
+def _unpickled(function: bytes) -> Callable[[object], object]:
+    """A process keeps its function from one task to the next, with whatever that has opened."""
+    return pickle.loads(function)
+
+
+def _prepare(parent: int) -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _end_with(parent)
 
 
 def _end_with(parent: int) -> None:

@@ -12,7 +12,7 @@ from neolex.corpus.posts import NONE, Posts
 from neolex.corpus.store import Corpus
 
 _MOST_POSTS = 50_000  # of one community, evenly spread; by then its common phrases have all been seen
-_POSTS_AT_ONCE = 500_000
+_POSTS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,8 @@ class Community:
         return np.where(distinct[at] == ids, counts[at], 0)
 
 
-def read_communities(corpus: Corpus, store: Posts, fewest_posts: int) -> Iterator[list[Community]]:
-    """The communities with enough English posts, in batches that fit in memory."""
+def community_batches(corpus: Corpus, store: Posts, fewest_posts: int) -> Iterator[dict[int, np.ndarray]]:
+    """The English posts of each community that has enough, by its number, in batches that fit in memory."""
     of_post = np.where(np.concatenate([shard.foreign for shard in corpus.shards]), NONE, store.communities)
     order = np.argsort(of_post, kind="stable")
     bounds = of_post[order].searchsorted(np.arange(len(store.named.names) + 1))
@@ -48,13 +48,13 @@ def read_communities(corpus: Corpus, store: Posts, fewest_posts: int) -> Iterato
         batch[number] = posts[:: -(-len(posts) // _MOST_POSTS)]
         size += len(batch[number])
         if size >= _POSTS_AT_ONCE:
-            yield _read(corpus, store, batch)
+            yield batch
             batch, size = {}, 0
     if batch:
-        yield _read(corpus, store, batch)
+        yield batch
 
 
-def _read(corpus: Corpus, store: Posts, posts: dict[int, np.ndarray]) -> list[Community]:
+def read_communities(corpus: Corpus, store: Posts, posts: dict[int, np.ndarray]) -> list[Community]:
     pieces: dict[int, list[tuple[np.ndarray, ...]]] = {number: [] for number in posts}
     for shard, local in corpus.locate(np.concatenate(list(posts.values()))):
         local = local[np.argsort(store.communities[local + shard.first_post], kind="stable")]

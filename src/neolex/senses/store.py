@@ -109,6 +109,9 @@ class Senses:
         rows = self._database.rows(_ROWS_FOR.format("local"), json.dumps(list(words)))
         return {word: Deferred(partial(_LOCAL.decode, packed)) for word, packed in rows}
 
+    def all_local(self) -> dict[str, Local]:
+        return {word: _LOCAL.decode(packed) for word, packed in self._database.rows("SELECT * FROM local")}
+
     def save_compact(self, folder: Path, keep: Collection[str]) -> None:
         """Only these words, told apart by case and by cues among them. No post, date or rare phrase is kept."""
 

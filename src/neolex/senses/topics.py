@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -35,6 +36,14 @@ class Topics:
         table = np.zeros((len(rows) + 1, axes.shape[1]), np.float32)
         table[known] = unit(vectors @ axes)
         return cls(vocabulary.words, table, weights)
+
+    def save(self, folder: Path) -> None:
+        np.savez(folder / "topics.npz", table=self.table, weights=self.weights)
+
+    @classmethod
+    def load(cls, folder: Path, vocabulary: Vocabulary) -> Topics:
+        with np.load(folder / "topics.npz") as arrays:
+            return cls(vocabulary.words, arrays["table"], arrays["weights"])
 
     def of_words(self, ids: np.ndarray) -> np.ndarray:
         return self.table.take(ids, axis=0, mode="clip")

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from neolex.corpus.store import END, Corpus, Shard
-from neolex.parallel.workers import in_order
 from neolex.text import language
 from neolex.text.case import LOWER
 
@@ -19,7 +18,6 @@ NO_CASE = 255
 _AROUND = np.array([*range(-7, 0), *range(1, 8)])
 _BEFORE = 6  # the place in a window of the token just before the use
 _CAPITALIZED_TEXT = 0.7  # of the dictionary words around it
-_USES_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,25 +36,21 @@ class Uses:
         return Uses(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
 
-def uses_of(corpus: Corpus, words: np.ndarray, workers: int) -> Iterator[Uses]:
-    """The uses of each of these token ids in turn, in the order of their posts."""
-    vocabulary = corpus.vocabulary
-    votes = language.votes(vocabulary.words)
-    batches = np.cumsum(vocabulary.counts[words]) // _USES_AT_ONCE
-    for batch in np.split(words, np.flatnonzero(np.diff(batches)) + 1):
-        sought = np.zeros(len(vocabulary), bool)
-        sought[batch] = True
-        parts = list(in_order(partial(_in_shard, sought, vocabulary.standard, votes), corpus.shards, workers))
-        uses = Uses(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Uses)))
-        uses = uses[np.argsort(uses.words, kind="stable")]
-        bounds = [*np.flatnonzero(np.diff(uses.words, prepend=-1)).tolist(), len(uses)]
-        for start, end in zip(bounds, bounds[1:], strict=False):
-            yield uses[start:end]
+def uses_of(corpus: Corpus, words: Sequence[int], votes: np.ndarray) -> Iterator[Uses]:
+    """The uses of each of these token ids in turn, in the order of their posts. `votes` has each id's language."""
+    sought = np.zeros(len(corpus.vocabulary), bool)
+    sought[words] = True
+    parts = [_in_shard(sought, corpus.vocabulary.standard, votes, shard) for shard in corpus.shards]
+    uses = Uses(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Uses)))
+    uses = uses[np.argsort(uses.words, kind="stable")]
+    bounds = [*np.flatnonzero(np.diff(uses.words, prepend=-1)).tolist(), len(uses)]
+    for start, end in pairwise(bounds):
+        yield uses[start:end]
 
 
 def _in_shard(sought: np.ndarray, standard: np.ndarray, votes: np.ndarray, shard: Shard) -> Uses:
     ids, case, starts = shard.ids, shard.case, shard.starts
-    at = np.flatnonzero(sought[ids])
+    at = np.flatnonzero(sought.take(ids))
     post = starts.searchsorted(at, "right") - 1
     firsts = np.unique(ids[at].astype(np.int64) << 32 | post, return_index=True)[1]
     at, post = at[firsts], post[firsts]

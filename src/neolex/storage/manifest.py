@@ -57,6 +57,7 @@ class Manifest(PostsRead, frozen=True, kw_only=True):
     settings: Settings
     seed: int = 0
     tokens: int = 0
+    trained_tokens: int = 0
     repeated_tokens: int = 0
     foreign_posts: int = 0
     min_count: int = 1

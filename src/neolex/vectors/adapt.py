@@ -93,12 +93,24 @@ def adapt_space(start: Space, units: Units, move_known: bool, settings: Settings
         move = share.clip(LEAST_MOVE, MOST_MOVE) * counts[known] / (counts[known] + HALF_ADAPTED)
         vectors[known] = unit(vectors[known] + move[:, None] * (predicted[known] - vectors[known]))
     mapping = mapping.with_topics(vectors, topics, counts)
-    topics = TOPIC_WORTH * unit(vectors @ mapping.topic_matrix) + counts.astype(np.float32)[:, None] * topics
+    topics = with_guessed_topics(mapping, vectors, topics, counts)
 
     rows = mapping.restored(vectors)
     rows = quantized(rows) if start.stored.dtype == np.int8 else rows
     if not move_known:
         rows[known] = start.stored[ids[known]]
+    return with_rows(replace(start, mapping=mapping), units, rows, topics, inherited, others)
+
+
+def with_guessed_topics(mapping: ContextMap, vectors: np.ndarray, topics: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    return TOPIC_WORTH * unit(vectors @ mapping.topic_matrix) + uses.astype(np.float32)[:, None] * topics
+
+
+def with_rows(
+    start: Space, units: Units, rows: np.ndarray, topics: np.ndarray, inherited: np.ndarray, others: np.ndarray
+) -> Space:
+    """A space of the corpus's words and phrases, and then of the starting space's keys with the ids in `others`."""
+    keys, counts = units.words + units.phrases, units.counts[len(units.marks) :]
     usable = np.flatnonzero(rows.any(axis=1) & (counts + inherited > 0))
     names = [keys[i] for i in usable.tolist()] + [start.keys[i] for i in others.tolist()]
     is_phrase = np.append(usable >= len(units.words), others >= start.word_count)
@@ -110,7 +122,6 @@ def adapt_space(start: Space, units: Units, move_known: bool, settings: Settings
         counts=np.append(counts[usable], np.zeros(len(others))).astype(np.int32)[order],
         inherited=np.append(inherited[usable], start.support[others])[order],
         stored=np.vstack([rows[usable], start.stored[others]])[order],
-        mapping=mapping,
         topic_ids=np.flatnonzero(order < len(usable)).astype(np.int32),
         topic_rows=quantized(topics[usable]),
     )

@@ -13,10 +13,11 @@ from neolex.corpus.pieces import Pieces
 from neolex.corpus.store import Corpus
 from neolex.settings import Settings
 from neolex.vectors.adapt import adapt_space, space_of_file
+from neolex.vectors.extend import extend_space
 from neolex.vectors.refine import trained_space
 from neolex.vectors.skipgram import Recipe
 from neolex.vectors.space import Space
-from neolex.vectors.units import write_units
+from neolex.vectors.units import Units, write_units
 
 MIN_COUNT = 5
 """Uses that earn a word a vector, as in word2vec; fewer where fewer earn it an entry."""
@@ -46,10 +47,7 @@ def train_space(
     recipe_for: Callable[[int], Recipe] = default_recipe,
 ) -> Space:
     """Starts from the user's vector file if there is one, else from `base`, else from nothing."""
-    folder = Path(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    min_count = min(MIN_COUNT, settings.count_threshold(corpus.tokens))
-    units = write_units(corpus, phrases, pieces, min_count, folder / "units.tmp", settings.workers)
+    units = _units(corpus, phrases, pieces, settings, Path(folder))
     with threadpool_limits(settings.workers):
         if settings.vectors is not None:
             space = adapt_space(space_of_file(settings.vectors, units, pieces), units, bool(settings.adapt), settings)
@@ -60,6 +58,23 @@ def train_space(
             window, epochs = settings.window or recipe.window, settings.epochs or recipe.epochs
             recipe = replace(recipe, dimensions=settings.dimensions, window=window, epochs=epochs)
             space = trained_space(units, recipe, pieces, settings)
+    return _saved(space, units)
+
+
+def update_space(corpus: Corpus, phrases: Phrases, earlier: Space, settings: Settings, folder: Path) -> Space:
+    """`earlier` was trained on most of this corpus."""
+    units = _units(corpus, phrases, earlier.pieces, settings, folder)
+    with threadpool_limits(settings.workers):
+        return _saved(extend_space(earlier, units, settings), units)
+
+
+def _units(corpus: Corpus, phrases: Phrases, pieces: Pieces, settings: Settings, folder: Path) -> Units:
+    folder.mkdir(parents=True, exist_ok=True)
+    min_count = min(MIN_COUNT, settings.count_threshold(corpus.tokens))
+    return write_units(corpus, phrases, pieces, min_count, folder / "units.tmp", settings.workers)
+
+
+def _saved(space: Space, units: Units) -> Space:
     units.path.unlink()
-    space.save(folder)
-    return Space.load(folder)
+    space.save(units.path.parent)
+    return Space.load(units.path.parent)

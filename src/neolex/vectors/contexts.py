@@ -14,13 +14,18 @@ from neolex.vectors.units import POST_END, Units
 _STRETCH = 1 << 20
 
 
-def mean_contexts(units: Units, vectors: np.ndarray, weights: np.ndarray, seed: int, workers: int) -> np.ndarray:
-    """(keys, 3, dimensions) means, given each key's centred vector and weight. Common keys are sampled."""
+def mean_contexts(
+    units: Units, vectors: np.ndarray, weights: np.ndarray, seed: int, workers: int, only: np.ndarray | None = None
+) -> np.ndarray:
+    """(keys, 3, dimensions) means for all keys or `only` some, given each key's centred vector and weight.
+
+    Common keys are sampled.
+    """
     marks = len(units.marks)
     table = np.vstack([[mark_vector(mark, vectors.shape[1]) for mark in units.marks], vectors[: len(units.words)]])
     weights = np.append(np.zeros(marks, np.float32), weights[: len(units.words)])
-    keep = (TRUSTED_USES / np.maximum(units.counts, 1)).astype(np.float32)
-    keep[:marks] = 0
+    wanted, keep = slice(marks, None) if only is None else marks + only, np.zeros(len(units.counts), np.float32)
+    keep[wanted] = TRUSTED_USES / np.maximum(units.counts[wanted], 1)
     sums, seen = np.zeros((len(keep), 3, vectors.shape[1]), np.float32), np.zeros(len(keep), np.float32)
     shares = [keep * (np.arange(len(keep)) % workers == worker) for worker in range(workers)]
     random = np.random.default_rng(seed)
@@ -30,8 +35,9 @@ def mean_contexts(units: Units, vectors: np.ndarray, weights: np.ndarray, seed: 
             chances = random.random(len(stream), np.float32)
             for job in [pool.submit(_add, stream, chances, share, table, weights, sums, seen) for share in shares]:
                 job.result()
-    sums /= np.maximum(seen, 1)[:, None, None]
-    return sums[marks:]
+    means = sums[wanted]
+    means /= np.maximum(seen[wanted], 1)[:, None, None]
+    return means
 
 
 def topics_of(contexts: np.ndarray, uses: np.ndarray) -> np.ndarray:

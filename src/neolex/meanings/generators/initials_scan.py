@@ -191,7 +191,8 @@ def _tally(spans: np.ndarray, posts: Posts, tokens: Tokens, sought: Sought, tabl
             table.slots[slot] = row = table.used[0]
             table.used[0] += 1
             table.keys[row, HASH], table.keys[row, WORD] = key, word
-            table.keys[row, SHARD], table.keys[row, START], table.keys[row, LENGTH] = posts.shard, first, last - first + 1
+            table.keys[row, SHARD] = posts.shard
+            table.keys[row, START], table.keys[row, LENGTH] = first, last - first + 1
             tallies[row, SURPRISE] = surprise
 
         row = table.slots[slot]
