@@ -60,7 +60,7 @@ def test_a_build_equals_the_local_one(cluster, halves, local, tmp_path, cli):
     before, urls = tasks_run(cluster), [file.as_uri() for file in halves]
     assert cli("build", *urls, "-o", tmp_path / "model", "--workers", 2, "--scheduler", cluster.address).code == 0
     model = neolex.load(tmp_path / "model")
-    assert tasks_run(cluster) - before >= 2 * 7  # fetch, read, tokenize, pairs, two n-gram passes, evidence
+    assert tasks_run(cluster) - before >= 2 * 10  # from fetching and reading to meanings and senses
     assert differing_parts(model, local) == []
     assert model.manifest.settings == local.manifest.settings and model.settings.scheduler is None
     assert model.manifest.inputs == local.manifest.inputs

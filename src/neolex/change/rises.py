@@ -159,7 +159,7 @@ def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.n
             length, stop = _SHORTEST, 0
             while stop < periods:
                 stop, length = min(first + length, periods), length + (length + 1) // 2
-                evidence = rise_evidence(posts[first], posts[stop], words[first] / words[stop], best)
+                evidence = rise_evidence(posts[first], posts[stop], words[first] / words[stop], float(best))
                 if evidence > best:
                     best, start, end = evidence, first, stop
         if not start:

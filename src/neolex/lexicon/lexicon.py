@@ -93,19 +93,21 @@ class Lexicon:
         key = self._with_listed_apostrophe(key)
         around = tuple(token.key for token in tokenize(context or "") if token.type != BREAK)
         record = self._records([key], {key: Sighting(word, context or "")})[key]
-        [entry] = self._entries([self._with_meanings(record)], self.reviews.current(), around)
+        ranked = self._ranked_now(record)
+        [entry] = self._entries([ranked or record], self.reviews.current(), around)
         entry = _after_sense_reviews(entry) if key in self.reviews.of_senses() else entry
-        if self._reads_uses and (context or community):
+        can_read = self._reads_uses and (not ranked or key in self.glossary)  # the reader has only stored meanings
+        if can_read and (context or community):
             return self._in_use(entry, record, context, community)
         return entry if context else self._with_second_sense(entry)
 
-    def _with_meanings(self, record: Record) -> Record:
+    def _ranked_now(self, record: Record) -> Record | None:
         """A large build doesn't rank plain names and jargon, so their meanings are worked out from their posts now."""
         word, parts = record.word, self.parts
         if record.category not in ("name", "standard") or record.meanings or parts.settings.all_meanings:
-            return record
+            return None
         if not (self._reads_uses and parts.posts and parts.examples and parts.store.records([word])):
-            return record
+            return None
         meanings = parts.interpreter.meanings([word], {word: Sighting(word, "\n".join(parts.examples.of(word)))})
         [verdict] = parts.detector.judge([word], {})
         return record._replace(packed_meanings=pack(verdict.weigh(meanings[word])))

@@ -1,0 +1,88 @@
+"""What a large model skips and keeps. The sizes from which it does so are lowered to those of the sample posts."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import neolex
+
+NEWS = [
+    {"text": f"{opening} the new kayakcation was {ending}", "created": "2030-01-05", "community": "paddling"}
+    for opening, ending in [
+        ("honestly", "the best week of my year"),
+        ("my sister said", "far too cold for her"),
+        ("we all agree that", "worth every penny"),
+        ("not gonna lie", "a lot of work"),
+    ]
+]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def as_if_large():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("neolex.pipeline.reuse._FEWEST_TOKENS", 0)
+        patch.setattr("neolex.pipeline.meanings._FEW_WORDS", 0)
+        yield
+
+
+@pytest.fixture(scope="module")
+def old(rows, tmp_path_factory):
+    return neolex.build(rows[:-15], tmp_path_factory.mktemp("old") / "model", workers=2)
+
+
+@pytest.fixture(scope="module")
+def updated(old, rows, tmp_path_factory):
+    path = shutil.copytree(old.path, tmp_path_factory.mktemp("updated") / "model")
+    return neolex.build(rows[-15:] + NEWS, path, update=True)
+
+
+@pytest.fixture(scope="module")
+def whole(rows, tmp_path_factory):
+    return neolex.build(rows + NEWS, tmp_path_factory.mktemp("whole") / "model", workers=2, all_meanings=True)
+
+
+def test_counts_trends_and_posts_are_those_of_a_whole_build(old, updated, whole):
+    def facts(model):
+        return {e.word: (e.count, e.trend, e.communities) for e in model.words(all=True) if " " not in e.word}
+
+    assert updated.manifest.trained_tokens == old.manifest.tokens < updated.manifest.tokens
+    assert facts(updated) == facts(whole)
+    assert [use.text for use in updated.search("the")] == [use.text for use in whole.search("the")]
+
+
+def test_meanings_are_nearly_those_of_a_whole_build(updated, whole):
+    sure = [entry for entry in whole.words() if entry.meaning]
+    same = [entry for entry in sure if updated.explain(entry.word).meanings[0].text == entry.meanings[0].text]
+    assert len(same) >= 0.9 * len(sure) > 20
+
+
+def test_a_new_word_gets_a_vector_a_meaning_and_a_cluster(old, updated, whole):
+    assert old.space.vector("kayakcation") is None
+    assert updated.space.vector("kayakcation") @ whole.space.vector("kayakcation") > 0.8
+    assert updated.explain("kayakcation").meanings[0].text == whole.explain("kayakcation").meanings[0].text
+    assert "kayakcation" in updated.clusters.index
+
+
+def test_words_without_new_uses_keep_their_vectors_and_meanings(old, updated):
+    same = [
+        entry for entry in old.words() if updated.explain(entry.word).count == entry.count and " " not in entry.word
+    ]
+    assert len(same) > 20
+    for entry in same:
+        assert updated.explain(entry.word).meanings == entry.meanings
+        assert np.allclose(updated.space.vector(entry.word), old.space.vector(entry.word), atol=0.01)
+
+
+@pytest.mark.parametrize("change", ["many posts", "another seed"])
+def test_a_large_update_or_a_new_setting_trains_again(old, rows, tmp_path, change):
+    more = [row | {"text": " ".join(reversed(row["text"].split()))} for row in rows[:200]]
+    posts, options = (more, {}) if change == "many posts" else (NEWS, {"seed": 1})
+    model = neolex.build(posts, shutil.copytree(old.path, tmp_path / "model"), update=True, **options)
+    assert model.manifest.trained_tokens == model.manifest.tokens
+
+
+def test_a_name_that_the_build_did_not_rank_is_ranked_when_it_is_explained(updated):
+    unranked = [entry for entry in updated.words(all=True) if entry.category == "name" and not entry.meanings]
+    assert unranked and any(updated.explain(entry.word).meanings for entry in unranked)
+    assert all(updated.explain(entry.word).category == "name" for entry in unranked)
