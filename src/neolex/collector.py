@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -16,3 +18,17 @@ def collector_paused() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
+
+
+@contextmanager
+def collector_slowed() -> Iterator[None]:
+    """For work that is too long to go without any collection."""
+    thresholds = gc.get_threshold()
+    is_slow = thresholds[0] >= OBJECTS_BETWEEN_COLLECTIONS or thresholds[0] == 0
+    if not is_slow:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        if not is_slow:
+            gc.set_threshold(*thresholds)

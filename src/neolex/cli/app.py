@@ -1,5 +1,7 @@
 """The `neolex` program: its commands, and how it ends."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -13,6 +15,7 @@ import typer
 
 import neolex
 from neolex.cli.output import say
+from neolex.collector import collector_slowed
 
 # Each is a module here that holds a function, or a group of commands, of the same name.
 _COMMANDS = (
@@ -59,11 +62,12 @@ def _unwinding_when_terminated() -> Iterator[None]:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    atexit.register(gc.freeze)  # spares the collection with which Python ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")  # or on Windows CSV gets \r\r\n
     try:
         try:
-            with _unwinding_when_terminated():
+            with _unwinding_when_terminated(), collector_slowed():
                 make_app(arguments[0] if arguments else None)(arguments, prog_name="neolex")
         finally:
             sys.stdout.flush()

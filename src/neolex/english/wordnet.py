@@ -1,7 +1,7 @@
 """WordNet 3.0, as compiled into the package. Synsets are numbered from 0."""
 
 import lzma
-from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from neolex.english.wordlists import DATA
@@ -19,6 +19,7 @@ class WordNet:
     def __init__(self) -> None:
         synsets, irregular = lzma.decompress((DATA / "wordnet.tsv.xz").read_bytes()).decode().split("\n\n")
         self._lines = synsets.split("\n")
+        self._ranked: dict[tuple[str, str], list[int]] = {}
         self._irregular: dict[tuple[str, str], list[str]] = {
             (form, part): bases for part, form, *bases in (line.split("\t") for line in irregular.split("\n"))
         }
@@ -27,14 +28,28 @@ class WordNet:
         return self._lines[synset].split("\t")
 
     @cached_property
-    def _senses(self) -> dict[tuple[str, str], list[tuple[int, int]]]:
-        """For each lemma and part of speech, its senses' ranks and synsets."""
-        senses = defaultdict(list)
-        for synset, (identifier, lemmas, ranks, *_) in enumerate(map(self._row, range(len(self)))):
-            part = identifier[-1].replace("s", "a")
-            for lemma, rank in zip(lemmas.lower().split("|"), ranks.split(), strict=True):
-                senses[lemma, part].append((int(rank), synset))
-        return dict(senses)
+    def _synsets(self) -> dict[str, tuple[int, ...]]:
+        """Those of each lemma in lower case, of any part of speech."""
+        found: dict[str, tuple[int, ...]] = {}
+        for synset, line in enumerate(self._lines):
+            for lemma in line.split("\t", 2)[1].lower().split("|"):
+                found[lemma] = (*found.get(lemma, ()), synset)
+        return found
+
+    def _senses(self, lemma: str, part: str) -> list[int]:
+        """The lemma's synsets of this part of speech, the commonest first."""
+        if lemma in self._synsets and (lemma, part) not in self._ranked:
+            senses = []
+            for synset in self._synsets[lemma]:
+                identifier, lemmas, ranks, *_ = self._row(synset)
+                if identifier[-1].replace("s", "a") == part:
+                    senses.append((int(ranks.split()[lemmas.lower().split("|").index(lemma)]), synset))
+            self._ranked[lemma, part] = [synset for _, synset in sorted(senses)]
+        return self._ranked.get((lemma, part), [])
+
+    def all_lemmas(self) -> Iterable[str]:
+        """In lower case."""
+        return self._synsets.keys()
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -45,7 +60,7 @@ class WordNet:
         for part, rules in _DETACHMENTS.items():
             regular = [word[: -len(old)] + new for old, new in rules if word.endswith(old)]
             found += [(base, part) for base in [word, *self._irregular.get((word, part), regular)]]
-        return [base for base in dict.fromkeys(found) if base in self._senses]
+        return [base for base in dict.fromkeys(found) if self._senses(*base)]
 
     def base_forms(self, word: str) -> list[str]:
         """The lemmas that the word is, or is an inflection of (WordNet's morphy)."""
@@ -53,7 +68,7 @@ class WordNet:
 
     def synsets(self, word: str) -> list[int]:
         """Nouns, verbs, adjectives, then adverbs; within each, the commonest sense first."""
-        return list(dict.fromkeys(synset for base in self._bases(word) for _, synset in sorted(self._senses[base])))
+        return list(dict.fromkeys(synset for base in self._bases(word) for synset in self._senses(*base)))
 
     def offset_id(self, synset: int) -> str:
         """As in "01234567-n"; satellite adjectives end in "s"."""

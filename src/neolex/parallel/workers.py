@@ -16,13 +16,13 @@ from functools import lru_cache
 from threading import Thread
 from typing import Any, TypeVar
 
+from neolex.collector import OBJECTS_BETWEEN_COLLECTIONS
 from neolex.errors import NeolexError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000  # tasks make millions of small containers, and hardly a cycle
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,7 @@ def _unpickled(function: bytes) -> Callable[[object], object]:
 
 
 def _prepare(parent: int) -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     _end_with(parent)
 
 

@@ -12,6 +12,7 @@ import msgspec
 from threadpoolctl import threadpool_limits
 
 from neolex.arguments import path_of
+from neolex.collector import collector_slowed
 from neolex.corpus.posts import POSTS
 from neolex.detect.build import check_detection
 from neolex.errors import InputError
@@ -112,7 +113,7 @@ def build(
     if settings.vectors:
         read_vectors(settings.vectors, limit=1)  # so that a bad file fails now, not minutes in
     store_terms = prepare_terms(terms, earlier)
-    with building(path, _fingerprint(source, settings, terms, earlier)) as work:
+    with collector_slowed(), building(path, _fingerprint(source, settings, terms, earlier)) as work:
         before = earlier_manifest(work.out)
         protected = None if update or replace else before
         with connect(settings.scheduler, work.parts) as pool, using(pool), threadpool_limits(settings.workers):

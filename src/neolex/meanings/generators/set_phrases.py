@@ -28,9 +28,9 @@ def add_set_phrases(word: str, found: dict[str, Clues], space: Space) -> None:
 
 @cache
 def _by_initials() -> dict[str, list[str]]:
-    found, lexicon = defaultdict(list), wordnet()
-    for lemma in (lemma.lower() for synset in range(len(lexicon)) for lemma in lexicon.lemmas(synset)):
+    found, optional = defaultdict(list), function_words("optional_in_phrase")
+    for lemma in wordnet().all_lemmas():
         if len(parts := lemma.replace("-", " ").split()) > 1:
-            found["".join(part[0] for part in parts)].append(lemma)
-            found["".join(part[0] for part in parts if part not in function_words("optional_in_phrase"))].append(lemma)
+            found["".join([part[0] for part in parts])].append(lemma)
+            found["".join([part[0] for part in parts if part not in optional])].append(lemma)
     return found
