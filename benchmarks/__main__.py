@@ -18,6 +18,7 @@ from benchmarks import (
     commands,
     comparing,
     defining,
+    distributing,
     expanding,
     normalizing,
     publishing,
@@ -26,11 +27,14 @@ from benchmarks import (
     serving,
     skipgram,
     tokenizing,
+    updating,
 )
 from benchmarks.bench import Bench
 
 PARTS = {
     "building": building.table,
+    "updating": updating.table,
+    "distributing": distributing.table,
     "tokenizing": tokenizing.table,
     "skipgram": skipgram.table,
     "normalizing": normalizing.table,
@@ -58,6 +62,8 @@ def main():
     file("--splits", "judgments of clusters, for `evaluate splits`")
     file("--men", "the MEN word similarity set, in lemma form")
     file("--wcluster", "the binary of percyliang/brown-cluster; without it, that row is left out", required=False)
+    file("--released", "a checkout of neolex 0.1.0; without it, that row is left out", required=False)
+    file("--labels", "a folder with categories.tsv and meanings.jsonl, to score an update", required=False)
     file("--scratch", "where to work; default: the system's temporary folder", required=False)
     parser.add_argument("--sides", nargs=2, default=["nba", "nfl"], help="two communities of --posts, to compare")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
