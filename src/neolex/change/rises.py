@@ -159,7 +159,7 @@ def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.n
             length, stop = _SHORTEST, 0
             while stop < periods:
                 stop, length = min(first + length, periods), length + (length + 1) // 2
-                evidence = rise_evidence(posts[first], posts[stop], words[first] / words[stop], float(best))
+                evidence = rise_evidence(posts[first], float(posts[stop]), words[first] / words[stop], float(best))
                 if evidence > best:
                     best, start, end = evidence, first, stop
         if not start:
@@ -179,7 +179,7 @@ def scan(counts: np.ndarray, all_volumes: np.ndarray, order: np.ndarray) -> np.n
             for first in range(_SHORTEST, stop):
                 least = _LEAD_IN_RATE * rate * (words[stop] - words[first])
                 if posts[stop] - posts[first] >= least or (posts[first] == 0 and stop - first <= _SHORT_LEAD_IN):
-                    evidence = rise_evidence(posts[first], posts[stop], words[first] / words[stop], lead)
+                    evidence = rise_evidence(posts[first], float(posts[stop]), words[first] / words[stop], lead)
                     if evidence > lead:
                         lead, start = evidence, first
         found[row, 0], found[row, 1], found[row, 2] = best / burstiness, start, end

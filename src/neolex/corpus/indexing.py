@@ -25,7 +25,7 @@ SEGMENT_TOKENS = 16_000_000
 """A search opens every segment, and writing one takes 20 bytes of memory a token."""
 
 _SEGMENTS_AT_ONCE = 2
-_LEVEL = 7
+_LEVEL = 5
 _DICTIONARY_BYTES = 1 << 20
 _DICTIONARY_SAMPLE = 2000  # blocks; a smaller corpus would gain less than the dictionary takes
 _BLOCKS_PER_TASK = 64
@@ -109,6 +109,7 @@ def _write_strings(corpus: Corpus, column: str, path: Path, workers: int, earlie
     dictionary = earlier.blocks.dictionary if earlier else _dictionary(corpus, column)
     if dictionary:
         path.with_suffix(".dictionary").write_bytes(dictionary.as_bytes())
+        dictionary.precompute_compress(_LEVEL)
     full_blocks = max(len(earlier.blocks) - 1, 0) if earlier else 0
     kept = earlier.blocks.frames(range(full_blocks)) if earlier else ()
     blocks = islice(_blocks(corpus.shards, column), full_blocks, None)
