@@ -71,7 +71,7 @@ def print_sheet(model, sample):
 def check_again(checker, inferred, word, draft):
     entry = inferred.entry(word)
     reply = Reply("" if draft.text == as_text(draft.definition) else draft.text, draft.definition, draft.pos, ())
-    return checker.check(Question.of(entry, ()), reply, entry.proposed)
+    return checker.check(Question.of(entry), reply, entry.proposed)
 
 
 def fit(checks, right):

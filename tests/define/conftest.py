@@ -11,10 +11,11 @@ import pytest
 import neolex
 
 SENSE = {"means": "something else", "pos": "noun", "definition": "a thing of some kind", "label": "none"}
+LINE = '"It" is short for "{means}". ({pos}, {label}) {definition}'
 
 
 def completion(content, finish_reason="stop"):
-    content = json.dumps(content) if isinstance(content, dict) else content
+    content = LINE.format(**SENSE | content) if isinstance(content, dict) else content
     return 200, {"choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": finish_reason}]}
 
 

@@ -46,12 +46,19 @@ def test_the_checks_tell_an_invention_from_a_true_draft(model, server):
     assert model.normalize("my sourd is rising").text == before
 
 
+def test_a_good_short_form_with_a_stray_sentence_gets_a_composed_definition(model, server):
+    server.senses["sourd"] = BREAD | {"definition": "A motor that drives a truck."}
+    model.define("sourd", llm=server.url)
+    meaning = drafted(model, "sourd")
+    assert meaning.definition.startswith("Short for “sourdough”") and meaning.basis == "wordnet"
+
+
 def test_some_uses_are_held_out_and_the_notice_counts_the_rest(model, server):
     said = []
     model.define("sourd", llm=server.url, say=lambda line: said.append((line, len(server.requests))))
     question = server.requests[0].body["messages"][-1]["content"]
     posts = [line for line in question.split("\n") if line.endswith('"')]
-    assert 0 < len(posts) < len(model.explain("sourd").uses()) and "sourdough" in question.split("\n")[0]
+    assert 0 < len(posts) < len(model.explain("sourd").uses()) and "Related words: " in question
     notice, sent_before = said[0]
     assert f"{len(posts)} scrubbed posts" in notice and server.url in notice and sent_before == 0
     assert said[1][0].startswith("1/1 sourd")

@@ -1,7 +1,7 @@
 """Servers differ, fail and answer nonsense."""
 
 import datetime
-import json
+import threading
 import time
 from email.utils import format_datetime
 
@@ -14,28 +14,12 @@ from neolex.define.replies import Unusable, read_reply
 from neolex.english.offensive import is_slur
 
 SENSE = {"means": "sourdough", "pos": "noun", "definition": "Bread raised with wild yeast.", "label": "none"}
+LINE = '"sourd" is short for "sourdough". (noun) Bread raised with wild yeast.'
 KEY = "sk-test-0123456789abcdef"
 
 
 def error(status, message, **headers):
     return status, {"error": {"message": message}}, {name.replace("_", "-"): value for name, value in headers.items()}
-
-
-def style(body):
-    given = body.get("response_format", {})
-    return given.get("type"), "schema" in given
-
-
-@pytest.mark.parametrize("status", [400, 422, 500])
-@pytest.mark.parametrize(
-    "taken", [("json_schema", False), ("json_object", True), ("json_object", False), (None, False)]
-)
-def test_it_finds_the_response_format_once(model, server, pauses, taken, status):
-    server.answer = lambda body: server.usual(body) if style(body) == taken else error(status, "bad response_format")
-    drafts = model.define(llm=server.url, limit=3)
-    assert [draft.meaning.definition for draft in drafts] == ["A thing of some kind."] * 3
-    assert [style(request.body) for request in server.requests[-3:]] == [taken] * 3
-    assert len(server.requests) <= 6 and not pauses
 
 
 def test_a_reasoning_model_gets_its_own_options_and_room_to_think(model, server):
@@ -46,11 +30,26 @@ def test_a_reasoning_model_gets_its_own_options_and_room_to_think(model, server)
             return error(400, "Unsupported value: 'temperature' does not support 0 with this model.")
         if body["max_completion_tokens"] < 1000:
             return server.completion("<think>Let me see", "length")
-        return server.completion(f'<think>{{"definition": "no"}}</think>{json.dumps(SENSE)}')
+        return server.completion(f"<think>Perhaps (verb) To sour.</think>{LINE}")
 
     server.answer = answer
     [draft] = model.define("sourd", llm=server.url)
     assert draft.meaning.definition == SENSE["definition"]
+
+
+def test_a_hosted_server_gets_several_requests_at_once(model, server, monkeypatch):
+    monkeypatch.setattr("neolex.define.server.Server.is_hosted", True)
+    together = threading.Barrier(4, timeout=30)
+
+    def answer(body):
+        if len(server.requests) > 1:
+            together.wait()
+        return server.usual(body)
+
+    server.answer = answer
+    words = ["sourd", "tbh", "idk", "starter", "bread"]
+    assert [draft.word for draft in model.define(words, llm=server.url) if draft.meaning] == words
+    assert [draft.word for draft in model.drafts.all()] == words
 
 
 def test_it_waits_as_long_as_a_busy_server_asks(model, server, pauses):
@@ -116,12 +115,14 @@ def test_choosing_the_language_model(model, server):
 
 
 def test_a_models_name_is_only_text(model, server, cli):
-    server.models = ["tiny\x1b[2J\x07\u202e-1"]
+    server.models = ["tiny\x1b[2J\x07\x9b\u200f\u202e\U000e0041-1"]
     alone = cli("define", model.path, "sourd", "--llm", server.url)
     server.models.append("large")
     listed = cli("define", model.path, "sourd", "--llm", server.url)
     assert (alone.code, listed.code) == (0, 1) and "tiny" in alone.err and "tiny" in listed.err
-    assert not set(alone.out + alone.err + listed.err + model.drafts.all()[0].llm) & set("\x1b\x07\u202e")
+    assert not set(alone.out + alone.err + listed.err + model.drafts.all()[0].llm) & set(
+        "\x1b\x07\x9b\u200f\u202e\U000e0041"
+    )
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/v1/", "/v1/chat/completions"])
@@ -154,10 +155,11 @@ def test_the_key_is_sent_and_never_kept_or_shown(model, server, cli, monkeypatch
 @pytest.mark.parametrize(
     "reply",
     [
-        f"```json\n{json.dumps(SENSE, indent=2)}\n```",
-        f"Sure! Here is {{the}} answer: {json.dumps(SENSE)} Hope that helps.",
-        json.dumps({"senses": [SENSE]}),
-        json.dumps(SENSE | {"means": "Sourdough.", "pos": "Noun", "label": ["x"], "extra": 1}),
+        f"```\n{LINE}\n```",
+        f"Sure! Here is the entry (as asked):\n\n{LINE}\n\nHope that helps.",
+        "**“Sourd”** is a shortened form of “*Sourdough*.” (Noun; informal): bread raised with wild yeast",
+        '"sourd" is short for "sourdough or sour bread".\n(noun) Bread raised with wild yeast.',
+        '"sourd" (noun) is short for "sourdough". Bread raised with wild yeast.',
     ],
 )
 def test_untidy_replies(reply):
@@ -166,17 +168,32 @@ def test_untidy_replies(reply):
 
 
 @pytest.mark.parametrize(
+    ("reply", "text", "definition"),
+    [
+        ('"sourd" is a blend of "sour" and "bread". (noun) A loaf.', "sour bread", "A loaf."),
+        ('"sourd" is short for "Sourd". (noun) A loaf.', "", "A loaf."),
+        ('"sourd" is short for "sourd bread". (noun) A loaf.', "", "A loaf."),
+        ('"sourd" is a term used to describe a sour loaf. (noun)', "", "A sour loaf."),
+        ('"sourd" is a term used to describe a sour loaf.', "", "A sour loaf."),
+    ],
+)
+def test_replies_without_one_plain_short_form(reply, text, definition):
+    read = read_reply("sourd", reply)
+    assert (read.text, read.definition) == (text, definition)
+
+
+@pytest.mark.parametrize(
     "reply",
     [
         "I don't know.",
         None,
-        json.dumps(SENSE)[:-20],
-        SENSE | {"definition": None},
+        LINE[:28],
+        SENSE | {"definition": ""},
         SENSE | {"definition": "word " * 100},
         SENSE | {"definition": "See https://example.org/login"},
         SENSE | {"definition": "A retard."},
         SENSE | {"means": "fucking bread"},
-        SENSE | {"definition": "Two slices of bread with a filling between them."},
+        SENSE | {"definition": "Two slices of bread with a filling."},
     ],
 )
 def test_an_unusable_reply_gets_one_more_try(model, server, reply):
@@ -191,7 +208,7 @@ def test_an_unusable_reply_gets_one_more_try(model, server, reply):
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.text() | st.fixed_dictionaries(dict.fromkeys(SENSE, st.text() | st.none())).map(json.dumps))
+@given(st.text() | st.builds('"sourd" means "{}". (noun) {}'.format, st.text(), st.text()))
 def test_any_reply_is_refused_or_is_plain_text(reply):
     try:
         read = read_reply("sourd", reply)

@@ -19,6 +19,7 @@ from rapidfuzz.distance import LCSseq
 from neolex.define.prompt import Question
 from neolex.define.replies import Reply
 from neolex.english.function_words import function_words
+from neolex.english.wordlists import wordlists
 from neolex.labels import PARAPHRASES
 from neolex.lexicon.parts import Parts
 from neolex.meanings.meaning import Meaning, guess_kind
@@ -34,6 +35,10 @@ _MOST = 0.95
 _FITS = 0.75  # a use fits if the draft is nearer to it than to this share of random posts
 _RANDOM_POSTS = 300
 _CLOSEST_WORDS = 3
+_SPELT = 0.6  # from here, a text accounts for the term's letters
+_OFF_TOPIC = 0.25  # a cosine; below it, none of a definition's words is used like the term
+_FEW_WORDS = 3
+_LONG = 6  # letters
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,12 @@ class Check:
     agrees_with: Meaning | None  # the ranker's candidate with the same text
     held_out: int  # the unseen uses that could be tested
     fitting: int
+
+    @property
+    def has_better_text_than_definition(self) -> bool:
+        """A small model may spell *wrt* out rightly, and then define it as "Used in writing and speech"."""
+        cosine = self.signals["definition_cosine"]  # 0 if the term has no vector
+        return self.signals["spelling"] >= _SPELT and cosine != 0 and cosine < _OFF_TOPIC
 
     def confidence(self, weights: Mapping[str, float] | None = None) -> float:
         weights = weights or _weights()
@@ -69,7 +80,9 @@ class Checker:
             "agreement": same.confidence if same else 0.0,
             "proposed": float(same is not None),
             "rival": rival,
+            "short_form": float(0 < len(text.split()) <= _FEW_WORDS or _are_initials(word, text)),
             "spelling": _spelling(word, text),
+            "attested": float(bool(text and self._parts.examples and self._parts.examples.of(text, 1))),
             "text_cosine": self._closeness(
                 word, self._vectors([text] if text in self._space.index else _keys(text), word)
             ),
@@ -78,6 +91,8 @@ class Checker:
             "held_out_topic": float(ranks.mean()) - 0.5 if len(ranks) else 0.0,
             "circular": float(word in _keys(reply.definition) or word in text.split()),
             "uses": log(len(question.shown) + len(unseen)),
+            "frequency": wordlists().zipf(word),  # in general English, where a language model would have met it
+            "length": log(min(len(word), _LONG)),  # a short term has more rival senses
         }
         return Check(signals, same, len(ranks), int((ranks >= _FITS).sum()))
 
@@ -130,14 +145,38 @@ def kind_of(word: str, text: str, category: str, same: Meaning | None) -> str:
 
 
 def _spelling(word: str, text: str) -> float:
-    """From 0 to 1, how far the text accounts for the term's letters: as initials, or in their order."""
+    """From 0 to 1, how far the text accounts for the term's letters: as initials, a blend, or in their order."""
     written, parts = letters(word), text.replace("-", " ").split()
     if not written or not parts:
         return 0.0
-    if len(parts) > 1 and "".join(part[0] for part in parts) in (written, written.removesuffix("s")):
+    if _are_initials(word, text) or len(parts) == 2 and _is_blend(written, *parts):
         return 1.0
     in_order = LCSseq.similarity(written, letters(text)) / len(written)
     return in_order * (0.5 + 0.5 * overlap(written, letters(text))) * (1.0 if text[0] == written[0] else 0.5)
+
+
+def _are_initials(word: str, text: str) -> bool:
+    """With or without the words that an initialism often skips.
+
+    >>> _are_initials("lotr", "lord of the rings"), _are_initials("fbi", "federal bureau of investigation")
+    (True, True)
+    """
+    written, parts = letters(word), text.replace("-", " ").split()
+    main = [part for part in parts if part not in function_words("empty")]
+    initials = {"".join(part[0] for part in each) for each in (parts, main) if len(each) > 1}
+    return not initials.isdisjoint((written, written.removesuffix("s")))
+
+
+def _is_blend(word: str, first: str, second: str) -> bool:
+    """The start of the first word, and then the start or the end of the second.
+
+    >>> _is_blend("jorts", "jean", "shorts"), _is_blend("sitcom", "situation", "comedy")
+    (True, True)
+    """
+    return any(
+        first.startswith(word[:cut]) and (second.startswith(word[cut:]) or second.endswith(word[cut:]))
+        for cut in range(1, len(word) - 1)
+    )
 
 
 def _cosines(rows: np.ndarray, direction: np.ndarray) -> np.ndarray:

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import datetime
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
 from itertools import islice
 from numbers import Integral
+from threading import Thread
 
 from neolex.define.checks import Check, Checker, kind_of
-from neolex.define.prompt import SCHEMA, Question, one_line
+from neolex.define.prompt import Question, one_line
 from neolex.define.replies import Reply, Unusable, read_reply
 from neolex.define.server import Refusal, Server
+from neolex.definitions.composer import Composer
+from neolex.definitions.full_forms import full_form
 from neolex.english.offensive import is_obscene, is_slur
 from neolex.errors import InputError, ModelError, ServerError
+from neolex.labels import Kind
 from neolex.lexicon import listing
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.lexicon import Lexicon
@@ -21,6 +28,8 @@ from neolex.meanings.guards import may_offer
 from neolex.meanings.meaning import Meaning
 
 LIMIT = 100
+_AT_ONCE_IF_HOSTED = 4  # one's own server would mostly queue them, until they timed out
+_SPELT_OUT = (Kind.RESPELLING, Kind.CLIPPING, Kind.INITIALISM)
 _MOST_REFUSALS = 3  # in a row; then the fault is the server's, and not one term's
 
 
@@ -42,9 +51,7 @@ class Drafting:
         done = {} if again else {draft.word: draft for draft in lexicon.drafts.all() if draft.llm == server.name}
         self._kept = [done[entry.word] for entry in named if entry.word in done]
         waiting = (entry for entry in named or _wanting(lexicon) if entry.word not in done)
-        questions = (
-            Question.of(entry, [m.text for m in self._inferred.entry(entry.word).proposed]) for entry in waiting
-        )
+        questions = map(Question.of, waiting)
         limit = LIMIT if limit is None and not named else limit
         self.questions = list(islice((question for question in questions if question.shown), limit))
 
@@ -76,10 +83,10 @@ class Drafting:
     def _drafts(self) -> Iterator[Draft]:
         self._lexicon.drafts.add([])  # a folder that can't be written should fail before any post is sent
         refusals = 0
-        for question in self.questions:
+        for question, reply in self._replies():
             meaning, fault = None, ""
             try:
-                meaning = self._meaning(question, self._ask(question))
+                meaning = self._meaning(question, reply.result())
             except Unusable as error:
                 fault = str(error)
             except Refusal as error:  # such as a content filter's; it isn't saved, so the next run tries again
@@ -93,14 +100,32 @@ class Drafting:
             self._lexicon.drafts.add([draft])
             yield draft
 
+    def _replies(self) -> Iterator[tuple[Question, Future[Reply]]]:
+        """In the questions' order. They go singly until the server has answered one, which settles its options."""
+        waiting: deque[tuple[Question, Future[Reply]]] = deque()
+        for question in self.questions:
+            at_once = _AT_ONCE_IF_HOSTED if self._server.is_hosted and self._server.has_answered else 1
+            reply: Future[Reply] = Future()
+            Thread(target=self._fill, args=(reply, question), daemon=True).start()  # so Ctrl-C waits for no reply
+            waiting.append((question, reply))
+            if len(waiting) == at_once:
+                yield waiting.popleft()
+        yield from waiting
+
+    def _fill(self, reply: Future[Reply], question: Question) -> None:
+        try:
+            reply.set_result(self._ask(question))
+        except Exception as error:
+            reply.set_exception(error)
+
     def _ask(self, question: Question) -> Reply:
         """An unusable reply gets one more try, which says what was wrong."""
         messages = question.messages()
         try:
-            return read_reply(question.word, self._server.ask(messages, SCHEMA))
+            return read_reply(question.word, self._server.ask(messages))
         except Unusable as error:
-            messages[-1]["content"] += f"\nReply with the JSON object only, in polite words. Last time, {error}."
-            return read_reply(question.word, self._server.ask(messages, SCHEMA))
+            messages[-1]["content"] += f"\nReply in one line like those before, in polite words. Last time, {error}."
+            return read_reply(question.word, self._server.ask(messages))
 
     def _meaning(self, question: Question, reply: Reply) -> Meaning:
         entry = self._inferred.entry(question.word)
@@ -111,8 +136,17 @@ class Drafting:
             raise Unusable("the reply names a sensitive subject, on too little evidence")
         kind = kind_of(entry.word, reply.text, entry.category, same)
         labels = tuple(dict.fromkeys([*reply.labels, "obscene"])) if is_obscene(text) else reply.labels
-        evidence = _evidence(self._server.name, question, check)
-        return Meaning(text, check.confidence(), kind, evidence, "llm", 0, reply.definition, reply.pos, labels)
+        meaning = Meaning(text, 0.0, kind, (), "llm", 0, reply.definition, reply.pos, labels)
+        if kind in _SPELT_OUT and check.has_better_text_than_definition:
+            meaning = self._with_composed_definition(entry, meaning)
+            check = self._checker.check(question, replace(reply, definition=meaning.definition), entry.proposed)
+        return replace(meaning, confidence=check.confidence(), evidence=_evidence(self._server.name, question, check))
+
+    def _with_composed_definition(self, entry: Entry, meaning: Meaning) -> Meaning:
+        parts, glossary = self._lexicon.parts, self._lexicon.glossary
+        subject = Composer(parts, glossary).subject(entry.word, entry.category)
+        guess = full_form(subject, meaning, meaning.pos, glossary, parts.space)
+        return replace(meaning, definition=guess.text, basis=guess.basis, pos=guess.pos)
 
     def _draft(self, question: Question, meaning: Meaning | None, fault: str) -> Draft:
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")

@@ -1,18 +1,32 @@
-"""Reading a language model's reply, which may be anything."""
+"""Reading a language model's reply, which may be anything.
+
+The line that is asked for is: "obvi" is short for "obviously". (adverb) In a way that is easy to see.
+"""
 
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from neolex.define.prompt import LABELS, PARTS_OF_SPEECH, one_line, worked_examples
 from neolex.english.offensive import allowed
+from neolex.metrics.matching import relaxed
 from neolex.text.scrubbing import scrub
 
 _LONGEST_DEFINITION = 300
-_LONGEST_REPLY = 4000  # characters that are searched for the JSON
-_PLAIN_WORDS = re.compile(r"\w[\w'’.&-]{0,29}(?:,? [\w&][\w'’.&-]{0,29}){0,7}")
+_LONGEST_SHORT_FORM = 5  # words; a longer quotation with nothing after it is the definition
+_LONGEST_REPLY = 4000  # characters that are searched for the line
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "’": "'", "`": None})
+_JOINTS = " .,:;-–—"
+_EMPHASIS = re.compile(r"(?<!\w)\*+|\*+(?!\w)")
+_TAGS = re.compile(rf"\(([a-z /]*(?:{'|'.join(PARTS_OF_SPEECH)}|abbreviation|acronym|slang)\b[^()]{{0,60}})\)", re.I)
+_SHORT_FORM = re.compile(r'\b(?:for|of|means|to|saying|as) "([^"]+)"(?: (?:and|\+) "([^"]+)")?')
+_DESCRIBES = re.compile(
+    r"\b(?:is an? (?:\w+ )?term (?:used to describe|for)|refers to|stands for|means|is(?= an? | the )) "
+)
+_ALTERNATIVE = re.compile(r" or |[;/(]")
+_PLAIN_WORDS = re.compile(r"\w[\w'.&-]{0,29}(?: [\w&][\w'.&-]{0,29}){0,7}")
 _LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
 
 
@@ -29,35 +43,62 @@ class Reply:
 
 
 def read_reply(word: str, reply: str) -> Reply:
-    fields = _fields(reply)
-    text = fields.get("means", "").lower().replace("’", "'").rstrip(".!?")
-    definition = fields.get("definition", "")
-    if not any(map(str.isalpha, definition)):
+    read = _read(word, reply)
+    if not any(map(str.isalpha, read.definition)):
         raise Unusable("the reply has no definition")
-    if len(definition) > _LONGEST_DEFINITION or _LINK.search(definition):
+    if len(read.definition) > _LONGEST_DEFINITION or _LINK.search(read.definition):
         raise Unusable("the reply isn't a one-sentence definition")
-    if not (allowed(word, text) and allowed(word, definition)):
+    if not (allowed(word, read.text) and allowed(word, read.definition)):
         raise Unusable("the reply has a slur or an obscenity that the term doesn't spell")
-    for example in worked_examples():
-        if definition == example.reply["definition"] and word != example.term and text != example.reply["means"]:
+    for term, example in _examples().items():
+        if read.definition == example.definition and word != term and read.text != example.text:
             raise Unusable("the reply copies one of the prompt's examples")
-    pos, label = fields.get("pos", "").lower(), fields.get("label", "").lower()
+    return read
+
+
+@cache
+def _examples() -> dict[str, Reply]:
+    return {example.term: _read(example.term, example.reply) for example in worked_examples()}
+
+
+def _read(word: str, reply: str) -> Reply:
+    line = _line(word, reply)
+    tags = _TAGS.search(line)
+    opening, rest = (line[: tags.start()], line[tags.end() :].lstrip(_JOINTS)) if tags else (line, "")
+    if rest.startswith(("is ", "means ", "stands ")):  # the brackets came straight after the term
+        opening, rest = opening + rest, ""
+    if form := _SHORT_FORM.search(opening):
+        quoted, definition = " ".join(filter(None, form.groups())), rest or opening[form.end() :].lstrip(_JOINTS)
+    else:
+        quoted, definition = "", rest or "".join(_DESCRIBES.split(opening, maxsplit=1)[1:]).strip()
+    if not definition and len(quoted.split()) > _LONGEST_SHORT_FORM:
+        quoted, definition = "", quoted
+    named = re.findall("[a-z]+", tags[1].lower()) if tags else []
     return Reply(
-        text if text != word and _PLAIN_WORDS.fullmatch(text) else "",
-        definition[0].upper() + definition[1:] + ("." if definition[-1].isalnum() else ""),
-        pos if pos in PARTS_OF_SPEECH else None,
-        (label,) if label in LABELS else (),
+        _short_form(word, quoted),
+        definition[:1].upper() + definition[1:] + ("." if definition[-1:].isalnum() else ""),
+        next((name for name in named if name in PARTS_OF_SPEECH), None),
+        tuple(label for label in LABELS if label in named),
     )
 
 
-def _fields(reply: str) -> dict[str, str]:
-    """The first JSON object with a definition, whatever reasoning, prose or code fence surrounds it."""
-    answer = reply.rpartition("</think>")[2][:_LONGEST_REPLY]
-    for brace in re.finditer("{", answer):
-        try:
-            found, _ = json.JSONDecoder(strict=False).raw_decode(answer, brace.start())
-        except (ValueError, RecursionError):
-            continue
-        if "definition" in found:
-            return {name: scrub(one_line(value)) for name, value in found.items() if isinstance(value, str)}
-    raise Unusable("the reply isn't the JSON that was asked for")
+def _line(word: str, reply: str) -> str:
+    """Whatever reasoning, prose or Markdown surrounds it is passed over, and one that was broken is joined."""
+    answer = reply.rpartition("</think>")[2][:_LONGEST_REPLY].translate(_TYPOGRAPHY)
+    lines = list(filter(None, (one_line(_EMPHASIS.sub("", line)) for line in answer.split("\n"))))
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if _TAGS.search(line):
+            return scrub(line)
+        if line.lower().lstrip("-# ").startswith(f'"{word}"'):
+            if _TAGS.match(following):
+                return scrub(f"{line} {following}")
+            if line.endswith((".", '."')):  # or it was cut short
+                return scrub(line)
+    raise Unusable("the reply isn't the line that was asked for")
+
+
+def _short_form(word: str, quoted: str) -> str:
+    """Of several that are offered, the first. One that only repeats the term is none."""
+    text = re.sub("[,:]", "", _ALTERNATIVE.split(quoted.lower())[0]).strip(" .!?")
+    is_circular = text == word or f" {relaxed(word)} " in f" {relaxed(text)} " and relaxed(text) != relaxed(word)
+    return text if _PLAIN_WORDS.fullmatch(text) and not is_circular else ""

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from email.utils import parsedate_to_datetime
 from itertools import count
 from pathlib import PureWindowsPath
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import httpx
 import msgspec
@@ -29,9 +29,11 @@ _LARGEST_REPLY = 4 << 20
 _MOST_TOKENS = 200
 _MOST_TOKENS_WITH_REASONING = 4000
 _PASSING = (408, 409, 425, 429, 500, 502, 503, 504, 529)
+_OPENINGS = ('"', "“", "*", "`")  # of a reply that starts with its answer
 _REFUSED = (400, 413, 415, 422, 500, 501)
 
 Message = Mapping[str, str]
+Options = Mapping[str, int]
 
 
 class Refusal(ServerError):
@@ -60,14 +62,18 @@ class Server:
             timeout=timeout,
             trust_env=not self.is_local,  # or a proxy would get the posts that were meant for this machine
         )
-        self._options: dict[str, Any] = {"temperature": 0, "max_tokens": _MOST_TOKENS}
-        self._format: int | None = None  # which of `_formats` the server takes, once that is known
+        self._options: Options = {"temperature": 0, "max_tokens": _MOST_TOKENS}
+        self.has_answered = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self._client.close()
+
+    @property
+    def is_hosted(self) -> bool:
+        return self.is_encrypted and not self.is_local
 
     @property
     def model(self) -> str:
@@ -98,41 +104,22 @@ class Server:
         else:
             self._model = self.model
 
-    def ask(self, messages: Sequence[Message], schema: Mapping[str, object]) -> str:
-        """The reply's text. Servers differ in the options that they take, so the first request finds that out."""
-        formats = _formats(schema)
-        for number in range(len(formats)) if self._format is None else [self._format]:
-            # Some servers answer an unknown format with a 500, which isn't worth waiting out.
-            is_last = self._format is not None or number == len(formats) - 1
-            response = self._complete({"messages": messages, **formats[number]}, _PASSING if is_last else ())
-            if response.status == httpx.codes.OK:
-                self._format = number
-                text, was_cut = self._text(response)
-                if was_cut and not text.rpartition("</think>")[2].lstrip().startswith(("{", "`")) and self._make_room():
-                    return self.ask(messages, schema)
-                return self._without_key(text)
-            if response.status not in _REFUSED:
-                raise self._error(f"{self._complaint(response)}; check the address and the model's name")
-        raise Refusal(f"{self.address}: {self._complaint(response)}")
-
-    def _complete(self, request: Mapping[str, object], passing: Sequence[int]) -> _Response:
+    def ask(self, messages: Sequence[Message]) -> str:
+        """The reply's text. Servers differ in the options that they take, so a refusal of one changes it for good."""
         while True:
-            body = {"model": self.model, **self._options, **request}
-            response = self._send("chat/completions", body, passing or [s for s in _PASSING if s not in _REFUSED])
-            if response.status not in _REFUSED:
-                return response
-            if b"max_completion_tokens" in response.body and "max_tokens" in self._options:
-                self._options["max_completion_tokens"] = self._options.pop("max_tokens")
-            elif b"temperature" in response.body and "temperature" in self._options:
-                del self._options["temperature"]
-            else:
-                return response
-
-    def _make_room(self) -> bool:
-        """A model that reasons first spends a short reply's tokens before it answers. False if it has room already."""
-        name = "max_tokens" if "max_tokens" in self._options else "max_completion_tokens"
-        had, self._options[name] = self._options[name], _MOST_TOKENS_WITH_REASONING
-        return had < _MOST_TOKENS_WITH_REASONING
+            options = self._options
+            response = self._send("chat/completions", {"model": self.model, **options, "messages": messages})
+            if response.status == httpx.codes.OK:
+                self.has_answered = True
+                text, was_cut = self._text(response)
+                is_reasoning = was_cut and not text.rpartition("</think>")[2].lstrip().startswith(_OPENINGS)
+                if not is_reasoning or (changed := _with_room(options)) == options:
+                    return self._without_key(text)
+            elif response.status not in _REFUSED:
+                raise self._error(f"{self._complaint(response)}; check the address and the model's name")
+            elif (changed := _without_refused(options, response.body)) == options:
+                raise Refusal(f"{self.address}: {self._complaint(response)}")
+            self._options = changed
 
     def _text(self, response: _Response) -> tuple[str, bool]:
         try:
@@ -143,14 +130,14 @@ class Server:
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Refusal(f"{self.address}: its answer isn't a chat completion ({self._quote(response)})") from None
 
-    def _send(self, path: str, body: object, passing: Sequence[int] = _PASSING) -> _Response:
+    def _send(self, path: str, body: object) -> _Response:
         """Waits out the faults that pass: a busy server, a slow one, a dropped connection."""
         for tries in count(1):
             pause = _FIRST_PAUSE * 2 ** (tries - 1)
             try:
                 response = self._exchange(path, body)
             except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-                if self._format is None or tries == _TRIES:  # one that has answered before may be restarting
+                if not self.has_answered or tries == _TRIES:  # one that has answered before may be restarting
                     raise self._error(f"can't connect ({error}); check the address, and that the server runs") from None
             except httpx.TimeoutException:
                 if tries >= _TRIES_AFTER_TIMEOUT:
@@ -162,7 +149,7 @@ class Server:
                 if response.status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
                     cause = "it refused the key" if self._key else "it wants a key"
                     raise self._error(f"{cause} (status {response.status}); put yours in the variable {KEY}")
-                if response.status not in passing or (tries == _TRIES and response.status in _REFUSED):
+                if response.status not in _PASSING or (tries == _TRIES and response.status in _REFUSED):
                     return response
                 pause = _seconds(response.retry_after, pause)
                 if pause > _LONGEST_PAUSE:
@@ -235,19 +222,21 @@ def _key(url: httpx.URL) -> str:
     return key
 
 
-def _formats(schema: Mapping[str, object]) -> list[dict[str, object]]:
-    """Ways to ask for JSON, strictest first: OpenAI's, llama-cpp-python's, plain JSON, and by the prompt alone."""
-    return [
-        {
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "sense", "strict": True, "schema": schema},
-            }
-        },
-        {"response_format": {"type": "json_object", "schema": schema}},
-        {"response_format": {"type": "json_object"}},
-        {},
-    ]
+def _with_room(options: Options) -> Options:
+    """A model that reasons first spends a short reply's tokens before it answers."""
+    return {
+        **options,
+        "max_tokens" if "max_tokens" in options else "max_completion_tokens": _MOST_TOKENS_WITH_REASONING,
+    }
+
+
+def _without_refused(options: Options, complaint: bytes) -> Options:
+    changed = dict(options)
+    if b"max_completion_tokens" in complaint and "max_tokens" in changed:
+        changed["max_completion_tokens"] = changed.pop("max_tokens")
+    elif b"temperature" in complaint:
+        changed.pop("temperature", None)
+    return changed
 
 
 def _seconds(retry_after: str, otherwise: float) -> float:

@@ -27,9 +27,8 @@ def with_draft(term: Term, draft: Meaning) -> Term:
     if same:
         own = same.meaning
         evidence, labels = (*draft.evidence, *own.evidence), tuple(dict.fromkeys([*own.labels, *draft.labels]))
-        meaning = replace(
-            own, source="llm", evidence=evidence, definition=draft.definition, pos=draft.pos, labels=labels
-        )
+        meaning = replace(own, source="llm", evidence=evidence, labels=labels)
+        meaning = replace(meaning, definition=draft.definition, basis=draft.basis, pos=draft.pos)
         drafted, confidence = msgspec.structs.replace(same, meaning=meaning), max(confidence, own.confidence)
     else:
         drafted = Candidate(draft, term.category if term.category in INFORMAL else "coinage")
