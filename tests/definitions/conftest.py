@@ -12,6 +12,8 @@ brb;bathroom renovation budget;;noun;building
 Glorp;;A spill in the lab that nobody owns up to.;n.;"lab, joke"
 wfq;weekly forecast query;;;
 snib;a small piece of trim that is left over after cutting;;;
+dry run;;A day in the lab without coffee.;noun;
+canary;;The newest member of the lab.;noun;
 """
 
 OWN_POSTS = [
@@ -21,6 +23,9 @@ OWN_POSTS = [
     "who left a glorp on the bench",
     "another glorp in the fume hood",
     "can you run the wfq today",
+    *(f"we had a dry run on {day}" for day in ("monday", "tuesday", "friday", "sunday")),
+    *(f"ask the canary to {chore}" for chore in ("sweep", "lock up", "call", "wait", "come in", "stop", "go", "help")),
+    *(f"{who} flexing" for who in ("bro", "he is just", "ok stop", "lol they be", "why you")),
 ]
 
 

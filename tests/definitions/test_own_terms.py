@@ -22,6 +22,19 @@ def test_they_come_before_the_glossarys_and_stay_without_it(own):
     assert neolex.load(own.path, glossary=False).explain("brb").meaning.source == "terms"
 
 
+def test_a_phrase_or_a_dictionary_word_is_listed_where_the_posts_have_it(own):
+    for model in (own, neolex.load(own.path, glossary=False)):
+        listed = {entry.word: entry.definition.text for entry in model.words()}
+        assert listed["dry run"] == "A day in the lab without coffee."
+        assert listed["canary"] == "The newest member of the lab."
+        assert ("flexing" in listed) == model.glossary
+
+
+def test_a_sense_with_only_a_definition_can_be_searched_for(own):
+    entry = own.explain("canary")
+    assert entry.senses[0].key and len(entry.search(entry.senses[0].key)) == entry.senses[0].count
+
+
 def test_normalize_spells_out_a_term_but_never_splices_a_definition_in(own):
     assert own.normalize("please run the wfq on the glorp").text == "please run the weekly forecast query on the glorp"
     assert "glorp" in own.normalize("who left a glorp here", paraphrase=True).text

@@ -1,6 +1,11 @@
+import shutil
+
 import pytest
 
 import neolex
+from neolex.expressions.second_senses import SecondSense
+from neolex.meanings.drafts import Draft
+from neolex.meanings.meaning import Meaning
 
 
 @pytest.mark.parametrize(("term", "person"), [("slippery oscar", "Oscar Lindgren"), ("darkjorie", "Marjorie Keller")])
@@ -36,6 +41,27 @@ def test_a_second_sense_is_listed_where_the_posts_have_it(path, listed):
     assert with_glossary["flexing"].examples[0].endswith("flexing")
     assert not {"based", "cooked"} & set(with_glossary)
     assert "flexing" not in listed
+
+
+def test_an_accepted_second_sense_keeps_its_citations(path, tmp_path):
+    model = neolex.load(shutil.copytree(path, tmp_path / "model"))
+    before = model.explain("flexing")
+    model.reviews.accept(before)
+    for after in (model.explain("flexing"), next(entry for entry in model.words() if entry.word == "flexing")):
+        assert (after.meaning.source, after.examples, after.keyness) == ("reviewed", before.examples, before.keyness)
+    model.reviews.reject("flexing", "standard")
+    assert "flexing" not in [entry.word for entry in model.words()]
+
+
+def test_a_shifted_word_shows_its_draft_and_stays_listed_when_a_guess_is_rejected(path, tmp_path):
+    model = neolex.load(shutil.copytree(path, tmp_path / "model"))
+    shifted = SecondSense("harbour", "coinage", 0.7, 2.0, "A new sense.", Meaning("ferry", 0.3, "novel"), (0,))
+    model.parts.second_senses = [shifted]  # a real shift takes years of posts
+    model.drafts.add([Draft("harbour", "tiny", "", Meaning("pub", 0.8, "novel", source="llm", definition="A pub."))])
+    assert model.explain("harbour").definition.text == "A pub."
+    model.reviews.reject_meaning("harbour", "pub")
+    [entry] = [entry for entry in model.words() if entry.word == "harbour"]
+    assert [meaning.text for meaning in entry.meanings] == ["ferry"]
 
 
 def test_a_second_sense_changes_no_text_and_makes_no_search_synonym(path, tmp_path, cli):

@@ -16,7 +16,7 @@ _FILE = "senses.json"
 
 
 class SecondSense(msgspec.Struct, frozen=True):
-    """A reason to list a term that has no entry of its own. The meaning's source is "glossary" or "inferred"."""
+    """A reason to list a term that has no entry of its own. Its meaning is inferred, or from a dictionary."""
 
     term: str
     category: str

@@ -36,12 +36,13 @@ from neolex.meanings.drafts import Drafts
 from neolex.meanings.glossary import glossary
 from neolex.meanings.meaning import Meaning
 from neolex.meanings.sighting import Sighting
-from neolex.meanings.user_terms import Merged
+from neolex.meanings.user_terms import TERMS, Merged
 from neolex.posts.communities import community_key
 from neolex.reviews.decisions import Review
 from neolex.reviews.reviews import Reviews
 from neolex.senses.candidates import Term
 from neolex.senses.disguised import reason_for
+from neolex.senses.drafted import with_draft
 from neolex.senses.proposals import in_community, with_senses
 from neolex.senses.store import GENERAL, StoredSense
 from neolex.text.tokens import BREAK, EMOJI, HYPHENATED, LONGEST_WORD, PUNCT, WORDLIKE, key_of, tokenize, type_of
@@ -69,8 +70,10 @@ class Lexicon:
         self.drafts = drafts or Drafts(None)
         self._uses_glossary = use_glossary
         self.glossary: Glossary = glossary() if use_glossary else {}
+        self._sources = {"inferred", "glossary"} if use_glossary else {"inferred"}
         if use_terms and parts.terms:
             self.glossary = Merged(self.glossary, parts.terms)
+            self._sources.add(TERMS)
         self._composer = Composer(parts, self.glossary)
         self._reader: tuple[object, Reader] | None = None
         self._stored: tuple[object, bool, list[Entry]] | None = None
@@ -124,15 +127,34 @@ class Lexicon:
     def _second_senses(self) -> dict[str, SecondSense]:
         """The first that the build found for each term."""
         found = reversed(self.parts.second_senses)
-        return {sense.term: sense for sense in found if self.glossary or sense.meaning.source != "glossary"}
+        return {sense.term: sense for sense in found if sense.meaning.source in self._sources}
 
     def _with_second_sense(self, entry: Entry) -> Entry:
         """An ordinary word or phrase is listed for a new sense, until a reviewer or a use of it says otherwise."""
         sense = self._second_senses.get(entry.word)
-        if sense is None or entry.reviewed or entry.listed and self.parts.store.records([entry.word]):
+        if sense is None or entry.listed and self.parts.store.records([entry.word]):
             return entry
-        headed = entry.headed_by(sense.category, (sense.meaning,), sense.reason)
-        return replace(headed, reason=sense.reason, probability=sense.chance, keyness=sense.keyness, cited=sense.posts)
+        category, meanings, reason, chance = sense.category, self._meanings_in(sense), sense.reason, sense.chance
+        if entry.reviewed:
+            review = self.reviews.current().get(entry.word)
+            if review is None or review.unlists:
+                return entry
+            category, meanings = (
+                (entry.category, entry.proposed) if review.meaning else review.apply(category, meanings)
+            )
+            if review.settled:
+                reason, chance = entry.reason, entry.probability
+            elif not meanings and sense.meaning.source != "inferred":  # the rejected meaning was why it was listed
+                return entry
+        headed = entry.headed_by(category, meanings, reason)
+        return replace(headed, reason=reason, probability=chance, keyness=sense.keyness, cited=sense.posts)
+
+    def _meanings_in(self, sense: SecondSense) -> tuple[Meaning, ...]:
+        """A draft is weighed against a guess from the word's contexts, but not against a dictionary's sense."""
+        draft = self.drafts.current().get(sense.term)
+        if draft is None or sense.meaning.source != "inferred":
+            return (sense.meaning,)
+        return with_draft(Term.of(sense.term, sense.category, sense.chance, 0, [sense.meaning]), draft).meanings
 
     def _in_use(self, entry: Entry, record: Record, context: str | None, community: str | None) -> Entry:
         """The entry for its term's first use in a post, or without one for its uses in a community.
@@ -244,6 +266,7 @@ class Lexicon:
         words = dict.fromkeys([*reviews, *sorted(of_senses)])
         changed = self._entries(self._records(words).values(), reviews)
         changed = [_after_sense_reviews(entry) if entry.word in of_senses else entry for entry in changed]
+        changed = list(map(self._with_second_sense, changed))
         return [entry for entry in entries if entry.word not in words] + changed
 
     def meanings(self, word: str) -> tuple[Meaning, ...]:

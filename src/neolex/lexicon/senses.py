@@ -296,7 +296,7 @@ def _of_group(whole: Sense, group: ReadGroup, share: float, is_sample: bool) -> 
 
     candidate, change, uses = group.candidate, whole.parts.change, group.uses
     stored = StoredSense(
-        key=candidate.meaning.text.lower() if candidate else GENERAL,
+        key=(candidate.meaning.text or candidate.meaning.definition).lower() if candidate else GENERAL,
         category=candidate.category if candidate else whole.category,
         probability=group.confidence if candidate else 0.0,
         count=round(share * (whole.count or 0)),

@@ -85,7 +85,7 @@ def read_groups(uses: Uses, read: Read, least: float, most_posts: int) -> list[R
     candidates: dict[str, Candidate] = {}
     for post, reading in zip(posts, read([Example.of(use) for use in uses.take(numbers)]), strict=True):
         if reading and reading.confidence >= least and reading.candidate.meaning in reading.term.meanings:
-            key = reading.candidate.meaning.text
+            key = reading.candidate.meaning.text or reading.candidate.meaning.definition
             chances[key][post], candidates[key] = reading.confidence, reading.candidate
 
     def group(candidate: Candidate | None, found: dict[int, float]) -> ReadGroup:

@@ -1,4 +1,4 @@
-"""The stage that finds which of the glossary's second senses and phrases the posts really have.
+"""The stage that finds which second senses and phrases, of the glossary's and the user's own, the posts really have.
 
 A slang sense may be one use of a word in a hundred, so the reader gets each term's most promising posts: those with
 the sense's cues close by.
@@ -25,6 +25,7 @@ from neolex.labels import LISTED
 from neolex.lexicon.lexicon import Lexicon
 from neolex.meanings.glossary import GlossarySense
 from neolex.meanings.meaning import Meaning
+from neolex.meanings.user_terms import TERMS
 from neolex.senses.reader import Reader
 from neolex.settings import Settings
 from neolex.text.tokens import tokenize
@@ -64,10 +65,10 @@ def _read_senses(corpus: Corpus, lexicon: Lexicon, settings: Settings) -> Iterat
     for reading in reader.read_posts([text for _, _, text in asked], least=_LIKELY):
         term, post, text = asked[reading.post]
         if reading.term.word == term:
-            new = [sense.text for sense in lexicon.glossary[term] if _is_new(sense)]
+            new = [(sense.source, sense.text) for sense in _new_senses(term, lexicon)]
             for candidate, chance in zip(reading.term.candidates, reading.chances, strict=True):
                 meaning = candidate.meaning
-                if meaning.source == "glossary" and meaning.text in new and chance >= _LIKELY:
+                if (meaning.source, meaning.text) in new and chance >= _LIKELY:
                     chances[term, meaning, candidate.category][post] = chance
                     cued[term, meaning] += " " in term or _has_cue(text, candidate.cues)
     for (term, meaning, category), by_post in sorted(chances.items(), key=lambda item: -sum(item[1].values())):
@@ -95,13 +96,22 @@ def _second_sense(
         return None
     meaning = replace(meaning, confidence=chance, evidence=(*meaning.evidence, found))
     what = "this phrase" if " " in term else "a second sense of this word"
-    reason = f"The glossary (model-written) lists {what}, and {found}."
+    lister = "Your own terms list" if meaning.source == TERMS else "The glossary (model-written) lists"
+    reason = f"{lister} {what}, and {found}."
     surest = tuple(sorted(by_post, key=lambda post: -by_post[post]))
     return SecondSense(term, category, chance, math.log2(len(chances)), reason, meaning, surest)
 
 
+def _new_senses(term: str, lexicon: Lexicon) -> list[GlossarySense]:
+    """A general dictionary's dump has an informal sense for most common words, so those don't list a word."""
+    is_dump = bool(lexicon.parts.terms and lexicon.parts.terms.is_dump)
+    return [sense for sense in lexicon.glossary[term] if _is_new(sense) and not (is_dump and sense.source == TERMS)]
+
+
 def _is_new(sense: GlossarySense) -> bool:
     """A sense that a dictionary word always has is the dictionary's own (*tv*), and *wont* only lacks an apostrophe."""
+    if sense.source == TERMS:
+        return sense.category in LISTED
     is_usual = sense.usage == "always" and " " not in sense.term or "established" in sense.labels
     return sense.category in LISTED and not is_usual and sense.text.lower().replace("'", "") not in ("", sense.term)
 
@@ -114,7 +124,7 @@ def _ordinary_terms(corpus: Corpus, lexicon: Lexicon) -> list[str]:
         for term in lexicon.glossary
         if (term in standard and len(term) > 1 or 0 < term.count(" ") < LONGEST)
         and all(vocabulary.count(word) >= _FEWEST_POSTS for word in term.split())
-        and any(map(_is_new, lexicon.glossary[term]))
+        and _new_senses(term, lexicon)
     ]
     stored = lexicon.parts.store.records(terms)
     return [term for term in terms if term not in stored]
@@ -131,7 +141,7 @@ def _promising_posts(
     cues = [
         number << 32 | vocabulary.index[cue]
         for number, term in enumerate(terms)
-        for cue in max(filter(_is_new, lexicon.glossary[term]), key=lambda sense: sense.category == "coinage").cues
+        for cue in max(_new_senses(term, lexicon), key=lambda sense: sense.category == "coinage").cues
         if cue in vocabulary.index
     ]
     rows = []
