@@ -100,6 +100,10 @@ def test_an_inflected_glossary_word_is_defined_by_its_base():
         ("He is known for florping (leaving a party early) these days.", "Leaving a party early."),
         ("Florping is when you leave early.", "When you leave early."),
         ("Guests leave early, a trend known as florping.", "The trend in which guests leave early."),
+        ("Florping means paying $3.50 for tea. It is new.", "Paying $3.50 for tea."),
+        ("Florping means moving to the U.S. for work.", "Moving to the U.S. for work."),
+        ("Florping is a term for acting like Dr. Phil.", "Acting like Dr. Phil."),
+        ("Florping means doing anything but work.", "Doing anything but work."),
     ],
 )
 def test_the_given_sentence_may_say_what_it_means(inferred, sentence, expected):
@@ -117,10 +121,31 @@ def test_the_given_sentence_may_say_what_it_means(inferred, sentence, expected):
         "Florping means writing to ann@example.com about it.",
         "After florping, the rest of us went home.",
         "Florping (see page 4 of the report) is up.",
+        "Florping means a lot to me.",
+        "I don't think florping is a term for leaving early.",
+        "She keeps florping (lol what a joke) all day.",
+        "Florping means going to https://example.org/a for fun.",
+        "Florping means paying $3.50 for tea?",
     ],
 )
 def test_an_opinion_or_a_consequence_is_no_definition(inferred, sentence):
     assert inferred.explain("florping", sentence).definition.basis != "context"
+
+
+def test_another_expansion_doesnt_define_a_known_one(inferred):
+    assert "love" not in inferred.explain("lol", "lol means lots of love").meanings[0].definition
+
+
+def test_a_hashtag_of_a_glossary_word_has_its_definition(inferred):
+    definition = neolex.load().explain("#fml", "Missed the bus #fml").definition
+    assert definition.text.startswith("A hashtag of “fml”: ") and definition.basis == "glossary"
+    assert inferred.explain("#fml").definition.basis != "glossary"
+
+
+def test_a_hashtag_is_described_by_its_words_and_not_its_letters(inferred):
+    assert "obscene" not in inferred.explain("#whorepresents").definition.labels
+    formed = [inferred.explain(tag).definition.formation for tag in ("#dontstop", "#wellness")]
+    assert formed == ["don't + stop", ""]
 
 
 def test_the_sentence_tells_a_new_words_part_of_speech(inferred):

@@ -23,14 +23,14 @@ from neolex.definitions.definition import (
     sentence,
     uncapitalized,
 )
-from neolex.definitions.dictionary import Glossary, fits, fitting, pos_shares, senses, wording
+from neolex.definitions.dictionary import Glossary, fits, fitting, pos_shares, senses, slang_senses, wording
 from neolex.definitions.full_forms import formation, full_form
 from neolex.definitions.usage import SharedLabels, used_like
 from neolex.english.function_words import function_words
 from neolex.english.offensive import allowed
 from neolex.english.wordlists import wordlists
 from neolex.labels import INFORMAL, LISTED
-from neolex.meanings.meaning import NO_DEFINITION, NO_LABELS, Meaning
+from neolex.meanings.meaning import NO_DEFINITION, NO_LABELS, Meaning, guess_kind
 from neolex.text.tokens import WORD, find_keys, tokenize
 from neolex.vectors.rows import unit
 
@@ -49,6 +49,7 @@ _OWN_SHARE = 0.3  # of a term's own vector, beside its sentence, in what chooses
 _ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
 _BEFORE_A_WORD = "\"“‘' \t"
 _LAST_VOWEL = re.compile("(?:ie|ey|ee|i)$")  # Marjorie and Marjory are said alike
+_ONLY_DEFINE = ("head", "writers", "wordnet", "glossary", "terms")  # a guess with such a basis adds no meaning
 _EVIDENCE = {"context": "the given sentence says so", "inflection": "a form of a word in the glossary"}
 
 
@@ -120,12 +121,12 @@ class Description:
         """Those proposed, each with a definition that is as sure as it is. A given sentence may add one."""
         meanings = [self._described(meaning) for meaning in self._proposed]
         guess = self._own_guess if self._subject.sentence and not self._reviewed else None
-        if guess is None or guess.confidence < self._least or guess.basis in ("head", "writers", "wordnet"):
+        if guess is None or guess.confidence < self._least or guess.basis in _ONLY_DEFINE:
             return tuple(meanings)
         best = meanings[0] if meanings and meanings[0].confidence >= self._least else None
         if best and best.definition and (best.source != "inferred" or guess.basis != "context"):
             return tuple(meanings)
-        if best:
+        if best and not _spells_out_otherwise(self._subject.word, guess, best):
             return self._with(best, guess), *meanings[1:]
         if self._subject.vector is not None and meanings and meanings[0].confidence >= POSSIBLE:
             return tuple(meanings)  # the ranker has seen its uses, and one more sentence doesn't overrule it
@@ -252,7 +253,7 @@ class Description:
             return stated
         if not subject.is_whole:
             return None
-        guesses = [self._in_dictionary(), self._inflection, self._derivation]
+        guesses = [self._as_tagged_word(), self._in_dictionary(), self._inflection, self._derivation]
         if subject.category in LISTED or self._is_unseen:
             is_settled = any(guess and guess.confidence >= SURE for guess in guesses)
             if not is_settled and subject.vector is not None and (verbs := self._composer.verbs):
@@ -263,6 +264,15 @@ class Description:
             guesses += [self._as_one_word(), self._from_head(parts, self._pos())]
             guesses.append(self._blend(best) if best and best.kind == "blend" else None)
         return max(filter(None, guesses), key=lambda guess: guess.confidence, default=None)
+
+    def _as_tagged_word(self) -> Guess | None:
+        """*#fml* means what *fml* does."""
+        word = self._subject.word
+        if not word.startswith("#") or not (slang := slang_senses(word[1:], self._glossary)):
+            return None
+        sense = slang[0]
+        text = sentence(f"A hashtag of “{word[1:]}”: {uncapitalized(sense.definition)}")
+        return Guess(text, sense.source, SURE if sense.usage == "always" else LIKELY, sense.pos, labels=sense.labels)
 
     def _as_one_word(self) -> Guess | None:
         """*corona virus* is *coronavirus*, if the two are used alike."""
@@ -348,7 +358,9 @@ class Description:
     def _labels(self, text: str, given: Sequence[str] = ()) -> tuple[str, ...]:
         if self._proposed and NO_LABELS in self._proposed[0].evidence:
             return ()
-        return tuple(dict.fromkeys([*given, *offence_labels(f"{self._subject.word} {text}"), *self._shared_labels]))
+        word = self._subject.word
+        said = text if text and word.startswith("#") else f"{word} {text}"  # a tag's letters may spell by accident
+        return tuple(dict.fromkeys([*given, *offence_labels(said), *self._shared_labels]))
 
     @cached_property
     def _pos_scores(self) -> np.ndarray:
@@ -380,6 +392,12 @@ class Description:
         if shares := {settled: 0.3} if settled else pos_shares(text):
             scores = scores + parts_of_speech.by_full_form(shares)
         return parts_of_speech.OPEN[int(scores.argmax())]
+
+
+def _spells_out_otherwise(word: str, guess: Guess, meaning: Meaning) -> bool:
+    """*lol means lots of love* gives a rival of *laughing out loud*, and no definition of it."""
+    is_expansion = guess.basis == "context" and guess_kind(word, guess.short) == "initialism"
+    return is_expansion and guess.short.lower() != meaning.text.lower()
 
 
 def _is_only_respelt(word: str, name: str) -> bool:

@@ -40,7 +40,9 @@ def formation(word: str, meaning: Meaning) -> str:
     """How the word was formed, as far as its meaning shows. A paraphrase, as the glossary gives, doesn't."""
     parts = meaning.text.lower().replace("-", " ").split()
     if meaning.kind == "compound":
-        return " + ".join(parts) if "".join(parts) == "".join(filter(str.isalnum, word)) else "a compound"
+        if "".join(parts).replace("'", "") != "".join(filter(str.isalnum, word)):
+            return "a compound"
+        return " + ".join(parts) if len(parts) > 1 else ""  # a hashtag may be one word
     if meaning.kind == "blend":
         is_shown = len(parts) == 2 and parts[0][0] == word[0] and (parts[1][-2:] == word[-2:] or parts[1][:2] in word)
         return f"a blend of “{parts[0]}” and “{parts[1]}”" if is_shown else "a blend"

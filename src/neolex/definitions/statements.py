@@ -9,6 +9,7 @@ import numpy as np
 
 from neolex.definitions.definition import LIKELY, SURE, Guess, Subject, sentence
 from neolex.definitions.dictionary import nearness
+from neolex.english.interjections import is_interjection
 from neolex.english.offensive import allowed
 from neolex.text.scrubbing import scrub
 
@@ -29,11 +30,22 @@ _NAMES = (
     r"(?:for|meaning|(?:used |coined )?(?:to describe|for|to refer to)|that (?:means|describes|refers to)|describing)"
     r"|(?:is|are) (?:slang|short|shorthand) for|(?:is|are) defined as|stands for|refers? to"
 )
-_BODY = r"(?P<body>[^.!?;\n]+)(?:[.!;\n]|$)"
-_ASIDE = r"(?P<body>[^.!?;,—–()\n]+)(?:[.!;,—–)]|$)"
+_INNER_STOP = (  # one that ends no sentence: $3.50, example.org, U.S. troops, Dr. Phil
+    r"(?-i:\.(?=[a-z\d])|(?<=\b[A-Z])\.(?=[A-Z]\b)|(?<=\.[A-Za-z])\.(?=,? [a-z\d])"
+    r"|(?:(?<=\b(?:Dr|Mr|Ms|St|vs))|(?<=\bMrs))\.(?= ))"
+)
+_BODY = rf"(?P<body>(?:[^.!?;\n]|{_INNER_STOP})++)(?:[.!;\n]|$)"
+_ASIDE = rf"(?P<body>(?:[^.!?;,—–()\n]|{_INNER_STOP})++)(?:[.!;,—–)]|$)"
 _OPINION = re.compile(
-    r"(?:i|we|you|he|she|they|it|that|this|there|not|no|nothing|so|my|your|our|and|but|if|or|which|see|as|at|in|like)\b",
+    r"(?:i|we|you|he|she|they|it|that|this|there|not|no|nothing|so|my|your|our|and|but|if|or|which|see|as|at|in|like)\b"
+    r"|(?:a lot|a great deal|the world|everything|much|more|little)(?: to\b|$)",  # it means a lot to me
     re.I,
+)
+_DOUBTED = re.compile(
+    r"(?:\b(?:if|whether|doubt|wrongly|mistakenly)|(?:n['’]t|\bnot) (?:think|believe|sure))\b(?: \w+){0,3} $", re.I
+)
+_CLAUSE_END = re.compile(
+    r", (?:and|but|so|which|though)\b|(?<!thing)(?<!\ball) but | and \S+ (?:stands|means) "  # not in "anything but"
 )
 _AFTER = [
     (re.compile(pattern, re.I), lead, names_it)
@@ -135,6 +147,8 @@ def _sides(text: str, span: tuple[int, int]) -> tuple[str, str]:
 
 def _stated(before: str, after: str) -> tuple[str, bool] | None:
     """What is said of the term, and whether that is said of it as a word. "X means" mid-sentence is "X entails"."""
+    if _DOUBTED.search(before):
+        return None
     opens = bool(_OPENS.search(before)) or after.startswith((",", " which"))
     for pattern, lead, names_it in _AFTER:
         if (opens or names_it) and (found := pattern.match(after)):
@@ -145,9 +159,11 @@ def _stated(before: str, after: str) -> tuple[str, bool] | None:
 
 
 def _guess(word: str, body: str, basis: str, confidence: float) -> Guess | None:
-    body = re.split(r", (?:and|but|so|which|though)\b| but | and \S+ (?:stands|means) ", body)[0].strip(_QUOTES + " -:")
+    body = _CLAUSE_END.split(body)[0].strip(_QUOTES + " -:")
     words = body.split()
     if not _FEWEST_WORDS <= len(words) <= _MOST_WORDS or not allowed(word, body) or scrub(body) != body:
+        return None
+    if "://" in body or is_interjection(words[0].lower()):
         return None
     short = " ".join(words[:_SHORT_WORDS]) + ("…" if len(words) > _SHORT_WORDS else "")
     is_noun = words[0].lower() in ("a", "an", "the", "when") or word.endswith("ing") and words[0].endswith("ing")
