@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 
+import neolex
 from neolex.export.formats import export
 
 wn = pytest.importorskip("wn")
@@ -54,3 +57,12 @@ def test_wn_adds_it_to_wordnet(path, tmp_path, monkeypatch):
     assert dog.metadata()["status"] == "guess" and "chosen by the model" in dog.metadata()["note"]
     for word, meaning in ("arr", "are"), ("drumpf", "trump"), ("hahaha", "laughter"), ("<script>", '"a" & <b>\'; --'):
         assert [synset.definition() for synset in english.synsets(word)] == [meaning]
+
+
+def test_a_word_keeps_the_part_of_speech_that_its_source_gave(demo_path, tmp_path):
+    model = neolex.load(shutil.copytree(demo_path, tmp_path / "model"))
+    for word, meaning, pos in ("flingo", "throw", "verb"), ("tosso", "throw", "noun"), ("zorp", "zip about", "verb"):
+        model.reviews.decide(word, "define", "coinage", meaning, "novel", pos=pos)
+    export(model, path := tmp_path / "words.xml", reviewed=True)
+    lemmas = {entry["lemma"]["writtenForm"]: entry["lemma"]["partOfSpeech"] for entry in extension(path)["entries"]}
+    assert lemmas == {"flingo": "v", "tosso": "n", "zorp": "v"}

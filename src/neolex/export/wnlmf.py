@@ -25,6 +25,7 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
 """
 _DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
+_PARTS = {"noun": "n", "name": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _SAME_WORD = ("respelling", "compound")  # these are their meaning spelt otherwise, so they have all its senses
 
 
@@ -43,6 +44,9 @@ def write_wnlmf(links: Sequence[Link], file: IO[str], name: str, notice: str = "
     for number, link in enumerate(lemmas, 1):
         entry, meaning = link
         found = [] if link.is_exclamation else candidates(meaning)
+        given = _PARTS.get(meaning.pos or "")  # by its source; a composed one is only a guess
+        if given and meaning.kind not in _SAME_WORD:
+            found = [synset for synset in found if _part_of(wordnet().offset_id(synset)) == given]
         chosen = found if meaning.kind in _SAME_WORD or len(found) < 2 else [closest(entry, meaning.text, found)]
         facts = {"status": link.status, "confidenceScore": f"{meaning.confidence:.3f}", "dc:source": meaning.source}
         facts |= {"dc:type": meaning.kind, "dc:description": meaning.text}
@@ -53,14 +57,14 @@ def write_wnlmf(links: Sequence[Link], file: IO[str], name: str, notice: str = "
         by_part = defaultdict(list)
         for offset in map(wordnet().offset_id, chosen):
             synsets.setdefault(f"{BASE}-{offset}", Element("ExternalSynset", id=f"{BASE}-{offset}"))
-            by_part[offset[-1].replace("s", "a")].append(f"{BASE}-{offset}")
+            by_part[_part_of(offset)].append(f"{BASE}-{offset}")
         if not chosen:  # words with one meaning share a synset
-            own = f"{prefix}-synset-{number}"
-            shared = f" {meaning.text.lower() or entry.word}"
-            made = synsets.setdefault(shared, Element("Synset", id=own, ili="", partOfSpeech="u"))
+            own, part = f"{prefix}-synset-{number}", given or "u"
+            shared = f"{part} {meaning.text.lower() or entry.word}"
+            made = synsets.setdefault(shared, Element("Synset", id=own, ili="", partOfSpeech=part))
             if not len(made):
                 _add(made, "Definition", {}, meaning.text or meaning.definition)
-            by_part["u"].append(made.attrib["id"])
+            by_part[part].append(made.attrib["id"])
         elif len(chosen) < len(found):
             note = f"one of {len(found)} senses, chosen by the model; the meaning's status is {link.status}"
             facts |= {"status": "guess", "confidenceScore": f"{meaning.confidence / len(found):.3f}", "note": note}
@@ -78,6 +82,10 @@ def write_wnlmf(links: Sequence[Link], file: IO[str], name: str, notice: str = "
     indent(root)
     lexicon.set("version", hashlib.blake2b(tostring(root), digest_size=4).hexdigest())
     file.write(_HEAD + tostring(root, "unicode") + "\n")
+
+
+def _part_of(offset: str) -> str:
+    return offset[-1].replace("s", "a")
 
 
 def _lemmas_and_forms(links: Sequence[Link]) -> tuple[list[Link], dict[str, list[Link]]]:
