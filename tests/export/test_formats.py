@@ -58,7 +58,9 @@ def test_xlsx_keeps_text_as_text(model, tmp_path):
 def test_jsonl_has_the_fields_of_the_python_interface(model, cli):
     ran = cli("export", model.path, "--to", "jsonl")
     assert [json.loads(line)["word"] for line in ran.out.splitlines()] == [entry.word for entry in model.words()]
+    assert "the rest are guesses" in ran.err
     ran = cli("export", model.path, "--to", "jsonl", "--reviewed", "--no-examples")
+    assert "guesses" not in ran.err
     found = list(map(json.loads, ran.out.splitlines()))
     assert {row["word"] for row in found} == set(model.reviews.current())
     assert all(row["meanings"][0]["source"] == "reviewed" and not row["examples"] for row in found)

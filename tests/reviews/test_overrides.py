@@ -63,6 +63,11 @@ def test_an_unclear_command_is_one_line(model, cli, options):
     assert not Path(model.path, "reviews.sqlite").exists()
 
 
+def test_a_definition_alone_is_told_what_it_goes_with(model, cli):
+    assert "add --meaning or --accept" in cli("reviews", "set", model.path, "tmrw", "--definition", "none").err
+    assert cli("reviews", "set", model.path, "tmrw", "--accept", "--definition", "none").code == 0
+
+
 def test_accepting_an_unsure_word_fixes_no_meaning(model):
     entry = next(entry for entry in model.words() if entry.meanings and not entry.meaning)
     assert model.reviews.accept(entry).meaning is None

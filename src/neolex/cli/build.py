@@ -180,7 +180,7 @@ def _saying_when_compiling() -> Iterator[None]:
 
         def on_start(self, _: event.Event) -> None:
             if self.once.acquire(blocking=False):
-                say("Compiling the inner loops, which adds up to half a minute to the first build after installing.")
+                say("Compiling inner loops that haven't run since installing, which can add half a minute.")
 
         def on_end(self, _: event.Event) -> None:
             pass

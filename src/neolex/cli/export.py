@@ -57,7 +57,8 @@ def export(
         say(f"Wrote {done.written:,} {'n-grams' if done.format == 'arpa' else 'vectors'} to {place}.")
     else:
         written = counted(done.written, "word")
-        say(f"Wrote {written} to {place}: {done.reviewed:,} with a reviewed meaning; the rest are guesses.")
+        rest = "; the rest are guesses" if done.reviewed < done.written else ""
+        say(f"Wrote {written} to {place}: {done.reviewed:,} with a reviewed meaning{rest}.")
     if done.private_posts:
         say(f"The model was built with --private, so this draws on {counted(done.private_posts, 'private post')}.")
     by_reason = defaultdict(list)

@@ -124,6 +124,8 @@ def set_(
     actions = [action for action, given in asked.items() if given]
     if category and not actions:
         actions = ["recategorize"]
+    if (definition or pos or labels) and not actions:
+        raise neolex.InputError("--definition, --pos and --labels describe a meaning; add --meaning or --accept")
     if len(actions) != 1 or (kind and meaning is None) or (category and (clear or wrong)):
         choices = "--accept, --reject, --category, --meaning, --wrong or --clear"
         raise neolex.InputError(f"give one of {choices}; --kind goes with --meaning")
@@ -210,7 +212,7 @@ def export(
     from neolex.export.sheets import write_sheet
 
     count = write_sheet(neolex.load(model), out, reviewed, replace)
-    say(f"Wrote {count:,} rows. Edit verdict, category, meaning, kind or note, then run `neolex reviews import`.")
+    say(f"Wrote {count:,} rows. Give verdicts or correct the entries, then run `neolex reviews import`.")
 
 
 @reviews.command("import")
