@@ -38,4 +38,4 @@ def test_all_that_is_shown_is_described_and_names_its_keywords(path):
     members = [] if shown is Settings else [getattr(shown, name) for name in SHOWN[path]]
     for each in (shown, *members):
         assert each.__doc__, each
-        assert not inspect.isfunction(each) or inspect.getfullargspec(each).varkw is None, each
+        assert not inspect.isfunction(each) or inspect.getfullargspec(inspect.unwrap(each)).varkw is None, each
