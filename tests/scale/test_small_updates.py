@@ -86,3 +86,37 @@ def test_a_name_that_the_build_did_not_rank_is_ranked_when_it_is_explained(updat
     unranked = [entry for entry in updated.words(all=True) if entry.category == "name" and not entry.meanings]
     assert unranked and any(updated.explain(entry.word).meanings for entry in unranked)
     assert all(updated.explain(entry.word).category == "name" for entry in unranked)
+
+
+def update(old, tmp_path, *batches, community="paddling"):
+    path = shutil.copytree(old.path, tmp_path / "model")
+    for day, texts in enumerate(batches, 1):
+        posts = [{"text": text, "created": f"2030-02-{day:02}", "community": community} for text in texts]
+        model = neolex.build(posts, path, update=True)
+    assert model.manifest.trained_tokens == old.manifest.trained_tokens
+    return model
+
+
+def test_a_word_from_an_update_can_be_the_meaning_of_another(old, tmp_path):
+    things = ["dog", "song", "hat", "game", "car", "cake", "film", "joke", "house", "book"]
+    texts = [f"that {thing} is so skibidoodle today" for thing in things]
+    texts += [f"my {thing} was skibidoodel again" for thing in things[:3]]
+    assert update(old, tmp_path, texts).explain("skibidoodel").meanings[0].text == "skibidoodle"
+
+
+def test_uses_from_several_updates_add_up_to_move_a_vector(old, tmp_path):
+    word = max(old.words(), key=lambda entry: entry.count * (" " not in entry.word)).word
+    each = int(old.space.support[old.space.index[word]]) // 7 + 1
+    batches = [[f"{n} bakers {verb} {word} loaves" for n in range(each)] for verb in ("sell", "knead")]
+    once, twice = update(old, tmp_path / "once", batches[0]), update(old, tmp_path / "twice", *batches)
+    assert np.allclose(once.space.vector(word), old.space.vector(word), atol=0.002)
+    assert not np.allclose(twice.space.vector(word), old.space.vector(word), atol=0.002)
+
+
+def test_a_new_initialism_gets_its_meaning_in_a_community_that_has_hardly_grown(rows, tmp_path):
+    posts = [row | {"community": "paddling" if number < 290 else "other"} for number, row in enumerate(rows)]
+    old = neolex.build(posts, tmp_path / "old")
+    days = ["monday", "tuesday", "friday", "saturday", "sunday"]
+    texts = [f"the VKG meets on {day}" for day in days] + [f"on {day} I left the Violet Kettle Guild" for day in days]
+    best = update(old, tmp_path, texts).explain("vkg", community="paddling").meanings[0]
+    assert best.text.lower() == "violet kettle guild" and any("paddling" in line for line in best.evidence)

@@ -25,7 +25,7 @@ SEGMENT_TOKENS = 16_000_000
 """A search opens every segment, and writing one takes 20 bytes of memory a token."""
 
 _SEGMENTS_AT_ONCE = 2
-_LEVEL = 5
+_LEVEL = 6
 _DICTIONARY_BYTES = 1 << 20
 _DICTIONARY_SAMPLE = 2000  # blocks; a smaller corpus would gain less than the dictionary takes
 _BLOCKS_PER_TASK = 64

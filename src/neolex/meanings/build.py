@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+import zstandard
 
 from neolex.corpus.store import Corpus
 from neolex.meanings.chains import chained
@@ -23,6 +24,7 @@ from neolex.settings import Settings
 from neolex.text.tokens import WORDLIKE
 from neolex.vectors.space import Space
 
+_FILE = "meanings.json.zst"
 _WORTH_PROCESSES = 3_000  # words; a worker takes about as long to start as to rank a thousand
 _MOSTLY_FOREIGN = 0.2
 _TRUST_IN_BUILTIN = 30  # the most uses that its entry counts for, against a corpus's own
@@ -62,12 +64,12 @@ def infer_meanings(
         meanings[word] = _pooled(meanings[word], corpus.vocabulary.count(word), known, min(uses, _TRUST_IN_BUILTIN))
     meanings = kept | meanings
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "meanings.json").write_bytes(msgspec.json.encode(meanings))
+    (folder / _FILE).write_bytes(zstandard.compress(msgspec.json.encode(meanings)))
     return meanings
 
 
 def load_meanings(folder: Path) -> Meanings:
-    return msgspec.json.decode((folder / "meanings.json").read_bytes(), type=Meanings)
+    return msgspec.json.decode(zstandard.decompress((folder / _FILE).read_bytes()), type=Meanings)
 
 
 def rank_from_uses(corpus: Corpus, ids: np.ndarray, interpreter: Interpreter, parts: Path, kept: Meanings) -> Meanings:

@@ -41,7 +41,9 @@ def choose_targets(
     folder: Path,
     base: Targets | None = None,
     radius_sample: int | None = RADIUS_SAMPLE,
+    earlier: Targets | None = None,
 ) -> Targets:
+    """`base` is the built-in model's. `earlier` is from before a small update, and only its radii are kept."""
     vocabulary, lists = corpus.vocabulary, wordlists()
     facts = {text: tuple(row) for text, row in zip(base.texts, base.facts.tolist(), strict=True)} if base else {}
     canonical = set(language_model.commonest(settings.canonical_words))
@@ -80,6 +82,9 @@ def choose_targets(
             facts[phrase] = (zipf, *(min(row[column] for row in rows) for column in range(1, RADIUS)), np.nan)
 
     targets = Targets.of({text: row for text, row in facts.items() if base and text in base.index or not is_slur(text)})
+    if earlier:
+        before_ids = np.array([earlier.index.get(text, -1) for text in targets.texts], np.int64)
+        targets.facts[before_ids >= 0, RADIUS] = earlier.facts[before_ids[before_ids >= 0], RADIUS]
     ids = space.ids(targets.texts)
     wanted = (ids >= 0) & (np.isnan(targets.facts[:, RADIUS]) | bool(settings.vectors))
     targets.facts[wanted, RADIUS] = radii(space.rows(ids[wanted]), space, settings.neighbours, radius_sample)

@@ -22,8 +22,10 @@ from neolex.lexicon.parts import Parts
 from neolex.meanings.build import candidate_words, load_meanings
 from neolex.meanings.interpreter import Meanings
 from neolex.model import Model
+from neolex.pipeline.sense_workers import Settled
 from neolex.posts.communities import community_key
 from neolex.senses.initialisms import FEWEST_POSTS
+from neolex.senses.initials import LONGEST
 from neolex.senses.store import LocalMeaning
 from neolex.settings import STANDS_ALONE, Settings
 
@@ -83,8 +85,10 @@ class Reuse:
     def may_have_senses(self, word: str) -> bool:
         return word in self.stale or bool(self.parts.senses_of(word))
 
-    def settled_communities(self, store: Posts) -> frozenset[int]:
-        """The numbers of those whose initialisms are kept."""
+    def settled(self, store: Posts) -> Settled:
+        """The initialisms that are kept."""
+        if self.parts.posts is None or len(self.parts.posts.named.names) < 2:  # then none were sought
+            return Settled()
         numbers = store.communities.astype(np.int64) + 1
         before, now = (
             np.bincount(some, minlength=len(store.named.names) + 1)[1:]
@@ -92,7 +96,8 @@ class Reuse:
         )
         # Only English posts count towards the least size, so a community just above it may have had too few.
         grown = _have_grown(before, now, FEWEST_POSTS) | (now > before) & (before < 2 * FEWEST_POSTS)
-        return frozenset(np.flatnonzero(~grown).tolist())
+        stale_ids = np.array([self.corpus.vocabulary.index[word] for word in self.stale if len(word) <= LONGEST], int)
+        return Settled(frozenset(np.flatnonzero(~grown).tolist()), stale_ids, self.earlier.manifest.posts)
 
     def local_meanings(self, store: Posts, settled: frozenset[int]) -> dict[str, dict[int, Sequence[LocalMeaning]]]:
         """What initialisms meant in these communities, by word and then by the community's number."""

@@ -19,7 +19,7 @@ from neolex.labels import LISTED
 from neolex.meanings.meaning import Meaning
 from neolex.parallel.workers import Worker
 from neolex.posts.communities import community_key
-from neolex.senses.communities import read_communities
+from neolex.senses.communities import Community, read_communities
 from neolex.senses.cues import cues_of, usual_case
 from neolex.senses.grouping import Group, Word, group_uses
 from neolex.senses.initialisms import Proposer
@@ -39,6 +39,20 @@ class CommunityFindings(NamedTuple):
     number: int
     topic: np.ndarray
     initialisms: dict[str, list[LocalMeaning]]
+
+
+class Settled(NamedTuple):
+    """In an update, the communities whose initialisms are known, but for the stale words in their new posts."""
+
+    communities: frozenset[int] = frozenset()
+    stale_ids: np.ndarray = np.zeros(0, int)
+    first_new_post: int = 0
+
+    def words_to_weigh(self, community: Community) -> np.ndarray | None:
+        """Token ids, or None for all."""
+        if community.number not in self.communities:
+            return None
+        return np.intersect1d(community.ids[community.posts >= self.first_new_post], self.stale_ids)
 
 
 class Inferred(NamedTuple):
@@ -77,12 +91,13 @@ class _SensesWorker(Worker):
 @dataclass(frozen=True, eq=False)
 class CommunityWorker(_SensesWorker):
     inferred: Mapping[str, tuple[str, Sequence[Meaning]]]
-    settled: frozenset[int]  # the communities whose initialisms are known already
+    settled: Settled
 
     def __call__(self, posts: dict[int, np.ndarray]) -> list[CommunityFindings]:
         fewest_posts, found = 1 if self.settings.examples else _SHAREABLE_POSTS, []
         for community in read_communities(self.corpus, self.store, posts):
-            initialisms = {} if community.number in self.settled else self._proposer.meanings(community, fewest_posts)
+            only = self.settled.words_to_weigh(community)
+            initialisms = self._proposer.meanings(community, fewest_posts, only) if only is None or len(only) else {}
             found.append(CommunityFindings(community.number, self.topics.of_counts(*community.counts), initialisms))
         return found
 

@@ -17,7 +17,7 @@ from neolex.detect.verdict import Verdict
 from neolex.meanings.meaning import Meaning
 from neolex.parallel.workers import current_pool, processes, spread
 from neolex.pipeline.reuse import Reuse
-from neolex.pipeline.sense_workers import CommunityWorker, Inferred, WordWorker
+from neolex.pipeline.sense_workers import CommunityWorker, Inferred, Settled, WordWorker
 from neolex.posts.communities import community_key
 from neolex.senses.communities import community_batches
 from neolex.senses.grouping import FEWEST_POSTS
@@ -54,8 +54,8 @@ def find_senses(
         topics.save(Path(scratch))
         shared = folder.parent, Path(scratch), settings
 
-        settled = reuse.settled_communities(store) if reuse else frozenset()
-        local: LocalMeanings = defaultdict(dict, reuse.local_meanings(store, settled) if reuse else {})
+        settled = reuse.settled(store) if reuse else Settled()
+        local: LocalMeanings = defaultdict(dict, reuse.local_meanings(store, settled.communities) if reuse else {})
         community_topics = np.zeros((len(store.named.names) + 1, topics.table.shape[1]), np.float32)
         short = {word: (verdicts[word].category, meanings.get(word, ())) for word in verdicts if len(word) <= LONGEST}
         batches = community_batches(corpus, store, FEWEST_COMMUNITY_POSTS) if len(store.named.names) > 1 else ()

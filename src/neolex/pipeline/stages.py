@@ -83,8 +83,8 @@ class Stages:
         base = general if corpus.tokens < STANDS_ALONE else None
 
         phrases = stage("phrases", Phrases.load, partial(find_phrases, corpus, settings))
-        interpreter = self._keep(corpus, phrases, reuse) if reuse else self._learn(corpus, phrases, base)
-        space = interpreter.space
+        ngrams, space = self._keep(corpus, phrases, reuse) if reuse else self._learn(corpus, phrases, base)
+        interpreter = Interpreter(self._targets(corpus, ngrams, space, base, reuse), space, ngrams, settings)
         meanings, detector = self._explain(corpus, interpreter, base, reuse)
 
         start_clusters = base.clusters if base and not settings.vectors else None
@@ -131,8 +131,7 @@ class Stages:
             check_losses(work.out, protected, work.read, corpus, self.settings)
         return corpus
 
-    def _learn(self, corpus: Corpus, phrases: Phrases, base: Model | None) -> Interpreter:
-        """The language model, the vectors, and the words and phrases that a meaning can be."""
+    def _learn(self, corpus: Corpus, phrases: Phrases, base: Model | None) -> tuple[LanguageModel, Space]:
         settings, stage = self.settings, self._stage
         pieces = stage("pieces", Pieces.load, partial(learn_pieces, corpus, settings))
         ngrams = stage(
@@ -145,22 +144,26 @@ class Stages:
         space = stage(
             "vectors", Space.load, lambda folder: train_space(corpus, phrases, pieces, settings, folder, start, recipe)
         )
-        base_targets = base.parts.interpreter.targets if base else None
-        sample = RANKINGS[settings.ranking].radius_sample
-        targets = stage(
-            "targets",
-            Targets.load,
-            lambda folder: choose_targets(corpus, space, ngrams, settings, folder, base_targets, sample),
-        )
-        return Interpreter(targets, space, ngrams, settings)
+        return ngrams, space
 
-    def _keep(self, corpus: Corpus, phrases: Phrases, reuse: Reuse) -> Interpreter:
+    def _keep(self, corpus: Corpus, phrases: Phrases, reuse: Reuse) -> tuple[LanguageModel, Space]:
         """What `_learn` gives, from the model that is being updated."""
         settings, stage = self.settings, self._stage
         ngrams = stage("ngrams", LanguageModel.load, partial(reuse.copy, LanguageModel.load))
-        space = stage("vectors", Space.load, partial(update_space, corpus, phrases, reuse.parts.space, settings))
-        targets = stage("targets", Targets.load, partial(reuse.copy, Targets.load))
-        return Interpreter(targets, space, ngrams, settings)
+        start = reuse.parts.folder / "vectors"
+        return ngrams, stage("vectors", Space.load, partial(update_space, corpus, phrases, start, settings))
+
+    def _targets(
+        self, corpus: Corpus, ngrams: LanguageModel, space: Space, base: Model | None, reuse: Reuse | None
+    ) -> Targets:
+        """The words and phrases that a meaning can be."""
+        choose = partial(
+            choose_targets,
+            base=base.parts.interpreter.targets if base else None,
+            radius_sample=RANKINGS[self.settings.ranking].radius_sample,
+            earlier=reuse.parts.interpreter.targets if reuse else None,
+        )
+        return self._stage("targets", Targets.load, partial(choose, corpus, space, ngrams, self.settings))
 
     def _explain(
         self, corpus: Corpus, interpreter: Interpreter, base: Model | None, reuse: Reuse | None

@@ -101,9 +101,11 @@ class Proposer:
         self._confidences = np.array([meaning.confidence for meaning in self._meanings] + [0])
         self._shortened = np.array([meaning.kind != "initialism" for meaning in self._meanings] + [False])
 
-    def meanings(self, community: Community, fewest_posts: int = 1) -> dict[str, list[LocalMeaning]]:
+    def meanings(
+        self, community: Community, fewest_posts: int = 1, only: np.ndarray | None = None
+    ) -> dict[str, list[LocalMeaning]]:
         """The meanings of the community's initialisms, best first. A phrase of its own must be in `fewest_posts`."""
-        if (proposals := self.propose(community)) is None:
+        if (proposals := self.propose(community, only)) is None:
             return {}
         confidences = proposals.confidences(shipped_weights())
         rows = np.flatnonzero(
@@ -125,9 +127,12 @@ class Proposer:
     def text(self, phrase: Sequence[int]) -> str:
         return " ".join(self._vocabulary.words[token] for token in phrase if token != END)
 
-    def propose(self, community: Community) -> Proposals | None:
-        """None if the community has no initialism of its own."""
+    def propose(self, community: Community, only: np.ndarray | None = None) -> Proposals | None:
+        """None if the community has no initialism of its own, or none among the token ids in `only`."""
         words, uses, capitals = self._initialisms(community)
+        if only is not None:
+            wanted = np.isin(words, only)
+            words, uses, capitals = words[wanted], uses[wanted], capitals[wanted]
         if not len(words):
             return None
         starts, lengths, spelt = self._initials.find(community.ids, self._codes[words])

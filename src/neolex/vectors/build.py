@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from neolex.corpus.phrases import Phrases
@@ -23,6 +24,7 @@ MIN_COUNT = 5
 """Uses that earn a word a vector, as in word2vec; fewer where fewer earn it an entry."""
 DEFAULT_RECIPE = Recipe(window=4, rate=0.03, sample=2e-5, phrase_share=0.4, piece_share=0.05, beside=1, refine=True)
 """Common words are thinned hard and few words are split, so that the time goes to rare words as wholes."""
+_WAITING = "waiting_uses.npy"  # only a small update writes it
 UNTHINNED_USES = 100
 """In a small corpus, thinning by share alone would take from words that have no uses to spare."""
 TOKENS_TO_SEE, FEWEST_EPOCHS, MOST_EPOCHS = 400_000_000, 3, 20
@@ -61,11 +63,15 @@ def train_space(
     return _saved(space, units)
 
 
-def update_space(corpus: Corpus, phrases: Phrases, earlier: Space, settings: Settings, folder: Path) -> Space:
-    """`earlier` was trained on most of this corpus."""
+def update_space(corpus: Corpus, phrases: Phrases, start: Path, settings: Settings, folder: Path) -> Space:
+    """The space in the folder `start` was trained on most of this corpus."""
+    earlier = Space.load(start)
+    waiting = np.load(start / _WAITING) if (start / _WAITING).exists() else np.zeros(len(earlier), np.float32)
     units = _units(corpus, phrases, earlier.pieces, settings, folder)
     with threadpool_limits(settings.workers):
-        return _saved(extend_space(earlier, units, settings), units)
+        space, waiting = extend_space(earlier, waiting, units, settings)
+    np.save(folder / _WAITING, waiting)
+    return _saved(space, units)
 
 
 def _units(corpus: Corpus, phrases: Phrases, pieces: Pieces, settings: Settings, folder: Path) -> Units:

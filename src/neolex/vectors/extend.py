@@ -16,14 +16,17 @@ from neolex.vectors.unseen import combined
 _LEAST_NEW = 0.2  # of a word's uses; a trained vector is better than one from contexts, unless many of those are new
 
 
-def extend_space(earlier: Space, units: Units, settings: Settings) -> Space:
-    """New words are placed by their contexts, parts and spelling. Others move as far as their uses are new."""
+def extend_space(earlier: Space, waiting: np.ndarray, units: Units, settings: Settings) -> tuple[Space, np.ndarray]:
+    """New words are placed by their contexts, parts and spelling. Others move as far as their uses are new.
+
+    `waiting` has each key's uses from earlier updates that were too few to move it. So has the array that is returned.
+    """
     keys, counts = units.words + units.phrases, units.counts[len(units.marks) :]
     ids, mapping = earlier.ids(keys), earlier.mapping
     known = np.flatnonzero(ids >= 0)
     from_elsewhere = earlier.support - earlier.counts
     support, inherited = np.zeros((2, len(keys)), np.float32)
-    support[known], inherited[known] = earlier.support[ids[known]], from_elsewhere[ids[known]]
+    support[known], inherited[known] = (earlier.support - waiting)[ids[known]], from_elsewhere[ids[known]]
     new_share = 1 - support / np.maximum(counts + inherited, 1)
     moving = np.flatnonzero((new_share >= _LEAST_NEW) & (counts > 0))
 
@@ -44,4 +47,8 @@ def extend_space(earlier: Space, units: Units, settings: Settings) -> Space:
     rows[moving] = mapping.restored((1 - share) * vectors[moving] + share * placed)
     topics[moving] = (1 - share) * topics[moving] + share * placed_topics
     others = np.setdiff1d(np.flatnonzero(from_elsewhere > 0), ids)
-    return with_rows(earlier, units, quantized(rows), topics, inherited, others)
+    space = with_rows(earlier, units, quantized(rows), topics, inherited, others)
+    still = np.setdiff1d(known, moving)
+    still_waiting = np.zeros(len(space), np.float32)
+    still_waiting[space.ids(keys[at] for at in still.tolist())] = (counts + inherited - support)[still]
+    return space, still_waiting
