@@ -171,3 +171,8 @@ def test_htk_lattices_hold_every_candidate_as_a_path(model):
 def test_bad_arguments(model, call, message):
     with pytest.raises(InputError, match=message):
         call(model)
+
+
+def test_an_edit_to_a_second_meaning_has_evidence_too():
+    edits = neolex.load().normalize("None of my exs have ever been here").edits
+    assert [edit.replacement for edit in edits] == ["exes"] and edits[0].evidence

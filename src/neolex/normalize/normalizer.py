@@ -147,7 +147,7 @@ class Normalizer:
                 replacement = self._with_apostrophe(text, reading, replacement, request)
         if key_of(replacement) == key_of(text[start:end]):
             return None
-        evidence = meaning.evidence + _BY_CONTEXT if reading.term.is_ordinary else meaning.evidence
+        evidence = meaning.evidence + _BY_CONTEXT if reading.term.is_ordinary else meaning.evidence or _BY_CONTEXT
         confidence = round(reading.confidence, 4)
         return Edit(start, end, text[start:end], replacement, confidence, meaning.kind, evidence, meaning.source)
 
