@@ -289,3 +289,12 @@ def test_reviews_that_were_carried_over_can_be_undone_and_imported_again(model, 
         write_sheet(model, shown := tmp_path / "shown.csv", reviewed_only=True, replace=True)
         model.reviews.undo_import(reviewer="ben")
         assert not model.reviews.current() and import_sheet(model, shown, "ben") == []
+
+
+def test_a_sheet_defines_each_word_as_the_lexicon_does(model, cli, tmp_path):
+    ran = cli("reviews", "export", model.path, "-o", tmp_path / "sheet.csv")
+    assert "definition, pos, labels" in " ".join(ran.err.split())
+    with open(tmp_path / "sheet.csv", encoding="utf-8-sig", newline="") as file:
+        shown = {row["word"]: row["defined_as"] for row in csv.DictReader(file)}
+    assert any(entry.meanings and entry.meanings[0].definition != entry.definition.text for entry in model.words())
+    assert all(shown[entry.word].endswith(entry.definition.text) for entry in model.words())

@@ -81,6 +81,14 @@ def test_a_name_does_not_date_the_slang(model):
     assert row["first_seen"] == slang.first_use.date.isoformat() and row["count"] == entry.count
 
 
+def test_an_entry_cites_only_the_senses_that_it_is_listed_for(model):
+    narrowed = [entry for entry in model.words() if entry.is_narrowed]
+    assert narrowed
+    for entry in narrowed:
+        texts = {use.text for sense in entry.senses if sense.listed for use in sense.uses}
+        assert entry.citations and {*entry.citations, *entry.brief_citations()} <= texts
+
+
 def test_a_word_of_two_languages_is_listed_for_its_english_sense(model):
     english, spanish = model.explain("sus").senses
     assert (english.count, spanish.count, spanish.category) == (25, 20, "foreign")

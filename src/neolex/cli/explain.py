@@ -85,8 +85,8 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
             yield from _sense_lines(sense)
     if len(entry.senses) > _SENSES:
         yield "senses", f"{len(entry.senses) - _SENSES} more, which --format jsonl gives"
-    for number, example in enumerate(entry.citations[:_EXAMPLES]):
-        yield "earliest" if example.date and not number and entry.parts.posts else "example", _cited(example)
+    for example in entry.citations[:_EXAMPLES]:
+        yield "earliest" if example is entry.earliest else "example", _cited(example)
 
 
 def _definition_lines(definition: Definition, label: str) -> Iterator[tuple[str, str]]:
@@ -129,7 +129,6 @@ def _sense_lines(sense: Sense) -> Iterator[tuple[str, str]]:
 
 
 def _cited(example: Example) -> str:
-    source = ", ".join(
-        str(part) for part in (example.community, example.date, example.id and f"id {example.id}") if part
-    )
-    return f"{example}  ({source})" if source else example
+    from neolex.lexicon.rows import ExampleRow
+
+    return ExampleRow.of(example).cited

@@ -212,7 +212,10 @@ def export(
     from neolex.export.sheets import write_sheet
 
     count = write_sheet(neolex.load(model), out, reviewed, replace)
-    say(f"Wrote {count:,} rows. Give verdicts or correct the entries, then run `neolex reviews import`.")
+    say(
+        f"Wrote {count:,} rows. Give a verdict, or edit the category, meaning, kind, definition, pos, labels or note. "
+        "Then run `neolex reviews import`."
+    )
 
 
 @reviews.command("import")

@@ -19,7 +19,8 @@ from neolex.export.destination import opened
 from neolex.export.links import Skipped, sure_links
 from neolex.export.workbook import write_workbook
 from neolex.lexicon.entry import Entry, entry_rows
-from neolex.lexicon.rows import COLUMNS, EntryRow
+from neolex.lexicon.rows import COLUMNS, EntryRow, ExampleRow
+from neolex.lexicon.senses import Sense
 from neolex.model import Model
 from neolex.settings import FilePath
 from neolex.storage.outputs import opens_with
@@ -131,8 +132,9 @@ def _entries(model: Model, all: bool, reviewed: bool) -> list[Entry]:
 def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int, private: bool) -> Exported:
     mark = {"private": True} if private else {}
     if to == "jsonl":
-        for row in _rows(entries, examples):
-            line = msgspec.json.encode(msgspec.to_builtins(row) | mark).decode()
+        for entry, row in zip(entries, _rows(entries, examples), strict=True):
+            senses = [_sense(sense, bool(examples)) for sense in entry.senses] if entry.is_divided else []
+            line = msgspec.json.encode(vars(row) | {"senses": senses} | mark).decode()
             file.write(_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
     else:
         rows = (row.cells() | mark for row in _rows(entries, min(examples, 1)))
@@ -144,11 +146,28 @@ def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int, priv
 
 
 def _rows(entries: Sequence[Entry], examples: int) -> Iterator[EntryRow]:
-    """An export without examples quotes no post, so it leaves out the definitions that writers gave too."""
     for row in entry_rows(entries, examples):
-        if not examples and row.definition.basis == "writers":
-            row = dataclasses.replace(row, definition=Definition(pos=row.definition.pos, labels=row.definition.labels))
-        yield row
+        yield row if examples else dataclasses.replace(row, definition=_unquoted(row.definition))
+
+
+def _unquoted(definition: Definition) -> Definition:
+    """An export without examples quotes no post, so it leaves out the definitions that writers gave too."""
+    return Definition(pos=definition.pos, labels=definition.labels) if definition.basis == "writers" else definition
+
+
+def _sense(sense: Sense, quotes: bool) -> dict[str, object]:
+    """Some fields of a `SenseRow`, without any handle that a reviewer typed."""
+    definition = sense.definition if quotes else _unquoted(sense.definition)
+    return {
+        "key": scrub(sense.key),
+        "category": sense.category,
+        "count": sense.count,
+        "definition": dataclasses.replace(
+            definition, text=scrub(definition.text), formation=scrub(definition.formation)
+        ),
+        "reviewed": sense.reviewed,
+        "citations": [ExampleRow.of(use) for use in sense.citations] if quotes else [],
+    }
 
 
 def _links(entries: Sequence[Entry], file: IO[str], to: str, least: float, name: str, notice: str) -> Exported:

@@ -6,15 +6,16 @@ import dataclasses
 from pathlib import Path
 
 from neolex.collector import collector_paused
+from neolex.definitions.definition import Definition
 from neolex.errors import InputError
 from neolex.export.destination import opened
 from neolex.export.revisions import Revision
 from neolex.export.sheet_import import DETAILS, EDITABLE, VERDICTS, Change, Preview, Sheet, has_column
 from neolex.export.workbook import write_workbook
 from neolex.labels import CATEGORIES, KINDS
-from neolex.lexicon.entry import Entry, find_related
+from neolex.lexicon.entry import BRIEF, Entry, find_related
 from neolex.lexicon.queue import review_queue
-from neolex.meanings.meaning import Meaning
+from neolex.lexicon.rows import ExampleRow, citations_cell
 from neolex.model import Model
 from neolex.reviews.decisions import Conflict, Decision
 from neolex.settings import FilePath
@@ -22,10 +23,10 @@ from neolex.storage.outputs import checked_place, refusal
 from neolex.tables import write_csv
 
 COLUMNS: tuple[str, ...] = ("word", "verdict", *EDITABLE, *DETAILS)
-COLUMNS += ("count", "confidence", "source", "defined_as", "example", "reviewer", "time", "revision")
+COLUMNS += ("count", "confidence", "source", "defined_as", "formation", "example", "citations")
+COLUMNS += ("reviewer", "time", "revision")
 
 _CONFLICTS_NAMED = 5
-_DEFINED_BY_USAGE = ("compound",)  # the kinds whose definitions often name related words
 
 
 @collector_paused()
@@ -44,7 +45,7 @@ def write_sheet(model: Model, path: FilePath, reviewed_only: bool = False, repla
     waiting = [] if reviewed_only else [entry for entry in review_queue(model.lexicon) if not entry.reviewed]
     done = sorted((entry for entry in model.lexicon.entries() if entry.reviewed), key=lambda entry: entry.word)
     entries = [dataclasses.replace(entry, proposed=entry.proposed[:1]) for entry in (*waiting, *done)]  # all it shows
-    find_related([entry for entry in entries if entry.proposed and entry.proposed[0].kind in _DEFINED_BY_USAGE])
+    find_related([entry for entry in entries if _may_name_related_words(entry)])
     rows = [_row(e, Revision.of(e, since.get(e.word, ""), reviews.get(e.word), edition)) for e in entries]
     with opened(path, "review sheet", replace, binary=suffix == ".xlsx") as file:
         if suffix == ".xlsx":
@@ -53,6 +54,11 @@ def write_sheet(model: Model, path: FilePath, reviewed_only: bool = False, repla
             file.write("\ufeff" if suffix else "")  # without it, Excel reads UTF-8 as Windows-1252
             write_csv(rows, file, COLUMNS)
     return len(rows)
+
+
+def _may_name_related_words(entry: Entry) -> bool:
+    """Whether its definition may. Those words are found far faster for many entries at once."""
+    return not entry.sure or entry.proposed[0].kind in ("compound", "affixed")
 
 
 def _is_spent_sheet(model: Model, path: FilePath) -> bool:
@@ -70,24 +76,28 @@ def _is_spent_sheet(model: Model, path: FilePath) -> bool:
 
 def _row(entry: Entry, revision: Revision) -> dict[str, object]:
     best, review = entry.proposed[0] if revision.meaning else None, revision.review
+    uses = entry.uses(BRIEF)
     return {
         **{name: getattr(revision, name) for name in ("word", *EDITABLE)},
         **{name: getattr(review, name) if review else "" for name in DETAILS},
         "count": entry.count,
         "confidence": round(best.confidence, 2) if best else None,
         "source": best.source if best else None,
-        "defined_as": _defined_as(entry.meanings[0]) if best else None,
-        "example": next((" ".join(use.split()) for use in entry.uses(1)), None),
+        "defined_as": _defined_as(entry.definition),
+        "formation": entry.definition.formation,
+        "example": " ".join(uses[0].split()) if uses else None,
+        "citations": citations_cell(map(ExampleRow.of, entry.brief_citations(uses))),
         "reviewer": review.reviewer if review else None,
         "time": review.time[:16].replace("T", " ") if review else None,
         "revision": revision.packed(),
     }
 
 
-def _defined_as(meaning: Meaning) -> str:
+def _defined_as(definition: Definition) -> str:
     """What the entry says now, for the reviewer to read. Importing ignores it."""
-    tags = ", ".join(filter(None, (meaning.pos, *meaning.labels)))
-    return f"({tags}) {meaning.definition}".strip() if tags else meaning.definition
+    tags = ", ".join(filter(None, (definition.pos, *definition.labels)))
+    doubt = "maybe: " if definition.text and not definition.sure and definition.basis != "usage" else ""
+    return f"({tags}) {doubt}{definition.text}".strip() if tags else doubt + definition.text
 
 
 def import_sheet(

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from neolex.collector import collector_paused
-from neolex.definitions.citations import citations
+from neolex.definitions.citations import CITATIONS, citations
 from neolex.definitions.composer import Composer, Description
 from neolex.definitions.definition import Definition
 from neolex.errors import InputError
@@ -22,7 +22,7 @@ from neolex.lexicon.senses import Sense, senses_of
 from neolex.lexicon.uses import MOST_POSTS, Read
 from neolex.meanings.meaning import Meaning
 from neolex.reviews.reviews import Reviews
-from neolex.senses.store import GENERAL
+from neolex.senses.store import GENERAL, StoredSense
 
 if TYPE_CHECKING:
     from neolex.change.findings import Shift, Spread, Trend
@@ -34,6 +34,9 @@ THIN = 5
 """With fewer uses than this, contexts say little about a word."""
 
 _CLEAR = 0.7  # the chance that a word is new, or that it isn't, from which its category is stated as sure
+
+BRIEF = 3
+"""The citations for each entry of a listing."""
 
 UNCOUNTED = "This model can't count its uses, because it doesn't hold its posts."
 
@@ -181,12 +184,41 @@ class Entry:
 
     @cached_property
     def citations(self) -> tuple[Example, ...]:
-        """Up to five uses to quote: the earliest, if the posts have dates, and then whole, typical and varied ones."""
-        if self.cited:  # the word's first use is seldom in its second sense
-            earliest = min((use for use in self.examples if use.date), key=lambda use: str(use.date), default=None)
-        else:
-            earliest = self._whole.first_use
-        return citations(self.word, self.examples, earliest, self.parts.space)
+        """Up to five uses to quote: the earliest, if the posts have dates, and then whole, typical and varied ones.
+
+        They show the senses that it is listed for. A second sense has the uses that most surely show it, since those
+        that are typical of the word are in its ordinary sense.
+        """
+        if self.cited:
+            return self.uses(CITATIONS)
+        return citations(self.word, self._listed_uses or self.examples, self.earliest, self.parts.space)
+
+    def brief_citations(self, readable: Sequence[Example] | None = None) -> tuple[Example, ...]:
+        """Up to three, and far quicker to find: the earliest, and then the most `readable` of its `uses`."""
+        uses = self._listed_uses or (self.uses(BRIEF) if readable is None else readable)
+        return tuple(dict.fromkeys(filter(None, (self.earliest, *uses))))[:BRIEF]
+
+    @cached_property
+    def earliest(self) -> Example | None:
+        """Its first dated use in a sense that it is listed for. That of a second sense is among its `senses`."""
+        if self.cited:
+            return None
+        if not self._listed_senses:
+            return self._whole.first_use
+        firsts = self.uses_in([sense.first_post for sense in self._listed_senses if sense.first_post is not None])
+        return min((use for use in firsts if use.date), key=lambda use: str(use.date), default=None)
+
+    @cached_property
+    def _listed_senses(self) -> list[StoredSense]:
+        """Empty unless it also has a sense that doesn't belong in the lexicon, such as a name."""
+        if not self.listed or not self.is_narrowed:
+            return []
+        return [sense for sense in senses_in_force(self.parts, self.reviews, self.word) if sense.listed]
+
+    @property
+    def _listed_uses(self) -> list[Example]:
+        posts = [post for sense in self._listed_senses for post in sense.posts]
+        return self.uses_in(posts) if posts else []
 
     def uses(self, limit: int | None = None) -> tuple[Example, ...]:
         if self.cited:
@@ -218,6 +250,11 @@ class Entry:
         if uses is None:
             raise InputError(f"this model doesn't know which posts have that sense of {self.word!r}")
         return uses
+
+    @property
+    def is_divided(self) -> bool:
+        """Whether the build or a reviewer divided its uses among senses, which are then known without reading them."""
+        return len(senses_in_force(self.parts, self.reviews, self.word)) > 1
 
     @property
     def is_narrowed(self) -> bool:
@@ -270,8 +307,7 @@ class Entry:
     def row(self) -> FullEntryRow:
         """The entry as plain data. JSON Lines, the HTTP API, CSV and data frames are all made from this row."""
         return FullEntryRow(
-            **vars(_row(self, self.examples, self.trend)),
-            citations=_example_rows(self.citations),
+            **vars(_row(self, self.examples, self.citations, self.trend)),
             borrowed=self.borrowed,
             variants=self.variants,
             caution=self.caution,
@@ -287,16 +323,20 @@ class Entry:
 
 @collector_paused()
 def entry_rows(entries: Sequence[Entry], examples: int = 3) -> list[EntryRow]:
-    """A row for each entry of one model. Trends and related words are found for all at once, which is far faster."""
+    """A row for each entry of one model. With no `examples`, it has no citations either.
+
+    Trends and related words are found for all at once, which is far faster.
+    """
     if not entries:
         return []
     parts, words = entries[0].parts, [entry.word for entry in entries]
     trends = parts.change.trends(words) if parts.change else [None] * len(entries)
     find_related(entries)
-    return [
-        _row(entry, entry.uses(examples) if examples else (), trend)
-        for entry, trend in zip(entries, trends, strict=True)
-    ]
+    rows = []
+    for entry, trend in zip(entries, trends, strict=True):
+        uses = entry.uses(max(examples, BRIEF)) if examples else ()
+        rows.append(_row(entry, uses[:examples], entry.brief_citations(uses) if examples else (), trend))
+    return rows
 
 
 def find_related(entries: Sequence[Entry]) -> None:
@@ -308,7 +348,7 @@ def find_related(entries: Sequence[Entry]) -> None:
             vars(entry)["related"] = related  # where cached_property keeps it
 
 
-def _row(entry: Entry, examples: Sequence[Example], trend: Trend | None) -> EntryRow:
+def _row(entry: Entry, examples: Sequence[Example], cited: Sequence[Example], trend: Trend | None) -> EntryRow:
     return EntryRow(
         word=entry.word,
         category=entry.category,
@@ -325,6 +365,7 @@ def _row(entry: Entry, examples: Sequence[Example], trend: Trend | None) -> Entr
         sure=entry.sure,
         related=entry.related,
         examples=_example_rows(examples),
+        citations=_example_rows(cited),
         trend=trend,
     )
 

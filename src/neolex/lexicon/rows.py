@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict
 
@@ -30,6 +31,17 @@ class ExampleRow:
     @classmethod
     def of(cls, use: Example) -> ExampleRow:
         return cls(use.text, use.start, use.end, use.date, use.community, use.id)
+
+    @property
+    def cited(self) -> str:
+        """The post on one line, and then where it is from."""
+        source = ", ".join(str(part) for part in (self.community, self.date, self.id and f"id {self.id}") if part)
+        text = " ".join(self.text.split())
+        return f"{text}  ({source})" if source else text
+
+
+def citations_cell(citations: Iterable[ExampleRow]) -> str:
+    return " | ".join(citation.cited for citation in citations)
 
 
 @dataclass(frozen=True)
@@ -69,6 +81,7 @@ class SenseRow:
     related: tuple[str, ...]
     first_use: ExampleRow | None
     examples: tuple[ExampleRow, ...]
+    citations: tuple[ExampleRow, ...]
     trend: Trend | None
     communities: Spread | None
     over_time: tuple[Share, ...]
@@ -76,8 +89,9 @@ class SenseRow:
 
 @dataclass(frozen=True)
 class EntryRow:
-    """An entry in a listing, as plain data. Each field is the one of that name on `Entry`, with up to three `examples`.
+    """An entry in a listing, as plain data. Each field is the one of that name on `Entry`.
 
+    It has up to three `examples`, and as its `citations` the entry's `brief_citations`.
     `count` is the word's own uses, and `headword_count` those of all its forms. They are null for a term that the model
     can't count. `meanings` are best first, doubtful ones too. `meaning` is the best, or null if even that is unsure.
     `definition` is that of the sure meaning, or else the best that could be composed. `probability` is the chance that
@@ -99,6 +113,7 @@ class EntryRow:
     sure: bool
     related: tuple[str, ...]
     examples: tuple[ExampleRow, ...]
+    citations: tuple[ExampleRow, ...]
     trend: Trend | None
 
     def cells(self) -> Cells:
@@ -130,6 +145,7 @@ class EntryRow:
             definition_sure=self.definition.sure,
             labels=", ".join(self.definition.labels),
             formation=self.definition.formation,
+            citations=citations_cell(self.citations),
         )
 
 
@@ -137,10 +153,10 @@ class EntryRow:
 class FullEntryRow(EntryRow):
     """An `EntryRow` with the details that take too long to find for a whole lexicon.
 
-    It adds `citations`, `borrowed`, `variants`, `caution`, `communities`, `senses`, `shifts` and `cluster`.
+    It has all the `citations`, and adds `borrowed`, `variants`, `caution`, `communities`, `senses`, `shifts` and
+    `cluster`.
     """
 
-    citations: tuple[ExampleRow, ...]
     borrowed: tuple[str, ...]  # the related words that only the built-in model has
     variants: tuple[str, ...]
     caution: str | None
@@ -179,6 +195,7 @@ class Cells(TypedDict):
         definition_sure: Whether the definition is sure.
         labels: Its usage labels, with commas between them.
         formation: How it was formed, in words.
+        citations: Up to three posts, each followed by its community, date and id, with bars between them.
     """
 
     word: str
@@ -206,6 +223,7 @@ class Cells(TypedDict):
     definition_sure: bool
     labels: str
     formation: str
+    citations: str
 
 
 COLUMNS = list(Cells.__annotations__)

@@ -146,6 +146,7 @@ class Sense:
             related=self.related,
             first_use=ExampleRow.of(self.first_use) if self.first_use else None,
             examples=tuple(map(ExampleRow.of, self.examples)),
+            citations=tuple(map(ExampleRow.of, self.citations)),
             trend=self.trend,
             communities=self.communities,
             over_time=self.over_time,
