@@ -22,8 +22,8 @@ def test_a_glossary_sense_keeps_its_own_definition():
 
 
 def test_a_full_form_brings_its_gloss_and_part_of_speech(inferred):
-    meaning = inferred.explain("tmrw").meaning
-    assert "“tomorrow”" in meaning.definition and "day after today" in meaning.definition
+    meaning = inferred.explain("awsome").meaning
+    assert "“awesome”" in meaning.definition and "inspiring awe" in meaning.definition
     assert meaning.basis == "wordnet"
     assert [inferred.explain(word).definition.pos for word in ("prolly", "becuase")] == ["adverb", "conjunction"]
 
@@ -198,3 +198,58 @@ def test_the_commands_show_definitions(cli, demo, demo_path):
 def test_a_capital_that_opens_a_line_makes_no_name(inferred, opening):
     definition = inferred.explain("unsnorkelable", f"{opening}Unsnorkelable water is everywhere.").definition
     assert definition == inferred.explain("unsnorkelable", "Unsnorkelable water is everywhere.").definition
+
+
+@pytest.mark.parametrize("word", ["intro", "fuckn", "digi", "loooove"])
+def test_a_full_form_with_several_senses_is_given_no_gloss(inferred, word):
+    assert inferred.explain(word).definition.text.endswith("”.")
+
+
+def test_an_inflection_has_the_senses_of_the_verb_that_spells_it(inferred):
+    assert "dye" not in inferred.explain("dying", "He was dying in the hospital.").definition.text
+
+
+@pytest.mark.parametrize(
+    ("word", "formation"),
+    [("legit", "a clipping"), ("bio", "a clipping"), ("tbh", "the initials of “to be honest”")],
+)
+def test_a_formation_names_only_a_source_that_has_the_words_letters(word, formation):
+    assert formation in [meaning.formation for meaning in neolex.load().explain(word).meanings]
+
+
+@pytest.mark.parametrize(
+    ("word", "said"),
+    [
+        ("rebrandable", "be rebranded"),
+        ("overcaffeinate", "caffeinate too much"),
+        ("puzzleholic", "addicted to"),
+        ("meetingphobia", "Fear of"),
+    ],
+)
+def test_a_derived_word_in_lower_case_is_a_coinage_with_a_definition(inferred, word, said):
+    entry = inferred.explain(word, f"My {word} gets worse on Mondays." if "phobia" in word else f"They say {word} now.")
+    assert said in entry.definition.text and entry.category != "name"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (
+            "My florp, the pile of clothes on my bedroom floor, keeps growing.",
+            "the pile of clothes on my bedroom floor",
+        ),
+        ("She took a florp, a few months off between jobs.", "a few months off between jobs"),
+        ("My florp, the cat from next door, and the dog all left.", None),
+        ("I bought a florp, a bag of rice and a pear.", None),
+    ],
+)
+def test_an_apposition_gives_a_whole_meaning_but_a_list_doesnt(inferred, sentence, expected):
+    stated = [meaning.text for meaning in inferred.explain("florp", sentence).meanings if meaning.basis == "context"]
+    assert stated == ([expected] if expected else [])
+
+
+def test_a_definition_that_these_posts_belie_isnt_sure(demo):
+    for entry in demo.words():
+        meaning = entry.meaning
+        if meaning and meaning.source == "inferred" and len(entry.word) < 3 and not meaning.stated:
+            assert not entry.definition.sure

@@ -24,6 +24,7 @@ from neolex.definitions.definition import (
     uncapitalized,
 )
 from neolex.definitions.dictionary import Glossary, fits, fitting, pos_shares, senses, slang_senses, wording
+from neolex.definitions.doubts import is_doubted
 from neolex.definitions.full_forms import formation, full_form
 from neolex.definitions.usage import SharedLabels, used_like
 from neolex.english.function_words import function_words
@@ -47,6 +48,7 @@ _WORTH_A_GLOSS = 0.1  # a less likely meaning is only named, since looking up it
 _THE_SAME = 0.7  # the cosine between two spellings of one term
 _OWN_SHARE = 0.3  # of a term's own vector, beside its sentence, in what chooses among senses
 _ENOUGH_USES = 5  # behind a vector, for it to say how the word is used and not only how it is spelt
+_WIDELY_USED = 100  # uses, from which a reader of the chat would know an emote
 _BEFORE_A_WORD = "\"“‘' \t"
 _LAST_VOWEL = re.compile("(?:ie|ey|ee|i)$")  # Marjorie and Marjory are said alike
 _ONLY_DEFINE = ("head", "writers", "wordnet", "glossary", "terms")  # a guess with such a basis adds no meaning
@@ -143,7 +145,7 @@ class Description:
         is_sure = best is not None and best.confidence >= self._least
         is_defined = best is not None and best.basis not in ("", "usage")
         if best and is_sure and is_defined:
-            return _of_meaning(best, sure=True)
+            return _of_meaning(best, sure=self._is_borne_out(best))
         guess = None if self._reviewed and self._subject.category in INFORMAL else self._own_guess
         rival = best.confidence if best and is_defined and self._subject.category in INFORMAL else 0.0
         if best and rival >= POSSIBLE and (best.source != "inferred" or not guess or rival > guess.confidence):
@@ -156,6 +158,17 @@ class Description:
             return Definition(text, guess.basis, is_sure, pos, labels, guess.formation)
         formed = best.formation if best and is_sure else ""
         return Definition(self._usage, "usage" if self._usage else "", False, self._pos(), self._labels(""), formed)
+
+    def _is_borne_out(self, best: Meaning) -> bool:
+        """A sure meaning may still have a doubtful definition, or be belied by these posts."""
+        if self._reviewed or best.basis in ("inflection", "context"):
+            return True
+        subject = self._subject
+        if best.source == "inferred" and best.kind in _FROM_PARTS and not (subject.sentence and self._is_unseen):
+            guess = self._composed(self._proposed[0]) if self._proposed else None
+            if guess and guess.text == best.definition and guess.confidence < SURE:
+                return False
+        return not is_doubted(subject, best, self._space, self._composer.parts.posts)
 
     def _described(self, meaning: Meaning) -> Meaning:
         formed = meaning.formation or formation(self._subject.word, meaning)
@@ -181,8 +194,14 @@ class Description:
     def _composed(self, meaning: Meaning) -> Guess:
         subject, text, pos = self._subject, meaning.text, meaning.pos or self._pos(meaning)
         if "emote" in meaning.labels:
-            like = f", {uncapitalized(self._usage)}" if self._usage else ""
-            return Guess(sentence(f"A chat emote{like}"), "emote", SURE, "interjection")
+            known = (other for other in self._related() if _is_known_emote(other, self._glossary, self._space))
+            like = used_like(subject.word, list(known))
+            return Guess(
+                sentence(f"A chat emote, {uncapitalized(like)}" if like else "A chat emote"),
+                "emote",
+                SURE,
+                "interjection",
+            )
         if meaning.kind == "nickname" and meaning.source == "inferred" and _is_only_respelt(subject.word, text):
             spelt = replace(meaning, kind="respelling")
             guess = full_form(subject, spelt, self._pos(spelt), self._glossary, self._space)
@@ -212,7 +231,10 @@ class Description:
             return Guess("", "", 0.0, pos) if is_unchecked else self._blend(meaning)
         if meaning.kind == "affixed":
             is_only_split = "".join(text.split()) == subject.word.replace("-", "")  # "under booked" says nothing new
-            return Guess(self._usage, "usage", 0.0, pos) if is_only_split else Guess(sentence(text), "affix", SURE, pos)
+            if not is_only_split and derivations.is_well_formed(text):
+                return Guess(sentence(text), "affix", SURE, pos)
+            is_rival = derived and not is_only_split and derived.confidence >= POSSIBLE
+            return derived if derived and is_rival else Guess(self._usage, "usage", 0.0, pos)
         return Guess(sentence(f"Much the same as “{text}”"), "full form", SURE, pos)
 
     def _blend(self, meaning: Meaning) -> Guess:
@@ -231,7 +253,7 @@ class Description:
         subject, text, pos = self._subject, meaning.text.lower(), self._pos(meaning)
         if meaning.confidence < _WORTH_A_GLOSS:
             return Guess(sentence(f"The words “{text}” run together"), "full form", SURE, pos)
-        if parts_of_speech.settled_pos(text) in ("phrase", "verb") and _PARTICLES.isdisjoint(text.split()):
+        if parts_of_speech.settled_pos(text) in ("phrase", "verb") and not _has_particle(text):
             return Guess(sentence(f"The words “{text}” run together"), "full form", SURE, pos)
         if gloss := fitting(text, None, subject.topic, self._space):
             if fits(gloss, subject.vector, self._space):
@@ -330,7 +352,10 @@ class Description:
             return None
         # "To prebunk a rumor" isn't about a time before a bunk. A word in -ing or -ed may only look like a verb.
         is_verb = self._span and self._pos() == "verb" and not self._subject.word.endswith(("ing", "ed"))
-        return guess._replace(confidence=min(guess.confidence, LIKELY)) if is_verb and guess.pos != "verb" else guess
+        # Nor is "the preshow" to show in advance.
+        is_noun = self._subject.vector is not None and self._pos() == "noun" and not self._subject.word.endswith("ing")
+        is_other = is_noun if guess.pos == "verb" else is_verb
+        return guess._replace(confidence=min(guess.confidence, LIKELY)) if is_other else guess
 
     def _shares_base(self, meaning: Meaning, guess: Guess) -> bool:
         bases = [piece for piece in guess.formation.split(" + ") if "-" not in (piece[:1], piece[-1:])]
@@ -386,12 +411,24 @@ class Description:
         if meaning and meaning.kind == "initialism" and _is_plural(subject.word, text):
             return "noun"
         settled = parts_of_speech.settled_pos(text)
-        if settled and not (is_joined and (settled in parts_of_speech.OPEN or not _PARTICLES.isdisjoint(text.split()))):
+        if settled and not (is_joined and (settled in parts_of_speech.OPEN or _has_particle(text))):
             return settled
         scores = self._pos_scores
         if shares := {settled: 0.3} if settled else pos_shares(text):
             scores = scores + parts_of_speech.by_full_form(shares)
         return parts_of_speech.OPEN[int(scores.argmax())]
+
+
+def _has_particle(text: str) -> bool:
+    return any(word.removesuffix("s") in _PARTICLES for word in text.split())
+
+
+def _is_known_emote(word: str, glossary: Glossary, space: Space) -> bool:
+    """Most of an emote's neighbours are one channel's own, or scraps of chat, and tell a reader nothing."""
+    if word in glossary:
+        return any("emote" in sense.labels for sense in glossary[word])
+    is_coined = word.isascii() and word.isalpha() and word not in wordlists().standard
+    return is_coined and word in space.index and space.counts[space.index[word]] >= _WIDELY_USED
 
 
 def _spells_out_otherwise(word: str, guess: Guess, meaning: Meaning) -> bool:

@@ -63,8 +63,8 @@ def from_head(
     confidence = _transparency(subject, first[-1], head, space)
     if " " in subject.word:  # words that are still written apart are seldom wholly opaque
         confidence = max(confidence, POSSIBLE)
-        if is_vague:  # *popular vote* is used like *vote*, and still isn't a vote that is popular
-            confidence = min(confidence, LIKELY)
+    if is_vague:  # *popular vote* is used like *vote*, and still isn't a vote that is popular
+        confidence = min(confidence, LIKELY)
     return Guess(sentence(text), "head", confidence, "noun", " ".join(parts), "compound", " + ".join(parts))
 
 

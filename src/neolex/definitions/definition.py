@@ -99,7 +99,7 @@ def sentence(text: str) -> str:
 
 def uncapitalized(text: str) -> str:
     """A sentence as the second half of another."""
-    first = text.partition(" ")[0].rstrip(",.")
+    first = text.partition(" ")[0].rstrip(",.").removesuffix("'s")
     return text[0].lower() + text[1:] if first == first.capitalize() and first.lower() in wordlists().standard else text
 
 

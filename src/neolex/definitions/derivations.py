@@ -18,7 +18,7 @@ from neolex.definitions.definition import (
     uncapitalized,
     with_article,
 )
-from neolex.definitions.dictionary import Glossary, generic, pos_shares, slang_senses
+from neolex.definitions.dictionary import Glossary, fitting_slang, generic, pos_shares, slang_senses
 from neolex.english.function_words import function_words
 from neolex.english.inflection import inflect, stems, uninflect
 from neolex.english.wordlists import read_rows, wordlists
@@ -29,12 +29,15 @@ if TYPE_CHECKING:
 _BASES = {"n": "noun", "v": "verb", "a": "adjective", "x": None}
 _GRADES = {"sure": SURE, "likely": LIKELY}
 _FORMS = {"s": "The plural of", "'s": "The possessive of", "ed": "The past form of", "ing": "The -ing form of"}
+_BEFORE_AN_ADJECTIVE = ("not", "more", "most", "very", "too", "somewhat", "fairly", "extremely", "being")
+_AFTER_A_VERB = ("again", "wrongly")
 _SLOT = re.compile(r"\{(\w*)\}")
 _APOSTROPHE = re.compile("'(?=ed$|ing$)")
 _COMMON = 3.0  # Zipf frequency; a rarer base is as likely to be an accident of spelling
 _MOSTLY = 0.8
 _A_WORD = 2.0
 _LONG = 5  # letters, from which any word of the model may be a base
+_SHORT = 3  # letters, up to which a base stands for many things that the glossary lacks
 _PLAIN = 4.0  # the same for a base of three letters, or one whose affix has one or two
 _LEAST_SHARE = 0.2  # of a base's uses that have the part of speech that the affix needs
 _UNLIKE_ITS_BASE, _LIKE_ITS_BASE = 0.25, 0.5  # cosines
@@ -66,6 +69,8 @@ def inflection(subject: Subject, glossary: Glossary, space: Space) -> Guess | No
     word = _APOSTROPHE.sub("", subject.word)
     for base, ending in [*uninflect(word), *([(word[:2], "ed")] if word[2:] == "ed" else [])]:  # dmed
         senses = slang_senses(base, glossary)
+        if senses and len(base) <= _SHORT and subject.vector is not None and senses[0].usage != "always":
+            senses = list(filter(None, [fitting_slang(glossary[base], subject.vector, space)]))
         wanted = ("verb", "noun") if ending in ("ed", "ing") else ("noun", "verb")
         sense = next((sense for pos in wanted for sense in senses if sense.pos == pos), None)
         likeness = _likeness(subject, base, space) if sense else None
@@ -79,6 +84,21 @@ def inflection(subject: Subject, glossary: Glossary, space: Space) -> Guess | No
         grade = SURE if (pos == sense.pos if likeness is None else likeness >= _LIKE_ITS_BASE) else LIKELY
         return Guess(text, "inflection", grade, pos, f"form of {base}", "affixed", f"{base} + -{ending}", sense.labels)
     return None
+
+
+def is_well_formed(paraphrase: str) -> bool:
+    """Whether the ranker's paraphrase of an affix fits its base's part of speech, and so can stand as a definition.
+
+    >>> [is_well_formed(text) for text in ("not brave", "spawned again", "not follower", "not alived")]
+    [True, True, False, False]
+    """
+    first, *rest = paraphrase.split() or [""]
+    if len(rest) == 1 and first in _BEFORE_AN_ADJECTIVE:
+        shares = pos_shares(rest[0])
+        return "adjective" in shares or "verb" in shares and rest[0].endswith("ed")
+    if len(rest) == 1 and rest[0] in _AFTER_A_VERB:
+        return "verb" in pos_shares(first)
+    return all(word in wordlists().standard for word in (first, *rest))
 
 
 def derivation(subject: Subject, glossary: Glossary, space: Space) -> Guess | None:
@@ -124,7 +144,7 @@ def _readings(word: str, glossary: Glossary, space: Space) -> Iterator[tuple[Aff
         bases = [stem]
         if affix.suffix and not written.endswith((" ", "-")):
             bases = stems(stem) if affix.suffix[0] in "aeiouy" or stem.endswith("i") else bases
-            if len(affix.suffix) > 3:
+            if len(affix.suffix) > 2 and affix.base is None or len(affix.suffix) > 3:
                 bases += [stem + affix.suffix[0], stem + affix.suffix[:2]]  # tokenomics shares its n
         if known := [base for base in bases if _can_be_base(base, affix, glossary, space)]:
             yield affix, max(known, key=lambda base: wordlists().zipf(base) + (base == stem) - (len(base) < 4))
@@ -133,6 +153,8 @@ def _readings(word: str, glossary: Glossary, space: Space) -> Iterator[tuple[Aff
 def _can_be_base(base: str, affix: Affix, glossary: Glossary, space: Space) -> bool:
     if slang := slang_senses(base, glossary):
         return any(affix.base in (None, sense.pos) and sense.category != "initialism" for sense in slang)
+    if affix.base == "verb" and not pos_shares(base) and _is_unlisted_verb(base):
+        return True
     is_known = wordlists().zipf(base) >= _COMMON or len(base) >= _LONG and base in space.index
     if not is_known or base in function_words("outside_wordnet"):
         return False
@@ -146,6 +168,13 @@ def _can_be_base(base: str, affix: Affix, glossary: Glossary, space: Space) -> b
     if affix.base == "verb" and affix.suffix in ("able", "ability"):  # these make a verb of any word that can be one
         return "verb" in shares
     return shares.get(affix.base, 0) >= _LEAST_SHARE or (affix.base, base[-3:]) == ("noun", "ing")
+
+
+def _is_unlisted_verb(base: str) -> bool:
+    """WordNet lacks *rebrand* and *caffeinate*, but their past forms are in use."""
+    zipf = wordlists().zipf
+    is_shaped = base.endswith(("ate", "ize", "ify")) or base.startswith(("re", "un")) and "verb" in pos_shares(base[2:])
+    return is_shaped and len(base) >= _LONG and zipf(inflect(base, "ed")) >= _A_WORD
 
 
 def _likeness(subject: Subject, base: str, space: Space) -> float | None:

@@ -23,8 +23,12 @@ Glossary = Mapping[str, Sequence[GlossarySense]]
 
 _TAKES_ENDING = {"s": ("noun", "verb"), "ed": ("verb",), "ing": ("verb",), "'s": ("noun", "name")}
 _COMMON_SENSE = 0.12  # in cosine: what a sense gains by having all of a word's tagged uses
+_USUAL, _USUAL_SLANG = ("often", "always"), 0.2  # the same for a usual sense in the glossary
 _RANK_PENALTY = 0.02
 _FITS = 0.45  # the cosine between a term and the words of a gloss, if that is what it means
+_DOMINANT = 0.75  # the share of a word's tagged uses from which a sense needs no choosing
+_FAR_NEARER = 0.25  # in cosine: the lead over every other sense from which the topic alone may choose one
+_ABOUT_THE_WORD = re.compile(r"\b(?:terms? for|slang|intensifiers?|acronym|abbreviation|used (?:as|to|in))\b")
 _RARER_PLURAL = 0.8  # in Zipf frequency
 _REMEMBERED = 1 << 15
 _WORD = re.compile("[a-z]{3,}")
@@ -39,7 +43,8 @@ def senses(text: str) -> tuple[Gloss, ...]:
     if len(text) < 3 or text in function_words("outside_wordnet"):
         return ()
     found = glosses(text) or glosses(text.replace(" ", "-")) or glosses(text.replace("-", " "))
-    for base, ending in uninflect(text):
+    bases = [(f"{text[:-4]}ie", "ing")] if text.endswith("ying") else []
+    for base, ending in sorted([*bases, *uninflect(text)], key=lambda pair: inflect(*pair) != text):  # hoped, not hop
         if inflected := [gloss for gloss in glosses(base) if gloss.pos in _TAKES_ENDING[ending]]:
             found += inflected
             break
@@ -69,6 +74,30 @@ def fitting(text: str, pos: str | None, topic: np.ndarray | None, space: Space) 
         return usual if topic is None else usual + nearness(f"{found[rank].kin} {found[rank].text}", text, topic, space)
 
     return found[max(range(len(found)), key=merit)]
+
+
+def beyond_doubt(text: str, pos: str | None, topic: np.ndarray | None, space: Space) -> Gloss | None:
+    """The sense that the word nearly always has, if the topic bears it out, or else the only one that fits the topic.
+
+    The topic chooses badly among close senses, and WordNet may lack the one that posts use.
+    """
+    gloss, every = fitting(text, pos, topic, space), senses(text)
+    if gloss is None or _ABOUT_THE_WORD.search(gloss.text) or pos_shares(text)[gloss.pos] < 0.5:
+        return None
+    rivals = [other for other in every if other.pos == gloss.pos and other != gloss]
+    if gloss.tagged + 1 >= _DOMINANT * sum(each.tagged + 1 for each in (gloss, *rivals)):
+        return gloss if fits(gloss, topic, space) else None
+    if topic is None or any(other.tagged > gloss.tagged for other in rivals):
+        return None
+    near, *others = (nearness(f"{each.kin} {each.text}", text, topic, space) for each in (gloss, *rivals))
+    return gloss if near >= _FITS and near - max(others) >= _FAR_NEARER else None
+
+
+def fitting_slang(found: Sequence[GlossarySense], vector: np.ndarray, space: Space) -> GlossarySense | None:
+    """The glossary's sense whose words are nearest to a term's, unless even that one is far from them."""
+    near = {s: nearness(" ".join((s.text, s.definition, *s.cues)), s.term, vector, space) for s in found}
+    best = max(found, key=lambda sense: near[sense] + _USUAL_SLANG * (sense.usage in _USUAL))
+    return best if near[best] >= _FITS else None
 
 
 def fits(gloss: Gloss, vector: np.ndarray | None, space: Space) -> bool:
@@ -109,4 +138,4 @@ def slang_senses(word: str, glossary: Glossary) -> list[GlossarySense]:
     """The glossary's usual senses of a word that no dictionary has."""
     if word not in glossary or word in wordlists().standard:
         return []
-    return [sense for sense in glossary[word] if sense.usage in ("often", "always") and sense.definition]
+    return [sense for sense in glossary[word] if sense.usage in _USUAL and sense.definition]

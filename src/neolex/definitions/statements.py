@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _MOST_POSTS = 16
 _ON_TOPIC = 0.4  # the cosine between a term and the words of a statement that is about its meaning
 _ASIDE_ON_TOPIC = 0.55
-_FEWEST_WORDS, _MOST_WORDS, _SHORT_WORDS = 2, 32, 6
+_FEWEST_WORDS, _MOST_WORDS = 2, 32
 _REACH = 400  # characters
 
 _ADVERB = r"(?:(?:just|basically|simply|essentially|literally|usually|generally|also) )?"
@@ -70,6 +70,17 @@ _ASIDES = [
     re.compile(rf"{_APART}(?={_GENUS}){_ASIDE}"),
     re.compile(r"(?: \(| ?[—–] ?)(?P<body>[a-z][^.!?;—–()\d\s]*(?: [^.!?;—–()\d\s]+){2,})(?:\)| ?[—–])"),
 ]
+_DESCRIBED = r"(?:(?!and |or )[\w-]+ ){1,4}(?:of|for|between|with|without|on|from) [^.!?;,\n]+"
+_APPOSITIONS = [  # what comes before the term, and what after it. One that is an item of a list fits neither.
+    (re.compile(before, re.I), re.compile(after))
+    for before, after in (
+        (
+            r"(?:^|[.!?\n] *)(?:(?:an?|the|my|our|your|his|her|their|this) )?$",
+            rf", (?P<body>(?:an?|the) {_DESCRIBED}), (?!an?\b|the\b|and\b|or\b)",
+        ),
+        (r"(?<!, )\ban? $", rf", (?![^.!]* (?:and|or) an? )(?P<body>an? {_DESCRIBED})(?:[.!]|$)"),
+    )
+]
 _BEFORE = re.compile(
     rf"(?P<body>[^.!?;\n]+?)(?:,| ?[—–]) ?an? (?P<kind>{_KINDS}) (?:\w+ )?(?:known as|called|dubbed|termed) $", re.I
 )
@@ -96,13 +107,18 @@ def in_sentence(subject: Subject, span: tuple[int, int], space: Space) -> Guess 
     before, after = _sides(subject.sentence, span)
     found = _stated(before, after)
     asides = (m["body"] for aside in _ASIDES if (m := aside.match(after)) and not _OPINION.match(m["body"]))
-    body = found[0] if found else next(asides, None)
+    body = found[0] if found else next(asides, None) or _apposition(before, after)
     if body and not found and subject.vector is not None:  # as in "degreaser (the purple one)"
         body = body if nearness(body, subject.word, subject.vector, space) >= _ASIDE_ON_TOPIC else None
     if body is None and (named := _BEFORE.search(before)):
         clause = named["body"].strip()
         body = f"the {named['kind']} in which {clause[:1].lower()}{clause[1:]}"
     return _guess(subject.word, body, "context", SURE) if body else None
+
+
+def _apposition(before: str, after: str) -> str | None:
+    matches = (closing.match(after) for opening, closing in _APPOSITIONS if opening.search(before))
+    return next((match["body"] for match in matches if match), None)
 
 
 def in_posts(subject: Subject, verbs: Verbs, space: Space) -> Guess | None:
@@ -165,6 +181,6 @@ def _guess(word: str, body: str, basis: str, confidence: float) -> Guess | None:
         return None
     if "://" in body or is_interjection(words[0].lower()):
         return None
-    short = " ".join(words[:_SHORT_WORDS]) + ("…" if len(words) > _SHORT_WORDS else "")
+    text = " ".join(words)
     is_noun = words[0].lower() in ("a", "an", "the", "when") or word.endswith("ing") and words[0].endswith("ing")
-    return Guess(sentence(" ".join(words)), basis, confidence, "noun" if is_noun else None, short)
+    return Guess(sentence(text), basis, confidence, "noun" if is_noun else None, text)

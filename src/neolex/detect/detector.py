@@ -16,6 +16,7 @@ from neolex.detect.reasons import Case, reason
 from neolex.detect.signals import all_signals
 from neolex.detect.usage import sighted_evidence
 from neolex.detect.verdict import Verdict
+from neolex.english.affixes import affixes
 from neolex.english.wordlists import wordlists
 from neolex.labels import CATEGORIES, LISTED, Category
 from neolex.meanings.meaning import Meaning
@@ -32,6 +33,7 @@ _BATCH = 4_096  # words whose signals are held at once
 _PLAIN = re.compile(r"[a-z]{2,64}")
 _CLITIC = re.compile(r"(?<=\w\w)'(?:s|ll|d|ve|re)$")
 _PARTS = re.compile(r"[ -]+")
+_LONG_PART = 4  # letters; shorter words and suffixes turn up in names by accident
 _SURE_OF_LETTER = 0.5  # confidence in a meaning, at which a lone letter is likelier a word than a letter
 
 _IN_DICTIONARY = Verdict.certain(Category.STANDARD, "In the dictionary.")
@@ -71,6 +73,7 @@ class Detector:
             is_open = word in inferred and word not in verdicts
             if is_open and word in sighting.keys and not self.evidence_for([word]).counts.any():
                 [verdicts[word]] = self._judge_words([word], [inferred[word]], sighted_evidence(word, sighting))
+                verdicts[word] = _unless_derived(verdicts[word], word, sighting)
         rest = [word for word in distinct if word not in verdicts]
         for start in range(0, len(rest), _BATCH):
             batch = rest[start : start + _BATCH]
@@ -120,6 +123,21 @@ class Detector:
             excluded if excluded and verdict.category in (*LISTED, Category.TYPO) else verdict
             for verdict, excluded in zip(verdicts, self.exclusions.judge(words), strict=True)
         ]
+
+
+def _unless_derived(verdict: Verdict, word: str, sighting: Sighting) -> Verdict:
+    """A dictionary word with a long suffix, which its writer gave no capital, is no name."""
+    if verdict.category != Category.NAME or wordlists().name_level(word) or set(sighting.spellings(word)) != {word}:
+        return verdict
+    for affix in affixes():
+        base = word.removesuffix(affix.suffix)
+        if not affix.prefix and min(len(base), len(word) - len(base)) >= _LONG_PART and base in wordlists().standard:
+            chances = verdict.probabilities
+            moved = {"name": 0.0, "coinage": chances["coinage"] + chances["name"]}
+            return Verdict(
+                str(Category.COINAGE), chances | moved, f'Made of "{base}" and -{affix.suffix}, in lower case.'
+            )
+    return verdict
 
 
 def _is_one(text: str, types: Sequence[int]) -> bool:
