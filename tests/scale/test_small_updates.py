@@ -82,6 +82,16 @@ def test_a_large_update_or_a_new_setting_trains_again(old, rows, tmp_path, chang
     assert model.manifest.trained_tokens == model.manifest.tokens
 
 
+def test_an_unranked_name_has_its_meanings_everywhere_once_a_reviewer_lists_it(updated, tmp_path):
+    model = neolex.load(shutil.copytree(updated.path, tmp_path / "model"))
+    unranked = (entry.word for entry in model.words(category="name") if not entry.proposed)
+    word = next(word for word in unranked if model.explain(word).meanings)
+    model.reviews.recategorize(word, "variant")
+    [listed] = [entry for entry in model.words() if entry.word == word]
+    assert listed.meanings == model.explain(word).meanings != ()
+    assert model.lexicon.stored_records([word])[word].meanings == listed.proposed
+
+
 def test_a_name_that_the_build_did_not_rank_is_ranked_when_it_is_explained(updated):
     unranked = [entry for entry in updated.words(all=True) if entry.category == "name" and not entry.meanings]
     assert unranked and any(updated.explain(entry.word).meanings for entry in unranked)

@@ -15,7 +15,7 @@ from neolex.definitions.composer import Composer
 from neolex.english.interjections import is_interjection
 from neolex.english.wordlists import wordlists
 from neolex.expressions.second_senses import SecondSense
-from neolex.labels import LISTED
+from neolex.labels import INFORMAL, LISTED
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
 from neolex.lexicon.parts import Parts
@@ -77,6 +77,7 @@ class Lexicon:
         self._composer = Composer(parts, self.glossary)
         self._reader: tuple[object, Reader] | None = None
         self._stored: tuple[object, bool, list[Entry]] | None = None
+        self._ranked: dict[str, Record | None] = {}  # for reviewed words, which every listing and text asks about
 
     def inferred_only(self) -> Lexicon:
         """The same entries without the drafts, the glossary, the user's terms and the reviews."""
@@ -99,8 +100,8 @@ class Lexicon:
         ranked = self._ranked_now(record)
         [entry] = self._entries([ranked or record], self.reviews.current(), around)
         entry = _after_sense_reviews(entry) if key in self.reviews.of_senses() else entry
-        can_read = self._reads_uses and (not ranked or key in self.glossary)  # the reader has only stored meanings
-        if can_read and (context or community):
+        is_known_to_reader = not ranked or key in self.glossary or key in self.reviews.current()
+        if self._reads_uses and is_known_to_reader and (context or community):
             return self._in_use(entry, record, context, community)
         return entry if context else self._with_second_sense(entry)
 
@@ -114,6 +115,16 @@ class Lexicon:
         meanings = parts.interpreter.meanings([word], {word: Sighting(word, "\n".join(parts.examples.of(word)))})
         [verdict] = parts.detector.judge([word], {})
         return record._replace(packed_meanings=pack(verdict.weigh(meanings[word])))
+
+    def _ranked_if_reviewed(self, records: Mapping[str, Record]) -> dict[str, Record]:
+        """A review may bring a word that wasn't ranked into the lexicon, where it needs its meanings."""
+        reviews, records = self.reviews.current(), dict(records)
+        for word in records.keys() & reviews.keys():
+            if reviews[word].category in (None, *INFORMAL):
+                if word not in self._ranked:
+                    self._ranked[word] = self._ranked_now(records[word])
+                records[word] = self._ranked[word] or records[word]
+        return records
 
     def _with_listed_apostrophe(self, key: str) -> str:
         """A dropped g is marked or not, so "lyin ted" finds the entry "lyin' ted" if it has none of its own."""
@@ -235,7 +246,8 @@ class Lexicon:
         """For each text, by span: the entry of each word outside the dictionary, with its meanings in that use."""
         tokens = [[t for t in tokenize(text) if t.type in (*WORDLIKE, HYPHENATED)] for text in texts]
         words = sorted({t.key for its in tokens for t in its if len(t.key) > 1 and not wordlists().is_standard(t.key)})
-        entries = {e.word: e for e in self._entries(self._records(words).values(), self.reviews.current())}
+        records = self._ranked_if_reviewed(self._records(words))
+        entries = {entry.word: entry for entry in self._entries(records.values(), self.reviews.current())}
         found = [{(t.start, t.end): entries[t.key] for t in its if t.key in entries} for its in tokens]
         for reading in self.reader.read_posts(texts, any_language=True) if self._reads_uses else ():
             span, term = (reading.start, reading.end), reading.term
@@ -264,7 +276,7 @@ class Lexicon:
         reviews = self.reviews.current()
         of_senses = {word for word in self.reviews.of_senses() if self._senses(word)}
         words = dict.fromkeys([*reviews, *sorted(of_senses)])
-        changed = self._entries(self._records(words).values(), reviews)
+        changed = self._entries(self._ranked_if_reviewed(self._records(words)).values(), reviews)
         changed = [_after_sense_reviews(entry) if entry.word in of_senses else entry for entry in changed]
         changed = list(map(self._with_second_sense, changed))
         return [entry for entry in entries if entry.word not in words] + changed
@@ -297,13 +309,13 @@ class Lexicon:
     @collector_paused()
     def _unreviewed(self, every_category: bool) -> list[Entry]:
         """Without `every_category`, it may leave out the entries that aren't listed, which are most."""
-        drafts = self.drafts.current()
-        if self._stored is None or self._stored[0] is not drafts or every_category and not self._stored[1]:
+        drafts, kept = self.drafts.current(), self._stored  # another thread may replace it meanwhile
+        if kept is None or kept[0] is not drafts or every_category and not kept[1]:
             stored = (r for r in self.parts.store.all() if every_category or self._may_be_listed(r))
             records = {record.word: record for record in stored} | self._records(self._second_senses)
             entries = list(map(self._with_second_sense, self._entries(records.values(), {})))
-            self._stored = drafts, every_category, entries
-        return self._stored[2]
+            self._stored = kept = drafts, every_category, entries
+        return kept[2]
 
     def _may_be_listed(self, record: Record) -> bool:
         return record.word in self._second_senses or may_be_listed(record, self.glossary)
@@ -332,7 +344,7 @@ class Lexicon:
         for word in wanted:
             if word not in records and (word in reviews or glossary_senses(word, self.glossary)):
                 records[word] = Record(word, 0, "standard", "", 0.0, 0.0, word, 0.0)
-        return records
+        return self._ranked_if_reviewed(records)
 
     def _entries(
         self, records: Iterable[Record], reviews: Mapping[str, Review], context: tuple[str, ...] = ()
