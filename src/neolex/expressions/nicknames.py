@@ -11,7 +11,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cdist
 
 from neolex.corpus.posts import Posts
-from neolex.corpus.search import Uses
+from neolex.corpus.search import Use, Uses
 from neolex.corpus.store import LOWER, TITLE, Corpus
 from neolex.english.function_words import function_words
 from neolex.english.wordlists import NAME_LEVEL, ZIPF, wordlists
@@ -35,6 +35,8 @@ _FEWEST_EPITHETS = 4
 _PART_OF_NAME = 0.5  # of the uses capitalize the epithet in mid-sentence
 _ONLY_BEARER = 0.85
 _THE_NAME_ITSELF = 5  # times as common as the full name; *Real Madrid* is no nickname for *Atletico Madrid*
+_BEFORE_A_THING = ("the", "a", "an", "in")
+_AS_THING = 0.3  # of its uses follow one of those, as "the Middle East" does and a person's name seldom does
 _CHANCE = 0.8
 
 
@@ -140,6 +142,8 @@ def _describes(word: str) -> bool:
 def _as_epithet(store: Posts, epithet: str, person: Person) -> Finding | None:
     uses = Uses.of(store, f"{epithet} {person.word}")
     some = sample(uses)
+    if _is_established(f"{epithet} {person.word}", some):
+        return None
     inner = [use for use in some if _is_mid_sentence(use.text[: use.start])]
     capitalized = sum(case_of(use.text[use.start : use.end].split()[0]) != LOWER for use in inner)
     if capitalized < max(_PART_OF_NAME * len(inner), 3) or _has_own_full_name(uses, person):
@@ -157,6 +161,12 @@ def _as_epithet(store: Posts, epithet: str, person: Person) -> Finding | None:
     return _nickname(
         written if written == f"{epithet}' {person.word}" else f"{epithet} {person.word}", person, evidence
     )
+
+
+def _is_established(phrase: str, some: Sequence[Use]) -> bool:
+    """Whether the dictionary has the phrase, or it is used as the name of a place, a team or a thing."""
+    before = (word for use in some for word in use.text[: use.start].lower().split()[-1:])
+    return bool(wordnet().synsets(phrase)) or sum(word in _BEFORE_A_THING for word in before) >= _AS_THING * len(some)
 
 
 def _is_mid_sentence(before: str) -> bool:
