@@ -14,6 +14,7 @@ wfq;weekly forecast query;;;
 snib;a small piece of trim that is left over after cutting;;;
 dry run;;A day in the lab without coffee.;noun;
 canary;;The newest member of the lab.;noun;
+flerbles;lab spills;Spills that glow.;noun;
 """
 
 OWN_POSTS = [
@@ -22,6 +23,7 @@ OWN_POSTS = [
     *(f"we were zibbing a hot {drink} this morning" for drink in ("coffee", "tea", "latte", "espresso")),
     "who left a glorp on the bench",
     "another glorp in the fume hood",
+    *(f"{who} left {what} on the floor" for who in ("he", "she", "i", "we") for what in ("a flerble", "flerbles")),
     "can you run the wfq today",
     *(f"we had a dry run on {day}" for day in ("monday", "tuesday", "friday", "sunday")),
     *(f"ask the canary to {chore}" for chore in ("sweep", "lock up", "call", "wait", "come in", "stop", "go", "help")),

@@ -17,6 +17,17 @@ def test_a_table_gives_meanings_and_definitions(own):
     assert own.explain("snib").definition.text.startswith("A small piece of trim")
 
 
+def test_a_row_with_only_a_definition_shows_no_blank_meaning(own, cli):
+    assert "meaning   as defined above  (novel" in cli("explain", "glorp", "-m", own.path).out
+
+
+def test_a_row_for_an_inflected_form_reaches_its_headword(own):
+    base = own.explain("flerble")
+    assert (base.meaning.text, base.meaning.source, base.variants) == ("lab spill", "terms", ("flerbles",))
+    assert base.definition.text == "The base form of “flerbles”: spills that glow."
+    assert own.explain("flerbles").definition.text == "Spills that glow."
+
+
 def test_they_come_before_the_glossarys_and_stay_without_it(own):
     assert [m.text for m in own.explain("brb").meanings[:2]] == ["bathroom renovation budget", "be right back"]
     assert neolex.load(own.path, glossary=False).explain("brb").meaning.source == "terms"

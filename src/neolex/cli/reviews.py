@@ -48,7 +48,7 @@ def _state(whole: Entry, sense: str) -> str:
     if not (meaning := entry.meaning):
         return f"{name}: {entry.category}, with no sure meaning."
     kept = " `normalize` replaces this kind only with --paraphrase." if meaning.kind in PARAPHRASES else ""
-    return f"{name}: {entry.category}, “{meaning.text}” ({meaning.kind}, {meaning.source}).{kept}"
+    return f"{name}: {entry.category}, “{meaning.text or meaning.definition}” ({meaning.kind}, {meaning.source}).{kept}"
 
 
 @reviews.command("list")

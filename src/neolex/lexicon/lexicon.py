@@ -18,6 +18,7 @@ from neolex.expressions.second_senses import SecondSense
 from neolex.labels import INFORMAL, LISTED
 from neolex.lexicon.entry import Entry
 from neolex.lexicon.headwords import bases
+from neolex.lexicon.own_forms import headword_senses
 from neolex.lexicon.parts import Parts
 from neolex.lexicon.regrouping import senses_in_force
 from neolex.lexicon.senses import reviewed_senses
@@ -72,7 +73,7 @@ class Lexicon:
         self.glossary: Glossary = glossary() if use_glossary else {}
         self._sources = {"inferred", "glossary"} if use_glossary else {"inferred"}
         if use_terms and parts.terms:
-            self.glossary = Merged(self.glossary, parts.terms)
+            self.glossary = Merged(self.glossary, parts.terms, headword_senses(parts.terms, parts.store, self.glossary))
             self._sources.add(TERMS)
         self._composer = Composer(parts, self.glossary)
         self._reader: tuple[object, Reader] | None = None

@@ -33,7 +33,8 @@ def entry_html(entry: FullEntryRow, min_confidence: float) -> str:
     if meanings := [meaning for meaning in entry.meanings if meaning.confidence >= min(LEAST_SHOWN, min_confidence)]:
         rows = []
         for meaning in meanings[:_MEANINGS]:
-            text = meaning.text if meaning.confidence >= min_confidence else f"{meaning.text} (unsure)"
+            text = meaning.text or meaning.definition
+            text += "" if meaning.confidence >= min_confidence else " (unsure)"
             rows.append((text, meaning.confidence, meaning.kind, meaning.source, "; ".join(meaning.evidence)))
         parts.append(table(("meaning", "confidence", "kind", "source", "evidence"), rows))
     facts = {

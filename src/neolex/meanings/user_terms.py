@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 TERMS = "terms"
 """The name of the model's part, and the `source` of these meanings."""
+
+Senses = Mapping[str, Sequence[GlossarySense]]
 
 POS_BY_NAME = {
     name: names.split()[0]
@@ -141,9 +144,10 @@ class Merged(Mapping[str, Sequence[GlossarySense]]):
     general dictionary doesn't, so where the glossary has the term, the dump's senses are the rare ones.
     """
 
-    def __init__(self, glossary: Mapping[str, Sequence[GlossarySense]], own: UserTerms) -> None:
-        self._first = glossary if own.is_dump else own.senses
-        self._second = own.senses if own.is_dump else glossary
+    def __init__(self, glossary: Senses, own: UserTerms, implied: Senses) -> None:
+        """`implied` has the senses that the user's rows give to other terms."""
+        senses: Senses = ChainMap(dict(implied), own.senses) if implied else own.senses  # type: ignore[arg-type]
+        self._first, self._second = (glossary, senses) if own.is_dump else (senses, glossary)
 
     def __getitem__(self, term: str) -> Sequence[GlossarySense]:
         if term not in self._first or term not in self._second:
