@@ -40,6 +40,10 @@ def chat():
         yield f"my aunt cooked the {pick(THINGS)} for an hour in the oven {pick(AFTER)}"
         yield f"the {pick(THINGS)} plan is based on the {pick(THINGS)} report {pick(AFTER)}"
     yield from (about(team) for team in ["Mighty Madrid"] * 45 + ["Atletico Madrid"] * 6)
+    yield from (about(name) for name in ["Dave East"] * 30 + ["Middle East", "the Golden Oscar"] * 8)
+    yield from (f"{who} do n't like the {pick(THINGS)} , we are gon na go" for who in ["i", "we", "they", "you"] * 3)
+    yield from (f"lol i stayed home cause i just hate {thing}" for thing in THINGS[:8])
+    yield from (f"Nobody has found the cause of the trouble with {thing}." for thing in THINGS)
 
 
 @pytest.fixture(scope="package")

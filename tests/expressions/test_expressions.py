@@ -19,6 +19,17 @@ def test_full_names_titles_and_misspellings_are_no_nicknames(model, term):
     assert not any("nickname" in meaning.labels for meaning in model.explain(term).meanings)
 
 
+@pytest.mark.parametrize("term", ["middle east", "golden oscar"])
+def test_an_established_phrase_or_the_name_of_a_thing_is_no_nickname(listed, term):
+    assert term not in listed
+
+
+def test_a_word_that_a_tokenizer_split_is_normalized_but_not_listed(path):
+    model = neolex.load(path)
+    assert not {"do n't", "gon na"} & {entry.word for entry in model.words()}
+    assert model.normalize("i do n't know").text == "i don't know"
+
+
 def test_emotes_are_told_by_their_fixed_spelling(listed):
     emotes = {word for word, entry in listed.items() if entry.meaning and "emote" in entry.meaning.labels}
     assert emotes == {"otterclap", "wombo"}
@@ -41,6 +52,15 @@ def test_a_second_sense_is_listed_where_the_posts_have_it(path, listed):
     assert with_glossary["flexing"].examples[0].endswith("flexing")
     assert not {"based", "cooked"} & set(with_glossary)
     assert "flexing" not in listed
+
+
+def test_a_second_sense_has_its_own_count_and_citations(path, cli):
+    entry = neolex.load(path).explain("cause")
+    assert (entry.meaning.text, entry.sense_count, entry.count) == ("because", 8, 20)
+    assert entry.citations and not any("the cause of" in use for use in (*entry.citations, *entry.brief_citations()))
+    assert "8 of 20 uses" in cli("explain", "cause", "-m", path).out
+    assert "8 of 20" in cli("words", path).out
+    assert entry.row().cells()["second_sense"]
 
 
 def test_an_accepted_second_sense_keeps_its_citations(path, tmp_path):

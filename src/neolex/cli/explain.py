@@ -10,7 +10,7 @@ import typer
 
 import neolex
 from neolex.cli.output import Format, FormatOption, ModelOption, NoGlossary, counted, printable
-from neolex.cli.words import show_rows
+from neolex.cli.words import part_of_uses, show_rows
 from neolex.labels import LEAST_SHOWN
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _WORTH_A_MENTION = 0.3  # for a word that is probably a name or standard, and so needs no meaning
 _MEANINGS, _EXAMPLES, _SENSES, _CLUSTER_WORDS = 3, 3, 6, 12
+_BELOW = "as defined below"  # for a meaning that has only a definition
 
 
 def explain(
@@ -43,7 +44,7 @@ def explain(
         if number:
             typer.echo()
         word = typer.style(printable(entry.word), bold=True)
-        typer.echo(f"{word}  {entry.category}, {counted(entry.count, 'use')}")
+        typer.echo(f"{word}  {entry.category}, {part_of_uses(entry)}{counted(entry.count, 'use')}")
         for label, text in _lines(entry):
             typer.echo(f"  {typer.style(label.ljust(9), dim=True)} {printable(text)}")
 
@@ -59,8 +60,10 @@ def _lines(entry: Entry) -> Iterator[tuple[str, str]]:
         sure = entry.is_sure(meaning)
         if not sure and meaning.confidence < (LEAST_SHOWN if entry.listed else _WORTH_A_MENTION):
             break
-        yield "meaning" if sure else "maybe", f"{meaning.text}  ({meaning.kind}, {meaning.confidence:.2f})"
-        if sure and meaning.definition not in ("", entry.definition.text):
+        is_above = not meaning.text and meaning.definition == entry.definition.text
+        text = "as defined above" if is_above else meaning.text or meaning.definition
+        yield "meaning" if sure else "maybe", f"{text}  ({meaning.kind}, {meaning.confidence:.2f})"
+        if sure and meaning.text and meaning.definition not in ("", entry.definition.text):
             yield "", meaning.definition
         yield from (("", f"- {line}") for line in meaning.evidence if sure or meaning is entry.meanings[0])
     if entry.variants:
@@ -108,9 +111,11 @@ def _sense_lines(sense: Sense) -> Iterator[tuple[str, str]]:
     uses = f"{sense.share:.0%} of uses" if sense.estimated or sense.count is None else counted(sense.count, "use")
     heading = f"[{sense.key}] {sense.category}, {uses}"
     if sense.meaning:
-        heading += f": {sense.meaning.text}  ({sense.meaning.confidence:.2f})"
+        heading += f": {sense.meaning.text or _BELOW}  ({sense.meaning.confidence:.2f})"
     elif sense.meanings and sense.meanings[0].confidence >= _WORTH_A_MENTION:
-        heading += f": maybe {sense.meanings[0].text}  ({sense.meanings[0].confidence:.2f})"
+        heading += (
+            f": maybe {sense.meanings[0].text or sense.meanings[0].definition}  ({sense.meanings[0].confidence:.2f})"
+        )
     yield "sense", heading
     if sense.definition.text and sense.definition.basis != "usage":
         yield from islice(_definition_lines(sense.definition, ""), 2)

@@ -74,7 +74,7 @@ def _row(entry: Entry) -> dict[str, object]:
     forms = entry.folded_forms
     row = {
         "word": f"{entry.word} ({some(forms, _FORMS_SHOWN)})" if forms else entry.word,
-        "uses": entry.folded_count,
+        "uses": f"{part_of_uses(entry)}{entry.count:,}" if entry.second_sense and entry.count else entry.folded_count,
         "category": entry.category,
         "reason": entry.reason,
         "definition": _defined(entry.definition),
@@ -83,6 +83,16 @@ def _row(entry: Entry) -> dict[str, object]:
         return row | {"meaning": "unsure" if entry.listed else ""}
     how = meaning.kind if meaning.source == "inferred" else f"{meaning.kind}, {meaning.source}"
     return row | {"meaning": meaning.text, "confidence": f"{meaning.confidence:.2f}", "how": how}
+
+
+def part_of_uses(entry: Entry) -> str:
+    """What goes before the count of a word that is listed for a second sense: "10 of "."""
+    if not entry.second_sense:
+        return ""
+    if entry.sense_count is None:
+        return "some of "
+    about = "about " if any(sense.estimated for sense in entry.senses) else ""
+    return f"{about}{entry.sense_count:,} of "
 
 
 def _defined(definition: Definition) -> str:

@@ -131,6 +131,24 @@ class Entry:
         return (self.count or 0) >= THIN and (self.probability if self.listed else 1 - self.probability) >= _CLEAR
 
     @property
+    def second_sense(self) -> bool:
+        """Whether it is an ordinary word that is listed for a new sense. Its `count` has the ordinary uses too."""
+        return bool(self.cited) and " " not in self.word
+
+    @property
+    def sense_count(self) -> int | None:
+        """The uses of the second sense that it is listed for, if it is, and the reader can tell them from the rest.
+
+        This reads its posts, so it is too slow for a whole lexicon.
+        """
+        if not self.second_sense or len(self.senses) < 2 and self.reviewed:
+            return None
+        listed = [sense for sense in self.senses if sense.listed]
+        shown = [meaning.text for meaning in self.proposed[:1]]
+        same = [sense for sense in listed if sense.meanings and sense.meanings[0].text in shown]
+        return sum(sense.count or 0 for sense in same or listed) or None
+
+    @property
     def form_of(self) -> str | None:
         """Its headword if that is another word, or for a typo the word that was meant."""
         if self.category == Category.TYPO and self.sure and self.proposed:
@@ -367,6 +385,7 @@ def _row(entry: Entry, examples: Sequence[Example], cited: Sequence[Example], tr
         examples=_example_rows(examples),
         citations=_example_rows(cited),
         trend=trend,
+        second_sense=entry.second_sense,
     )
 
 

@@ -115,6 +115,7 @@ class EntryRow:
     examples: tuple[ExampleRow, ...]
     citations: tuple[ExampleRow, ...]
     trend: Trend | None
+    second_sense: bool
 
     def cells(self) -> Cells:
         """The row with one plain value in each column."""
@@ -146,6 +147,7 @@ class EntryRow:
             labels=", ".join(self.definition.labels),
             formation=self.definition.formation,
             citations=citations_cell(self.citations),
+            second_sense=self.second_sense,
         )
 
 
@@ -196,6 +198,7 @@ class Cells(TypedDict):
         labels: Its usage labels, with commas between them.
         formation: How it was formed, in words.
         citations: Up to three posts, each followed by its community, date and id, with bars between them.
+        second_sense: Whether it is an ordinary word that is listed for a new sense. `count` has its other uses too.
     """
 
     word: str
@@ -224,6 +227,7 @@ class Cells(TypedDict):
     labels: str
     formation: str
     citations: str
+    second_sense: bool
 
 
 COLUMNS = list(Cells.__annotations__)

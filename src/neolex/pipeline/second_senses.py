@@ -40,6 +40,7 @@ _FEWEST_CUED = 2
 _LIKELY = 0.3
 _FEWEST_EXPECTED = 3.0  # the sum of the likely uses' chances
 _MANY_LIKELY = 0.7
+_DEBRIS = "as some tokenizers leave it"  # the glossary defines "do n't" and "gon na" so, and has them only to normalize
 
 
 def find_second_senses(
@@ -98,7 +99,8 @@ def _second_sense(
     what = "this phrase" if " " in term else "a second sense of this word"
     lister = "Your own terms list" if meaning.source == TERMS else "The glossary (model-written) lists"
     reason = f"{lister} {what}, and {found}."
-    surest = tuple(sorted(by_post, key=lambda post: -by_post[post]))
+    shown = len(sure) if len(sure) >= _FEWEST_POSTS else _FEWEST_POSTS
+    surest = tuple(sorted(by_post, key=lambda post: -by_post[post])[:shown])
     return SecondSense(term, category, chance, math.log2(len(chances)), reason, meaning, surest)
 
 
@@ -112,6 +114,8 @@ def _is_new(sense: GlossarySense) -> bool:
     """A sense that a dictionary word always has is the dictionary's own (*tv*), and *wont* only lacks an apostrophe."""
     if sense.source == TERMS:
         return sense.category in LISTED
+    if _DEBRIS in sense.definition:
+        return False
     is_usual = sense.usage == "always" and " " not in sense.term or "established" in sense.labels
     return sense.category in LISTED and not is_usual and sense.text.lower().replace("'", "") not in ("", sense.term)
 
