@@ -168,6 +168,8 @@ class Description:
             guess = self._composed(self._proposed[0]) if self._proposed else None
             if guess and guess.text == best.definition and guess.confidence < SURE:
                 return False
+        if best.source == "inferred" and best.stated == 1 and any(m.source == "glossary" for m in self._proposed):
+            return False  # one writer's gloss of a well-known term is often a joke
         return not is_doubted(subject, best, self._space, self._composer.parts.posts)
 
     def _described(self, meaning: Meaning) -> Meaning:
