@@ -137,7 +137,7 @@ def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int, priv
             line = msgspec.json.encode(vars(row) | {"senses": senses} | mark).decode()
             file.write(_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
     else:
-        rows = (row.cells() | mark for row in _rows(entries, min(examples, 1)))
+        rows = (cells | mark for cells in _cells(entries, min(examples, 1)))
         if to == "csv":
             write_csv(rows, file, [*COLUMNS, *mark])
         else:
@@ -148,6 +148,13 @@ def _table(entries: Sequence[Entry], file: IO[Any], to: str, examples: int, priv
 def _rows(entries: Sequence[Entry], examples: int) -> Iterator[EntryRow]:
     for row in entry_rows(entries, examples):
         yield row if examples else dataclasses.replace(row, definition=_unquoted(row.definition))
+
+
+def _cells(entries: Sequence[Entry], examples: int) -> Iterator[dict[str, object]]:
+    """A table only names a word's other meanings, so their definitions aren't composed."""
+    best = [dataclasses.replace(entry, proposed=entry.proposed[:1]) for entry in entries]
+    for entry, row in zip(entries, _rows(best, examples), strict=True):
+        yield {**row.cells(), "other_meanings": "; ".join(meaning.text for meaning in entry.proposed[1:])}
 
 
 def _unquoted(definition: Definition) -> Definition:

@@ -58,7 +58,9 @@ def write_sheet(model: Model, path: FilePath, reviewed_only: bool = False, repla
 
 def _may_name_related_words(entry: Entry) -> bool:
     """Whether its definition may. Those words are found far faster for many entries at once."""
-    return not entry.sure or entry.proposed[0].kind in ("compound", "affixed")
+    if not entry.sure:
+        return True
+    return not entry.proposed[0].definition and entry.proposed[0].kind in ("compound", "affixed")
 
 
 def _is_spent_sheet(model: Model, path: FilePath) -> bool:
