@@ -1,12 +1,13 @@
 """Measure `neolex define`, and fit its confidence. Give it a copy of a model, to which it adds drafts.
 
-    python scripts/measure_define.py ask MODEL GOLD --llm URL   draft the unsure gold words and a random sample
-    python scripts/measure_define.py sheet MODEL GOLD           print the sample's drafts that have no verdict
-    python scripts/measure_define.py score MODEL GOLD [--save]  cross-validate the confidence; --save writes its weights
+    python scripts/measure_define.py ask MODEL GOLD --llm URL     draft the unsure gold words
+    python scripts/measure_define.py fit MODEL GOLD [--save]      cross-validate on them; --save writes the weights
+    python scripts/measure_define.py sample MODEL GOLD --llm URL  draft random unsure entries, which no fit sees
+    python scripts/measure_define.py judge MODEL GOLD             print those that have no verdict, or else their scores
 
-GOLD is a file for `neolex evaluate meanings`. A gold word's draft is right if its text is an accepted one. A sampled
-entry's is right if training/drafts.tsv says so: its definition is usable, and its text isn't wrong. The glossary is off
-throughout. `ask` can be stopped and resumed, and the other steps use the words that it has reached.
+GOLD is a file for `neolex evaluate meanings`. A gold word's draft is right if its text is an accepted one. The verdicts
+on the sample are in training/drafts.tsv: `usable` is for the definition, and `right` also needs a text that isn't wrong.
+The glossary is off throughout. Drafting can be stopped and resumed, and the other steps use the words that it reached.
 """
 
 import argparse
@@ -14,7 +15,7 @@ import csv
 import json
 import random
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -34,7 +35,7 @@ from neolex.evaluate.meanings import MeaningScores, read_meanings, score_meaning
 from neolex.metrics.matching import is_right
 
 VERDICTS = Path(__file__).parent.parent / "training" / "drafts.tsv"
-SAMPLE, SEED, FOLDS = 100, 1, 10
+SAMPLE, SEED, FOLDS = 100, 2, 10
 PENALTY = 0.3  # scikit-learn's C, on standardized signals
 AGAINST = ("rival", "circular")  # every other signal speaks for a draft
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
@@ -58,14 +59,35 @@ def read_verdicts():
         return {(row["word"], row["text"], row["definition"]): row for row in rows}
 
 
-def print_sheet(model, sample):
+def print_sheet(model, drafts):
     """Without the confidences, so that they can't sway a verdict."""
-    verdicts, drafts = read_verdicts(), model.drafts.current()
-    for word in sample:
-        if (draft := drafts.get(word)) and (word, draft.text, draft.definition) not in verdicts:
-            print(f"{word}\t{draft.text}\t{draft.definition}")
-            for use in model.explain(word).uses(3):
-                print(f"    {use.community}: {' '.join(use[max(use.start - 50, 0) : use.end + 50].split())}")
+    for word, draft in drafts.items():
+        print(f"{word}\t{draft.text}\t{draft.definition}")
+        for use in model.explain(word).uses(3):
+            print(f"    {use.community}: {' '.join(use.text[max(use.start - 50, 0) : use.end + 50].split())}")
+
+
+def judge(model, sample):
+    """A term without a draft counts as one without a usable definition."""
+    asked, current, verdicts = {draft.word for draft in model.drafts.all()}, model.drafts.current(), read_verdicts()
+    drafts = {word: current[word] for word in sample if word in current}
+    rows = {word: verdicts.get((word, draft.text, draft.definition)) for word, draft in drafts.items()}
+    if unjudged := {word: drafts[word] for word, row in rows.items() if row is None}:
+        print_sheet(model, unjudged)
+        return
+    sure = [word for word in drafts if (best := model.explain(word).meaning) and best.source == "llm"]
+    for name in ("usable", "right"):
+        good = {word for word, row in rows.items() if row[name] == "1"}
+        print(f"{name}: {len(good)} of {len(asked & set(sample))}; of the sure, {len(good & set(sure))} of {len(sure)}")
+        print_bands([draft.confidence for draft in drafts.values()], [word in good for word in drafts])
+
+
+def print_bands(confidences, right):
+    confidences, right = np.array(confidences), np.array(right)
+    for low, high in pairwise(BANDS):
+        band = right[(confidences >= low) & (confidences < high)]
+        print(f"  confidence {low} to {high}: {band.sum()} of {len(band)}")
+    print(f"  AUC {roc_auc_score(right, confidences):.2f}")
 
 
 def check_again(checker, inferred, word, draft):
@@ -99,15 +121,11 @@ def cross_validate(checks, right):
     return confidences
 
 
-def score(model, inferred, gold, sample, save):
-    drafts, verdicts = {draft.word: draft for draft in model.drafts.all() if draft.meaning}, read_verdicts()
+def score(model, inferred, gold, save):
+    drafts = {draft.word: draft for draft in model.drafts.all() if draft.meaning}
     meanings = {word: draft.meaning for word, draft in drafts.items()}
-    asked = {draft.word for draft in model.drafts.all()}
-    sample = [word for word in sample if word in asked]
-    judged = {w: verdicts[w, meanings[w].text, meanings[w].definition] for w in sample if w in drafts}
-    usable = {word: row["usable"] == "1" for word, row in judged.items()}
-    matching = {r.word: is_right(r.word, meanings[r.word].text, r.accepted) for r in gold if r.word in drafts}
-    outcomes, checker = matching | {word: row["right"] == "1" for word, row in judged.items()}, Checker(model.parts)
+    asked, checker = {draft.word for draft in model.drafts.all()}, Checker(model.parts)
+    outcomes = {r.word: is_right(r.word, meanings[r.word].text, r.accepted) for r in gold if r.word in drafts}
     checks = [check_again(checker, inferred, word, meanings[word]) for word in outcomes]
     right = np.array(list(outcomes.values()))
     confidences = cross_validate(checks, right)
@@ -121,13 +139,8 @@ def score(model, inferred, gold, sample, save):
         print(name, scores.rows()[0])
         reached = [answer for answer in scores.answers if answer[0].word in asked]
         print(f"  of the {len(reached)} that were asked about: {MeaningScores(reached, 0).accuracy:.3f}")
-    print(f"gold words: {sum(matching.values())} of {len(matching)} drafts are right")
-    sure = [word for word in usable if (best := model.explain(word).meaning) and best.source == "llm"]
-    print(f"sample: {sum(usable.values())} of {len(sample)} usable; {sum(map(usable.get, sure))} of {len(sure)} sure")
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
-        band = right[(confidences >= low) & (confidences < high)]
-        print(f"confidence {low} to {high}: {band.sum()} of {len(band)} right")
-    print(f"AUC {roc_auc_score(right, confidences):.2f}")
+    print(f"{right.sum()} of {len(right)} drafts are right")
+    print_bands(confidences, right)
     for name in checks[0].signals:
         print(f"  {name} alone: {roc_auc_score(right, [check.signals[name] for check in checks]):.2f}")
     if save:
@@ -136,7 +149,7 @@ def score(model, inferred, gold, sample, save):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("step", choices=["ask", "sheet", "score"])
+    parser.add_argument("step", choices=["ask", "fit", "sample", "judge"])
     parser.add_argument("model")
     parser.add_argument("gold")
     parser.add_argument("--llm")
@@ -145,14 +158,14 @@ def main():
 
     model, gold = neolex.load(given.model, glossary=False), read_meanings(given.gold)
     inferred = model.lexicon.inferred_only()
-    sample = sample_of(inferred, gold)
     if given.step == "ask":
-        unsure = [row.word for row in gold if can_ask(inferred.entry(row.word))]
-        model.define([word for pair in zip_longest(unsure, sample) for word in pair if word], llm=given.llm)
-    elif given.step == "sheet":
-        print_sheet(model, sample)
+        model.define([row.word for row in gold if can_ask(inferred.entry(row.word))], llm=given.llm)
+    elif given.step == "fit":
+        score(model, inferred, gold, given.save)
+    elif given.step == "sample":
+        model.define(sample_of(inferred, gold), llm=given.llm)
     else:
-        score(model, inferred, gold, sample, given.save)
+        judge(model, sample_of(inferred, gold))
 
 
 if __name__ == "__main__":
