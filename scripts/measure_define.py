@@ -1,13 +1,14 @@
 """Measure `neolex define`, and fit its confidence. Give it a copy of a model, to which it adds drafts.
 
-    python scripts/measure_define.py ask MODEL GOLD --llm URL     draft the unsure gold words
+    python scripts/measure_define.py ask MODEL GOLD --llm URL     draft the unsure gold words, and random entries
     python scripts/measure_define.py fit MODEL GOLD [--save]      cross-validate on them; --save writes the weights
-    python scripts/measure_define.py sample MODEL GOLD --llm URL  draft random unsure entries, which no fit sees
-    python scripts/measure_define.py judge MODEL GOLD             print those that have no verdict, or else their scores
+    python scripts/measure_define.py sample MODEL GOLD --llm URL  draft other random entries, which no fit sees
+    python scripts/measure_define.py judge MODEL GOLD             score those
 
 GOLD is a file for `neolex evaluate meanings`. A gold word's draft is right if its text is an accepted one. The verdicts
-on the sample are in training/drafts.tsv: `usable` is for the definition, and `right` also needs a text that isn't wrong.
-The glossary is off throughout. Drafting can be stopped and resumed, and the other steps use the words that it reached.
+on random entries are in training/drafts.tsv: `usable` is for the definition, and `right` also needs a text that isn't
+wrong. `fit` and `judge` print any drafts that lack a verdict, and stop. The glossary is off throughout. Drafting can be
+stopped and resumed, and the other steps use the words that it reached.
 """
 
 import argparse
@@ -15,7 +16,7 @@ import csv
 import json
 import random
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import msgspec
@@ -35,7 +36,7 @@ from neolex.evaluate.meanings import MeaningScores, read_meanings, score_meaning
 from neolex.metrics.matching import is_right
 
 VERDICTS = Path(__file__).parent.parent / "training" / "drafts.tsv"
-SAMPLE, SEED, FOLDS = 100, 2, 10
+SAMPLE, FOR_FITTING, SEED, FOLDS = 100, 80, 2, 10
 PENALTY = 0.3  # scikit-learn's C, on standardized signals
 AGAINST = ("rival", "circular")  # every other signal speaks for a draft
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
@@ -45,12 +46,13 @@ def can_ask(entry):
     return not entry.sure and not is_slur(entry.word) and bool(entry.uses(1))
 
 
-def sample_of(inferred, gold):
-    """Unsure entries at random, other than the gold words."""
+def samples_of(inferred, gold):
+    """Unsure entries at random, other than the gold words: some to score on, and others to fit on."""
     labelled = {row.word for row in gold}
     entries = sorted((e for e in inferred.listed() if not e.sure and e.word not in labelled), key=lambda e: e.word)
     random.Random(SEED).shuffle(entries)
-    return [entry.word for entry in entries[: 2 * SAMPLE] if can_ask(entry)][:SAMPLE]
+    words = [entry.word for entry in islice(filter(can_ask, entries), SAMPLE + FOR_FITTING)]
+    return words[:SAMPLE], words[SAMPLE:]
 
 
 def read_verdicts():
@@ -67,14 +69,19 @@ def print_sheet(model, drafts):
             print(f"    {use.community}: {' '.join(use.text[max(use.start - 50, 0) : use.end + 50].split())}")
 
 
+def verdicts_on(model, words):
+    current, verdicts = model.drafts.current(), read_verdicts()
+    rows = {w: verdicts.get((w, current[w].text, current[w].definition)) for w in words if w in current}
+    if unjudged := {word: current[word] for word, row in rows.items() if row is None}:
+        print_sheet(model, unjudged)
+        raise SystemExit(f"add verdicts on these drafts to {VERDICTS}")
+    return rows
+
+
 def judge(model, sample):
     """A term without a draft counts as one without a usable definition."""
-    asked, current, verdicts = {draft.word for draft in model.drafts.all()}, model.drafts.current(), read_verdicts()
-    drafts = {word: current[word] for word in sample if word in current}
-    rows = {word: verdicts.get((word, draft.text, draft.definition)) for word, draft in drafts.items()}
-    if unjudged := {word: drafts[word] for word, row in rows.items() if row is None}:
-        print_sheet(model, unjudged)
-        return
+    asked, rows = {draft.word for draft in model.drafts.all()}, verdicts_on(model, sample)
+    drafts = {word: model.drafts.current()[word] for word in rows}
     sure = [word for word in drafts if (best := model.explain(word).meaning) and best.source == "llm"]
     for name in ("usable", "right"):
         good = {word for word, row in rows.items() if row[name] == "1"}
@@ -121,11 +128,13 @@ def cross_validate(checks, right):
     return confidences
 
 
-def score(model, inferred, gold, save):
+def score(model, inferred, gold, for_fitting, save):
     drafts = {draft.word: draft for draft in model.drafts.all() if draft.meaning}
     meanings = {word: draft.meaning for word, draft in drafts.items()}
     asked, checker = {draft.word for draft in model.drafts.all()}, Checker(model.parts)
     outcomes = {r.word: is_right(r.word, meanings[r.word].text, r.accepted) for r in gold if r.word in drafts}
+    print(f"gold words: {sum(outcomes.values())} of {len(outcomes)} drafts are right")
+    outcomes |= {word: row["right"] == "1" for word, row in verdicts_on(model, for_fitting).items()}
     checks = [check_again(checker, inferred, word, meanings[word]) for word in outcomes]
     right = np.array(list(outcomes.values()))
     confidences = cross_validate(checks, right)
@@ -139,7 +148,6 @@ def score(model, inferred, gold, save):
         print(name, scores.rows()[0])
         reached = [answer for answer in scores.answers if answer[0].word in asked]
         print(f"  of the {len(reached)} that were asked about: {MeaningScores(reached, 0).accuracy:.3f}")
-    print(f"{right.sum()} of {len(right)} drafts are right")
     print_bands(confidences, right)
     for name in checks[0].signals:
         print(f"  {name} alone: {roc_auc_score(right, [check.signals[name] for check in checks]):.2f}")
@@ -158,14 +166,15 @@ def main():
 
     model, gold = neolex.load(given.model, glossary=False), read_meanings(given.gold)
     inferred = model.lexicon.inferred_only()
+    sample, for_fitting = samples_of(inferred, gold)
     if given.step == "ask":
-        model.define([row.word for row in gold if can_ask(inferred.entry(row.word))], llm=given.llm)
+        model.define([row.word for row in gold if can_ask(inferred.entry(row.word))] + for_fitting, llm=given.llm)
     elif given.step == "fit":
-        score(model, inferred, gold, given.save)
+        score(model, inferred, gold, for_fitting, given.save)
     elif given.step == "sample":
-        model.define(sample_of(inferred, gold), llm=given.llm)
+        model.define(sample, llm=given.llm)
     else:
-        judge(model, sample_of(inferred, gold))
+        judge(model, sample)
 
 
 if __name__ == "__main__":

@@ -171,6 +171,10 @@ def test_untidy_replies(reply):
     ("reply", "text", "definition"),
     [
         ('"sourd" is a blend of "sour" and "bread". (noun) A loaf.', "sour bread", "A loaf."),
+        ('"sourd" is a blend of "sourdough" and "yeast". (noun) A loaf.', "sourdough", "A loaf."),
+        ('"sourd" means "to bake". (verb) Used in various contexts.', "bake", "To bake."),
+        ('"sourd" is a sour loaf. (noun) In this context, it is used by bakers.', "", "A sour loaf."),
+        ('"sourd" is short for "sourds". (noun) A loaf.', "", "A loaf."),
         ('"sourd" is short for "Sourd". (noun) A loaf.', "", "A loaf."),
         ('"sourd" is short for "sourd bread". (noun) A loaf.', "", "A loaf."),
         ('"sourd" is a term used to describe a sour loaf. (noun)', "", "A sour loaf."),

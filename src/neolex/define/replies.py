@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cache
+from os.path import commonprefix
 
 from neolex.define.prompt import LABELS, PARTS_OF_SPEECH, one_line, worked_examples
 from neolex.english.offensive import allowed
@@ -16,15 +17,17 @@ from neolex.text.scrubbing import scrub
 
 _LONGEST_DEFINITION = 300
 _LONGEST_SHORT_FORM = 5  # words; a longer quotation with nothing after it is the definition
+_LONGEST_LEAD = 50  # characters between the term and its short form; a later quotation is part of a description
 _LONGEST_REPLY = 4000  # characters that are searched for the line
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "’": "'", "`": None})
 _JOINTS = " .,:;-–—"
 _EMPHASIS = re.compile(r"(?<!\w)\*+|\*+(?!\w)")
 _TAGS = re.compile(rf"\(([a-z /]*(?:{'|'.join(PARTS_OF_SPEECH)}|abbreviation|acronym|slang)\b[^()]{{0,60}})\)", re.I)
-_SHORT_FORM = re.compile(r'\b(?:for|of|means|to|saying|as) "([^"]+)"(?: (?:and|\+) "([^"]+)")?')
+_SHORT_FORM = re.compile(r'\b(?:for|of|means?|to|saying|as) "([^"]+)"(?: (?:and|\+) "([^"]+)")?')
 _DESCRIBES = re.compile(
     r"\b(?:is an? (?:\w+ )?term (?:used to describe|for)|refers to|stands for|means|is(?= an? | the )) "
 )
+_FILLER = re.compile(r"(?:used )?in (?:\w+ ){1,2}contexts?\b", re.IGNORECASE)  # "Used in various contexts."
 _ALTERNATIVE = re.compile(r" or |[;/(]")
 _PLAIN_WORDS = re.compile(r"\w[\w'.&-]{0,29}(?: [\w&][\w'.&-]{0,29}){0,7}")
 _LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
@@ -67,13 +70,19 @@ def _read(word: str, reply: str) -> Reply:
     opening, rest = (line[: tags.start()], line[tags.end() :].lstrip(_JOINTS)) if tags else (line, "")
     if rest.startswith(("is ", "means ", "stands ")):  # the brackets came straight after the term
         opening, rest = opening + rest, ""
-    if form := _SHORT_FORM.search(opening):
-        quoted, definition = " ".join(filter(None, form.groups())), rest or opening[form.end() :].lstrip(_JOINTS)
+    if (form := _SHORT_FORM.search(opening)) and form.start() <= len(word) + _LONGEST_LEAD:
+        quoted, definition = _sources(word, *form.groups()), rest or opening[form.end() :].lstrip(_JOINTS)
+        paraphrase = quoted
     else:
-        quoted, definition = "", rest or "".join(_DESCRIBES.split(opening, maxsplit=1)[1:]).strip()
+        paraphrase = "".join(_DESCRIBES.split(opening, maxsplit=1)[1:]).strip()
+        quoted, definition = "", rest or paraphrase
+    if paraphrase and _FILLER.match(definition):
+        definition = paraphrase
     if not definition and len(quoted.split()) > _LONGEST_SHORT_FORM:
         quoted, definition = "", quoted
     named = re.findall("[a-z]+", tags[1].lower()) if tags else []
+    if "verb" in named and not word.startswith(("t", "2")):  # or "to" may be part of what it stands for
+        quoted = quoted.removeprefix("to ")
     return Reply(
         _short_form(word, quoted),
         definition[:1].upper() + definition[1:] + ("." if definition[-1:].isalnum() else ""),
@@ -97,8 +106,23 @@ def _line(word: str, reply: str) -> str:
     raise Unusable("the reply isn't the line that was asked for")
 
 
+def _sources(word: str, first: str, second: str | None) -> str:
+    """A small model calls many a clipping a blend, and invents a second source, which left no letters in the term.
+
+    >>> _sources("jorts", "jeans", "shorts"), _sources("arnie", "Arnold", "Stallone")
+    ('jeans shorts', 'Arnold')
+    """
+    if second is None:
+        return first
+    term, head, tail = relaxed(word), relaxed(first), relaxed(second)
+    left = term.removeprefix(commonprefix([term, head])).strip() or term[-2:]
+    is_used = left[:2] in tail or tail[:2] in left or tail.endswith(left[-2:]) and not head.endswith(left[-2:])
+    return f"{first} {second}" if is_used else first
+
+
 def _short_form(word: str, quoted: str) -> str:
     """Of several that are offered, the first. One that only repeats the term is none."""
     text = re.sub("[,:]", "", _ALTERNATIVE.split(quoted.lower())[0]).strip(" .!?")
-    is_circular = text == word or f" {relaxed(word)} " in f" {relaxed(text)} " and relaxed(text) != relaxed(word)
+    holds_term = f" {relaxed(word)} " in f" {relaxed(text)} " and relaxed(text) != relaxed(word)
+    is_circular = holds_term or text in (word, f"{word}s")
     return text if _PLAIN_WORDS.fullmatch(text) and not is_circular else ""
