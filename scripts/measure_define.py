@@ -37,6 +37,7 @@ from neolex.metrics.matching import is_right
 
 VERDICTS = Path(__file__).parent.parent / "training" / "drafts.tsv"
 SAMPLE, FOR_FITTING, SEED, FOLDS = 100, 80, 2, 10
+FURTHER = 150  # few drafts are sure, so more entries are drafted, and only their sure drafts are judged
 PENALTY = 0.3  # scikit-learn's C, on standardized signals
 AGAINST = ("rival", "circular")  # every other signal speaks for a draft
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
@@ -47,12 +48,12 @@ def can_ask(entry):
 
 
 def samples_of(inferred, gold):
-    """Unsure entries at random, other than the gold words: some to score on, and others to fit on."""
+    """Unsure entries at random, other than the gold words: the sample, those to fit on, and the further ones."""
     labelled = {row.word for row in gold}
     entries = sorted((e for e in inferred.listed() if not e.sure and e.word not in labelled), key=lambda e: e.word)
     random.Random(SEED).shuffle(entries)
-    words = [entry.word for entry in islice(filter(can_ask, entries), SAMPLE + FOR_FITTING)]
-    return words[:SAMPLE], words[SAMPLE:]
+    words = [entry.word for entry in islice(filter(can_ask, entries), SAMPLE + FOR_FITTING + FURTHER)]
+    return words[:SAMPLE], words[SAMPLE:-FURTHER], words[-FURTHER:]
 
 
 def read_verdicts():
@@ -78,15 +79,18 @@ def verdicts_on(model, words):
     return rows
 
 
-def judge(model, sample):
+def judge(model, sample, further):
     """A term without a draft counts as one without a usable definition."""
-    asked, rows = {draft.word for draft in model.drafts.all()}, verdicts_on(model, sample)
-    drafts = {word: model.drafts.current()[word] for word in rows}
-    sure = [word for word in drafts if (best := model.explain(word).meaning) and best.source == "llm"]
+    asked, drafts = {draft.word for draft in model.drafts.all()}, model.drafts.current()
+    sure = {word for word in sample + further if (best := model.explain(word).meaning) and best.source == "llm"}
+    rows = verdicts_on(model, sample + [word for word in further if word in sure])
     for name in ("usable", "right"):
         good = {word for word, row in rows.items() if row[name] == "1"}
-        print(f"{name}: {len(good)} of {len(asked & set(sample))}; of the sure, {len(good & set(sure))} of {len(sure)}")
-        print_bands([draft.confidence for draft in drafts.values()], [word in good for word in drafts])
+        print(f"{name}: {len(good & set(sample))} of {len(asked & set(sample))} in the sample")
+        for part, words in (("sample", asked & set(sample)), ("further entries", asked & set(further))):
+            print(f"  {len(good & sure & words)} of the {len(sure & words)} that are sure in the {part} ({len(words)})")
+        drafted = [word for word in sample if word in drafts]
+        print_bands([drafts[word].confidence for word in drafted], [word in good for word in drafted])
 
 
 def print_bands(confidences, right):
@@ -166,15 +170,15 @@ def main():
 
     model, gold = neolex.load(given.model, glossary=False), read_meanings(given.gold)
     inferred = model.lexicon.inferred_only()
-    sample, for_fitting = samples_of(inferred, gold)
+    sample, for_fitting, further = samples_of(inferred, gold)
     if given.step == "ask":
         model.define([row.word for row in gold if can_ask(inferred.entry(row.word))] + for_fitting, llm=given.llm)
     elif given.step == "fit":
         score(model, inferred, gold, for_fitting, given.save)
     elif given.step == "sample":
-        model.define(sample, llm=given.llm)
+        model.define(sample + further, llm=given.llm)
     else:
-        judge(model, sample)
+        judge(model, sample, further)
 
 
 if __name__ == "__main__":

@@ -179,3 +179,10 @@ def test_nothing_is_sent_without_cause(model, server, cli, tmp_path):
     with pytest.raises(InputError, match="--no-examples leaves out"):
         neolex.build(POSTS, tmp_path / "new", examples=False, llm=server.url)
     assert not server.requests and not model.drafts.path.exists()
+
+
+def test_a_draft_is_sure_only_if_the_posts_bear_out_its_definition(model, server):
+    for definition, is_sure in ((BREAD["definition"], True), ("Used to express surprise.", False)):
+        server.senses["sourd"] = BREAD | {"definition": definition, "pos": "interjection"}
+        [draft] = model.define("sourd", llm=server.url, again=True)
+        assert model.explain("sourd").is_sure(draft.meaning) == is_sure

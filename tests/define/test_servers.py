@@ -175,6 +175,7 @@ def test_untidy_replies(reply):
         ('"sourd" means "to bake". (verb) Used in various contexts.', "bake", "To bake."),
         ('"sourd" is a sour loaf. (noun) In this context, it is used by bakers.', "", "A sour loaf."),
         ('"sourd" is short for "sourds". (noun) A loaf.', "", "A loaf."),
+        ('"sourd" is short for "sourdough". (food, dialect) A loaf.', "sourdough", "A loaf."),
         ('"sourd" is short for "Sourd". (noun) A loaf.', "", "A loaf."),
         ('"sourd" is short for "sourd bread". (noun) A loaf.', "", "A loaf."),
         ('"sourd" is a term used to describe a sour loaf. (noun)', "", "A sour loaf."),

@@ -30,15 +30,14 @@ from neolex.text.tokens import BREAK, tokenize
 
 WEIGHTS = Path(__file__).parent / "data" / "confidence.json"
 
-_MOST_UNCHECKED = 0.5  # the confidence of a draft that no unseen use could test
+_MOST_UNCONFIRMED = 0.5  # the confidence of a draft that the posts don't bear out, which is too low to be sure
+_CONFIRMING = 0.1  # of `held_out_topic`: the unseen uses are nearer to the draft than 60% of random posts are
 _MOST = 0.95
 _FITS = 0.75  # a use fits if the draft is nearer to it than to this share of random posts
 _RANDOM_POSTS = 300
 _CLOSEST_WORDS = 3
 _SPELT = 0.6  # from here, a text accounts for the term's letters
 _OFF_TOPIC = 0.25  # a cosine; below it, none of a definition's words is used like the term
-_FEW_WORDS = 3
-_LONG = 6  # letters
 
 
 @dataclass(frozen=True)
@@ -54,10 +53,15 @@ class Check:
         cosine = self.signals["definition_cosine"]  # 0 if the term has no vector
         return self.signals["spelling"] >= _SPELT and cosine != 0 and cosine < _OFF_TOPIC
 
+    @property
+    def is_confirmed(self) -> bool:
+        """A right short form often comes with a wrong sentence, which the regression alone would call sure."""
+        return self.signals["held_out_topic"] >= _CONFIRMING and self.signals["definition_cosine"] >= _OFF_TOPIC
+
     def confidence(self, weights: Mapping[str, float] | None = None) -> float:
         weights = weights or _weights()
         score = weights["bias"] + sum(weights[name] * value for name, value in self.signals.items())
-        return round(min(1 / (1 + exp(-score)), _MOST if self.held_out else _MOST_UNCHECKED), 3)
+        return round(min(1 / (1 + exp(-score)), _MOST if self.is_confirmed else _MOST_UNCONFIRMED), 3)
 
 
 @cache
@@ -80,7 +84,6 @@ class Checker:
             "agreement": same.confidence if same else 0.0,
             "proposed": float(same is not None),
             "rival": rival,
-            "short_form": float(0 < len(text.split()) <= _FEW_WORDS or _are_initials(word, text)),
             "spelling": _spelling(word, text),
             "attested": float(bool(text and self._parts.examples and self._parts.examples.of(text, 1))),
             "text_cosine": self._closeness(
@@ -92,7 +95,6 @@ class Checker:
             "circular": float(word in _keys(reply.definition) or word in text.split()),
             "uses": log(len(question.shown) + len(unseen)),
             "frequency": wordlists().zipf(word),  # in general English, where a language model would have met it
-            "length": log(min(len(word), _LONG)),  # a short term has more rival senses
         }
         return Check(signals, same, len(ranks), int((ranks >= _FITS).sum()))
 

@@ -137,7 +137,8 @@ class Drafting:
         kind = kind_of(entry.word, reply.text, entry.category, same)
         labels = tuple(dict.fromkeys([*reply.labels, "obscene"])) if is_obscene(text) else reply.labels
         meaning = Meaning(text, 0.0, kind, (), "llm", 0, reply.definition, reply.pos, labels)
-        if kind in _SPELT_OUT and check.has_better_text_than_definition:
+        is_cry = reply.pos == "interjection"  # its definition names a feeling, in words that aren't used like it
+        if kind in _SPELT_OUT and not is_cry and check.has_better_text_than_definition:
             meaning = self._with_composed_definition(entry, meaning)
             check = self._checker.check(question, replace(reply, definition=meaning.definition), entry.proposed)
         return replace(meaning, confidence=check.confidence(), evidence=_evidence(self._server.name, question, check))
