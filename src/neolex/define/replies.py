@@ -28,7 +28,7 @@ _SHORT_FORM = re.compile(r'\b(?:for|of|means?|to|saying|as) "([^"]+)"(?: (?:and|
 _DESCRIBES = re.compile(
     r"\b(?:is an? (?:\w+ )?term (?:used to describe|for)|refers to|stands for|means|is(?= an? | the )) "
 )
-_FILLER = re.compile(r"(?:used )?in (?:\w+ ){1,2}contexts?\b", re.IGNORECASE)  # "Used in various contexts."
+_FILLER = re.compile(r"(?:used )?in (?:\w+ ){1,3}contexts?\b", re.IGNORECASE)  # "Used in various contexts."
 _ALTERNATIVE = re.compile(r" or |[;/(]")
 _PLAIN_WORDS = re.compile(r"\w[\w'.&-]{0,29}(?: [\w&][\w'.&-]{0,29}){0,7}")
 _LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
