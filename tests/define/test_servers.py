@@ -79,7 +79,8 @@ def test_a_server_that_keeps_failing(model, server, pauses, answer, message):
     server.answer = lambda body: answer
     with pytest.raises(ServerError, match=message):
         model.define(llm=server.url)
-    assert not model.drafts.all() and {request.path for request in server.requests} == {"/v1/chat/completions"}
+    assert all(draft.refused and server.url not in draft.fault for draft in model.drafts.all())
+    assert {request.path for request in server.requests} == {"/v1/chat/completions"}
 
 
 def test_a_slow_server(model, server, pauses):
@@ -102,6 +103,16 @@ def test_one_refused_term_stops_nothing_and_is_tried_next_time(model, server):
     assert [bool(draft.meaning) for draft in drafts] == [True, False, True] and "filtered" in drafts[1].fault
     server.first()
     assert all(draft.meaning for draft in model.define(["tbh", "sourd", "idk"], llm=server.url))
+
+
+def test_refused_terms_do_not_block_the_others(model, server):
+    server.answer = lambda body: error(400, "filtered")
+    with pytest.raises(ServerError, match="filtered"):
+        model.define(llm=server.url)
+    refused = set(server.asked)
+    server.answer = lambda body: error(400, "filtered") if server.term_in(body) in refused else server.usual(body)
+    drafts = model.define(llm=server.url, limit=3)
+    assert len(drafts) == len(refused) == 3 and refused.isdisjoint(draft.word for draft in drafts)
 
 
 def test_choosing_the_language_model(model, server):
@@ -159,6 +170,7 @@ def test_the_key_is_sent_and_never_kept_or_shown(model, server, cli, monkeypatch
         f"Sure! Here is the entry (as asked):\n\n{LINE}\n\nHope that helps.",
         "**“Sourd”** is a shortened form of “*Sourdough*.” (Noun; informal): bread raised with wild yeast",
         '"sourd" is short for "sourdough or sour bread".\n(noun) Bread raised with wild yeast.',
+        '"sourd" is short for "sourdough". (noun)\nBread raised with wild yeast.',
         '"sourd" (noun) is short for "sourdough". Bread raised with wild yeast.',
     ],
 )
@@ -196,6 +208,10 @@ def test_replies_without_one_plain_short_form(reply, text, definition):
         SENSE | {"definition": ""},
         SENSE | {"definition": "word " * 100},
         SENSE | {"definition": "See https://example.org/login"},
+        SENSE | {"definition": "See example.org/login"},
+        "I can't define this (slang) term as it may be offensive.",
+        '"sourd" is a word. (noun) The meaning is unclear from these posts.',
+        f"<think>Perhaps {LINE}",
         SENSE | {"definition": "A retard."},
         SENSE | {"means": "fucking bread"},
         SENSE | {"definition": "Two slices of bread with a filling."},

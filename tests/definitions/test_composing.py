@@ -253,3 +253,10 @@ def test_a_definition_that_these_posts_belie_isnt_sure(demo):
         meaning = entry.meaning
         if meaning and meaning.source == "inferred" and len(entry.word) < 3 and not meaning.stated:
             assert not entry.definition.sure
+
+
+def test_one_writers_joke_does_not_outrank_a_well_known_term(tmp_path):
+    things = ["hats", "rallies", "voters", "signs", "crowds", "flags"]
+    posts = [f"I saw the MAGA {thing} downtown" for thing in things] + ["MAGA stands for mushrooms are growing again"]
+    model = neolex.build(posts, tmp_path / "model", workers=1)
+    assert model.explain("maga").meaning.text == "Make America Great Again"

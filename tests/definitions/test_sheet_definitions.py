@@ -27,3 +27,12 @@ def test_a_sheet_shows_definitions_and_saves_only_those_that_were_edited(own, tm
     definition = model.explain(row["word"]).definition
     assert (definition.text, definition.basis) == ("What Ann says it means.", "reviewed")
     assert (definition.labels, definition.pos) == (("dated", "rare"), meaning.pos)
+
+
+def test_an_accepted_definition_from_the_glossary_stays_marked_as_model_written(own, tmp_path):
+    model = neolex.load(shutil.copytree(own.path, tmp_path / "model"))
+    entry = next(entry for entry in model.words() if entry.meaning and entry.definition.basis == "glossary")
+    model.reviews.accept(entry, "Ann")
+    accepted = model.explain(entry.word)
+    assert accepted.meaning.source == "reviewed"
+    assert accepted.definition.text == entry.definition.text and "model-written" in accepted.definition.origin

@@ -3,7 +3,10 @@ from itertools import count
 import pytest
 
 from neolex.corpus.build import corpus_of
+from neolex.detect.build import save_detector
+from neolex.detect.usage import candidates, usage_evidence
 from neolex.ngrams.build import train_language_model
+from neolex.paper.filter import DETECTORS
 from neolex.paper.stages import DETECTIONS
 from neolex.settings import Settings
 
@@ -17,7 +20,10 @@ def detect(tmp_path):
         folder, settings = tmp_path / f"parts{next(numbers)}", Settings.of(workers=1, **given)
         corpus = corpus_of(posts, folder / "corpus", settings)
         ngrams = train_language_model(corpus, settings, folder / "ngrams", None) if settings.reference else None
-        return DETECTIONS[settings.detection](corpus, None, ngrams, {}, settings, folder / "detect", base)
+        evidence = usage_evidence(corpus, candidates(corpus.vocabulary), settings.seed, settings.workers)
+        evidence = evidence.pooled(base.evidence) if base else evidence
+        rules = DETECTIONS[settings.detection].rules(corpus, ngrams, settings)
+        return save_detector(DETECTORS[settings.detection], evidence, rules, corpus, {}, settings, folder / "detect")
 
     return run
 

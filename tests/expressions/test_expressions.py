@@ -102,3 +102,11 @@ def test_the_built_in_models_words_come_last_and_are_marked(model, path, cli):
     for words, borrowed in ((entry.related, entry.borrowed), (entry.cluster.words, entry.cluster.borrowed)):
         assert borrowed == words[-len(borrowed) :] == tuple(word for word in words if not model.posts.count(word))
     assert f"from the built-in model: {entry.borrowed[0]}" in " ".join(cli("explain", "bread", "-m", path).out.split())
+
+
+def test_a_draft_can_say_what_an_emote_means(path, tmp_path):
+    model = neolex.load(shutil.copytree(path, tmp_path / "model"), glossary=False)
+    meaning = Meaning("applause", 0.8, "novel", (), "llm", definition="Used to applaud.")
+    model.drafts.add([Draft("otterclap", "tiny", "2030-01-01", meaning)])
+    assert model.explain("otterclap").definition.text == "Used to applaud."
+    assert model.normalize("nice one OtterClap", paraphrase=True).text == "nice one OtterClap"

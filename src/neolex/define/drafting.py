@@ -11,6 +11,8 @@ from itertools import islice
 from numbers import Integral
 from threading import Thread
 
+import msgspec
+
 from neolex.define.checks import Check, Checker, kind_of
 from neolex.define.prompt import Question, one_line
 from neolex.define.replies import Reply, Unusable, read_reply
@@ -48,9 +50,12 @@ class Drafting:
         self._lexicon, self._server, self._checker = lexicon, server, Checker(lexicon.parts)
         self._inferred = lexicon.inferred_only()
         named = _named(lexicon, terms)
-        done = {} if again else {draft.word: draft for draft in lexicon.drafts.all() if draft.llm == server.name}
+        asked = {} if again else {draft.word: draft for draft in lexicon.drafts.all() if draft.llm == server.name}
+        done = {word: draft for word, draft in asked.items() if not draft.refused}
         self._kept = [done[entry.word] for entry in named if entry.word in done]
-        waiting = (entry for entry in named or _wanting(lexicon) if entry.word not in done)
+        waiting = [entry for entry in named or _wanting(lexicon) if entry.word not in done]
+        if not named:
+            waiting.sort(key=lambda entry: entry.word in asked)
         questions = map(Question.of, waiting)
         limit = LIMIT if limit is None and not named else limit
         self.questions = list(islice((question for question in questions if question.shown), limit))
@@ -84,20 +89,20 @@ class Drafting:
         self._lexicon.drafts.add([])  # a folder that can't be written should fail before any post is sent
         refusals = 0
         for question, reply in self._replies():
-            meaning, fault = None, ""
+            meaning, fault, refused = None, "", False
             try:
                 meaning = self._meaning(question, reply.result())
             except Unusable as error:
                 fault = str(error)
-            except Refusal as error:  # such as a content filter's; it isn't saved, so the next run tries again
-                refusals += 1
-                if refusals in (_MOST_REFUSALS, len(self.questions)):
-                    raise ServerError(str(error)) from None
-                yield self._draft(question, None, str(error))
-                continue
-            refusals = 0
-            draft = self._draft(question, meaning, fault)
-            self._lexicon.drafts.add([draft])
+            except Refusal as error:  # such as a content filter's
+                fault, refused = str(error), True
+            now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+            draft = Draft(question.word, self._server.name, now, meaning, fault, refused)
+            # A refusal's words aren't saved, since they name the address and may quote a post.
+            self._lexicon.drafts.add([msgspec.structs.replace(draft, fault="refused") if refused else draft])
+            refusals = refusals + 1 if refused else 0
+            if refusals in (_MOST_REFUSALS, len(self.questions)):
+                raise ServerError(fault)
             yield draft
 
     def _replies(self) -> Iterator[tuple[Question, Future[Reply]]]:
@@ -148,10 +153,6 @@ class Drafting:
         subject = Composer(parts, glossary).subject(entry.word, entry.category)
         guess = full_form(subject, meaning, meaning.pos, glossary, parts.space)
         return replace(meaning, definition=guess.text, basis=guess.basis, pos=guess.pos)
-
-    def _draft(self, question: Question, meaning: Meaning | None, fault: str) -> Draft:
-        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-        return Draft(question.word, self._server.name, now, meaning, fault)
 
 
 def _named(lexicon: Lexicon, terms: str | Iterable[str]) -> list[Entry]:

@@ -31,7 +31,12 @@ _DESCRIBES = re.compile(
 _FILLER = re.compile(r"(?:used )?in (?:\w+ ){1,3}contexts?\b", re.IGNORECASE)  # "Used in various contexts."
 _ALTERNATIVE = re.compile(r" or |[;/(]")
 _PLAIN_WORDS = re.compile(r"\w[\w'.&-]{0,29}(?: [\w&][\w'.&-]{0,29}){0,7}")
-_LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
+_LINK = re.compile(r"://|\bwww\.|\w\.[a-z]{2,}/", re.IGNORECASE)
+_NO_ANSWER = re.compile(
+    r"\b(?:meaning|term|word|it) is (?:unclear|unknown|not clear)\b"
+    r"|^\W*(?:sorry|as an ai|i(?:'m| am) (?:sorry|unable|not)|i (?:cannot|can't|won't|don't know))\b",
+    re.IGNORECASE,
+)
 
 
 class Unusable(Exception):
@@ -48,7 +53,7 @@ class Reply:
 
 def read_reply(word: str, reply: str) -> Reply:
     read = _read(word, reply)
-    if not any(map(str.isalpha, read.definition)):
+    if not any(map(str.isalpha, read.definition)) or _NO_ANSWER.search(read.definition) and not read.text:
         raise Unusable("the reply has no definition")
     if len(read.definition) > _LONGEST_DEFINITION or _LINK.search(read.definition):
         raise Unusable("the reply isn't a one-sentence definition")
@@ -94,11 +99,11 @@ def _read(word: str, reply: str) -> Reply:
 
 def _line(word: str, reply: str) -> str:
     """Whatever reasoning, prose or Markdown surrounds it is passed over, and one that was broken is joined."""
-    answer = reply.rpartition("</think>")[2][:_LONGEST_REPLY].translate(_TYPOGRAPHY)
+    answer = reply.rpartition("</think>")[2].partition("<think>")[0][:_LONGEST_REPLY].translate(_TYPOGRAPHY)
     lines = list(filter(None, (one_line(_EMPHASIS.sub("", line)) for line in answer.split("\n"))))
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        if _TAGS.search(line):
-            return scrub(line)
+        if (tags := _TAGS.search(line)) and not _NO_ANSWER.match(line):
+            return scrub(f"{line} {following}" if tags.end() == len(line) and following[:1].isupper() else line).strip()
         if line.lower().lstrip("-# ").startswith(f'"{word}"'):
             if _TAGS.match(following):
                 return scrub(f"{line} {following}")

@@ -57,11 +57,14 @@ class Server:
         self.is_local = _is_loopback(self._url.host)
         self.is_encrypted = self._url.scheme == "https"
         self._key = _key(self._url)
-        self._client = httpx.Client(
-            headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
-            timeout=timeout,
-            trust_env=not self.is_local,  # or a proxy would get the posts that were meant for this machine
-        )
+        try:
+            self._client = httpx.Client(
+                headers={"Authorization": f"Bearer {self._key}"} if self._key else {},
+                timeout=timeout,
+                trust_env=self.is_hosted,  # or a proxy could read the posts and the key
+            )
+        except ImportError as error:
+            raise self._error(f"the proxy in your environment can't be used ({error})") from None
         self._options: Options = {"temperature": 0, "max_tokens": _MOST_TOKENS}
         self.has_answered = False
 
@@ -114,7 +117,7 @@ class Server:
                 text, was_cut = self._text(response)
                 is_reasoning = was_cut and not text.rpartition("</think>")[2].lstrip().startswith(_OPENINGS)
                 if not is_reasoning or (changed := _with_room(options)) == options:
-                    return self._without_key(text)
+                    return self._without_key(text[: text.rfind(".") + 1] if was_cut else text)
             elif response.status not in _REFUSED:
                 raise self._error(f"{self._complaint(response)}; check the address and the model's name")
             elif (changed := _without_refused(options, response.body)) == options:
@@ -208,9 +211,10 @@ def _base(address: str) -> httpx.URL:
 
 def _is_loopback(host: str) -> bool:
     try:
-        return ipaddress.ip_address(host).is_loopback
+        address = ipaddress.ip_address(host)
     except ValueError:
         return host == "localhost"
+    return address.is_loopback or address.is_unspecified  # servers print 0.0.0.0 as their address
 
 
 def _key(url: httpx.URL) -> str:

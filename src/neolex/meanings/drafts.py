@@ -29,6 +29,7 @@ class Draft(Struct, frozen=True):
         time: When it was asked.
         meaning: The drafted meaning, with the confidence that the checks gave it. None if the reply couldn't be used.
         fault: Why it couldn't.
+        refused: Whether the server turned the request down. The term is then asked again, after all others.
     """
 
     word: str
@@ -36,6 +37,7 @@ class Draft(Struct, frozen=True):
     time: str
     meaning: Meaning | None
     fault: str = ""
+    refused: bool = False
 
 
 _DECODER = msgspec.json.Decoder(Draft)

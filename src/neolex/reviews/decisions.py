@@ -190,9 +190,9 @@ class Review:
             settled = () if self.kind in PARAPHRASES else _LEFT_AS_WRITTEN
             labels = self.labels.split(", ") if self.labels else [x for x in known.labels if x not in settled]
             definition, pos = self.definition or known.definition, self.pos or known.pos
-            return category, (
-                self._with_removals(replace(given, definition=definition, pos=pos, labels=tuple(labels))),
-            )
+            basis = known.basis or known.source if known.definition and not self.definition else ""
+            described = replace(given, definition=definition, basis=basis, pos=pos, labels=tuple(labels))
+            return category, (self._with_removals(described),)
         if self.category and category not in INFORMAL:
             return category, ()
         wrong = set(map(relaxed, self.wrong))

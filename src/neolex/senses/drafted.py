@@ -22,7 +22,10 @@ def with_draft(term: Term, draft: Meaning) -> Term:
     """
     same = next((c for c in term.candidates if relaxed(c.meaning.text) == relaxed(draft.text)), None)
     others = [candidate for candidate in term.candidates if candidate is not same]
-    rival = max((other.meaning.confidence for other in others), default=0.0)
+    emotes = [other for other in others if other.meaning.source == "inferred" and "emote" in other.meaning.labels]
+    if emotes:  # that it is an emote says nothing against what it means
+        draft = replace(draft, labels=tuple(dict.fromkeys([*emotes[0].meaning.labels, *draft.labels])))
+    rival = max((other.meaning.confidence for other in others if other not in emotes), default=0.0)
     confidence = min(draft.confidence, 1 - rival) if rival >= _RANKER_IS_SURE else draft.confidence
     if same:
         own = same.meaning

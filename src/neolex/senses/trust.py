@@ -48,7 +48,10 @@ def with_glossary(term: Term, senses: Sequence[GlossarySense]) -> Term:
 
     # What the writers of these very posts say that the term means comes first.
     stated = max((same.meaning.stated for same in agreeing if same), default=0)
-    theirs = [candidate for candidate in others if candidate.meaning.stated > 2 * stated]
+    jokers = int(
+        any(sense.usage == "always" for sense in senses)
+    )  # one writer's gloss of a well-known term may be a joke
+    theirs = [candidate for candidate in others if candidate.meaning.stated > max(2 * stated, jokers)]
     room = _MOST_TRUST - min(sum(candidate.meaning.confidence for candidate in theirs), _MOST_TRUST)
     scale = min(room / sum(trusts), 1)
     left = 1 - scale * sum(trusts)
