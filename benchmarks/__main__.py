@@ -63,7 +63,7 @@ def main():
     file("--men", "the MEN word similarity set, in lemma form")
     file("--wcluster", "the binary of percyliang/brown-cluster; without it, that row is left out", required=False)
     file("--released", "a checkout of neolex 0.1.0; without it, that row is left out", required=False)
-    file("--labels", "a folder with categories.tsv and meanings.jsonl, to score an update", required=False)
+    file("--meanings", "labelled meanings of words in --posts, to score an update", required=False)
     file("--scratch", "where to work; default: the system's temporary folder", required=False)
     parser.add_argument("--sides", nargs=2, default=["nba", "nfl"], help="two communities of --posts, to compare")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))

@@ -11,7 +11,6 @@ from benchmarks.publishing import duration, markdown
 from neolex.corpus.periods import date_of, day_of
 from neolex.corpus.store import NO_DATE
 from neolex.evaluate.meanings import evaluate_meanings
-from neolex.evaluate.words import evaluate_words
 
 
 def table(bench):
@@ -21,7 +20,8 @@ def table(bench):
     posts = write_posts(corpus, corpus.shards, month, since=day_of(first_day))
     bench.build(bench.given.posts, "updated", "--until", first_day - timedelta(days=1))
     update, whole = bench.build(month, "updated", "--update", "--until", last_day), bench.large
-    columns = [_figures(build, bench.given.labels) for build in (whole, update)]
+    listed = _listed(neolex.load(whole.model, glossary=False))
+    columns = [_figures(build, listed, bench.given.meanings) for build in (whole, update)]
     shutil.rmtree(update.model)
     rows = ([name, *(column[name] for column in columns)] for name in columns[0])
     return (
@@ -44,14 +44,19 @@ def write_posts(corpus, shards, path, since=NO_DATE):
     return count
 
 
-def _figures(build, labels):
+def _listed(model):
+    return {entry.word for entry in model.words()}
+
+
+def _figures(build, wholly_listed, gold):
     model = neolex.load(build.model, glossary=False)
+    listed = _listed(model)
     figures = {
         "Time": duration(build.seconds),
         "Peak memory": f"{build.peak / 1e9:.1f} GB",
-        "Words listed": f"{len(model.words()):,}",
+        "Words listed": f"{len(listed):,}",
+        "Of those, listed by the whole build too": f"{len(listed & wholly_listed) / len(listed):.1%}",
     }
-    if labels:
-        figures["Detection F1"] = f"{evaluate_words(model, labels / 'categories.tsv').f1:.3f}"
-        figures["First meaning right"] = f"{evaluate_meanings(model, labels / 'meanings.jsonl').accuracy:.1%}"
+    if gold:
+        figures["First meaning right"] = f"{evaluate_meanings(model, gold).accuracy:.1%}"
     return figures
