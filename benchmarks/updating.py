@@ -18,15 +18,17 @@ def table(bench):
     last_day = date_of(max(int(shard.days.max()) for shard in corpus.shards))
     first_day = last_day.replace(day=1)
     posts = write_posts(corpus, corpus.shards, month, since=day_of(first_day))
-    bench.build(bench.given.posts, "updated", "--until", first_day - timedelta(days=1))
-    update, whole = bench.build(month, "updated", "--update", "--until", last_day), bench.large
+    whole, gold = bench.large, bench.given.meanings
     listed = _listed(neolex.load(whole.model, glossary=False))
-    columns = [_figures(build, listed, bench.given.meanings) for build in (whole, update)]
+    earlier = bench.build(bench.given.posts, "updated", "--until", first_day - timedelta(days=1))
+    columns = [_figures(build, listed, gold) for build in (whole, earlier)]
+    update = bench.build(month, "updated", "--update", "--until", last_day)
+    columns.append(_figures(update, listed, gold))
     shutil.rmtree(update.model)
     rows = ([name, *(column[name] for column in columns)] for name in columns[0])
+    header = ["", "A whole build:", "A build without the last month:", f"Its update with {posts:,} posts:"]
     return (
-        f"{markdown(['', 'A whole build:', f'An update with {posts:,} posts:'], rows)}\n\n"
-        f"The update takes {update.seconds / whole.seconds:.2f} of the whole build's time."
+        f"{markdown(header, rows)}\n\nThe update takes {update.seconds / whole.seconds:.2f} of the whole build's time."
     )
 
 
