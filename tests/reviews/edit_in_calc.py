@@ -4,6 +4,7 @@ The arguments are the name of Calc's pipe, the file to open, the file to save, a
 """
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -48,3 +49,4 @@ def main(pipe, source, target, changes):
 
 if __name__ == "__main__":
     main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), json.loads(sys.argv[4]))
+    os._exit(0)  # the bridge's threads are still running, and can crash an orderly exit
