@@ -39,7 +39,7 @@ VERDICTS = Path(__file__).parent.parent / "training" / "drafts.tsv"
 SAMPLE, FOR_FITTING, SEED, FOLDS = 100, 80, 2, 10
 FURTHER = 150  # few drafts are sure, so more entries are drafted, and only their sure drafts are judged
 PENALTY = 0.3  # scikit-learn's C, on standardized signals
-AGAINST = ("rival", "circular")  # every other signal speaks for a draft
+AGAINST = ("rival",)  # every other signal speaks for a draft
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 
 

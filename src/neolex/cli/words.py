@@ -96,5 +96,4 @@ def part_of_uses(entry: Entry) -> str:
 
 
 def _defined(definition: Definition) -> str:
-    doubt = "" if definition.sure or definition.basis == "usage" else "maybe: "
-    return f"({definition.pos}) {doubt}{definition.text}" if definition.text and definition.pos else definition.text
+    return f"({definition.pos}) {definition.hedged}" if definition.text and definition.pos else definition.hedged

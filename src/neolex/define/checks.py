@@ -81,18 +81,13 @@ class Checker:
         defining = self._vectors(_keys(reply.definition), word)
         ranks = self._topic_ranks(np.vstack([defining, self._vectors(_keys(text), word)]), unseen, word)
         signals = {
-            "agreement": same.confidence if same else 0.0,
             "proposed": float(same is not None),
             "rival": rival,
             "spelling": _spelling(word, text),
             "attested": float(bool(text and self._parts.examples and self._parts.examples.of(text, 1))),
-            "text_cosine": self._closeness(
-                word, self._vectors([text] if text in self._space.index else _keys(text), word)
-            ),
             "definition_cosine": self._closeness(word, defining),
             "held_out_wording": self._wording(word, text, unseen),
             "held_out_topic": float(ranks.mean()) - 0.5 if len(ranks) else 0.0,
-            "circular": float(word in _keys(reply.definition) or word in text.split()),
             "uses": log(len(question.shown) + len(unseen)),
             "frequency": wordlists().zipf(word),  # in general English, where a language model would have met it
         }

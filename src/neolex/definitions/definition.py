@@ -57,6 +57,11 @@ class Definition:
     formation: str = ""
 
     @property
+    def hedged(self) -> str:
+        """Its text, after "maybe:" if it is unsure. One from `usage` claims nothing, so it needs no hedge."""
+        return self.text if self.sure or not self.text or self.basis == "usage" else f"maybe: {self.text}"
+
+    @property
     def origin(self) -> str:
         """Its basis in words, and whether it is unsure."""
         origin = _ORIGINS.get(self.basis, "")

@@ -98,8 +98,7 @@ def _row(entry: Entry, revision: Revision) -> dict[str, object]:
 def _defined_as(definition: Definition) -> str:
     """What the entry says now, for the reviewer to read. Importing ignores it."""
     tags = ", ".join(filter(None, (definition.pos, *definition.labels)))
-    doubt = "maybe: " if definition.text and not definition.sure and definition.basis != "usage" else ""
-    return f"({tags}) {doubt}{definition.text}".strip() if tags else doubt + definition.text
+    return f"({tags}) {definition.hedged}".strip() if tags else definition.hedged
 
 
 def import_sheet(

@@ -48,10 +48,9 @@ def with_glossary(term: Term, senses: Sequence[GlossarySense]) -> Term:
 
     # What the writers of these very posts say that the term means comes first.
     stated = max((same.meaning.stated for same in agreeing if same), default=0)
-    jokers = int(
-        any(sense.usage == "always" for sense in senses)
-    )  # one writer's gloss of a well-known term may be a joke
-    theirs = [candidate for candidate in others if candidate.meaning.stated > max(2 * stated, jokers)]
+    is_well_known = any(sense.usage == "always" for sense in senses)  # then one writer's gloss may be a joke
+    fewest = max(2 * stated + 1, 2 if is_well_known else 1)
+    theirs = [candidate for candidate in others if candidate.meaning.stated >= fewest]
     room = _MOST_TRUST - min(sum(candidate.meaning.confidence for candidate in theirs), _MOST_TRUST)
     scale = min(room / sum(trusts), 1)
     left = 1 - scale * sum(trusts)
